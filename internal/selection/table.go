@@ -1,0 +1,47 @@
+package selection
+
+import "github.com/jitstress/jitstress/hash"
+
+// BlockSize is the number of modes that one call of Table.Block decides.
+const BlockSize = 64
+
+// Mode is what the selection function needs to know of a mode.
+type Mode struct {
+	Name   string
+	Key    string // the text that is hashed: the name, unless the mode was renamed
+	Points int
+}
+
+// Table holds the keys and windows of a list of modes for one seed and round.
+// It is immutable.
+type Table struct {
+	keys    []uint64
+	windows []Window
+}
+
+// NewTable prepares modes for a seed and round.
+func NewTable(modes []Mode, seed, round uint64) *Table {
+	t := &Table{keys: make([]uint64, len(modes)), windows: make([]Window, len(modes))}
+	for i, mode := range modes {
+		t.windows[i] = WindowAt(mode.Points, round)
+		t.keys[i] = hash.ModeKey(seed, t.windows[i].Cycle, mode.Key)
+	}
+	return t
+}
+
+// Enabled decides the mode at one index for a method.
+func (t *Table) Enabled(methodKey uint64, mode int) bool {
+	return t.windows[mode].Contains(hash.Draw(methodKey, t.keys[mode]))
+}
+
+// Block decides BlockSize modes at once: bit i is mode block*BlockSize + i.
+func (t *Table) Block(methodKey uint64, block int) uint64 {
+	var bits uint64
+	first := block * BlockSize
+	for i := range min(BlockSize, len(t.keys)-first) {
+		if t.Enabled(methodKey, first+i) {
+			bits |= 1 << i
+		}
+	}
+	return bits
+}
