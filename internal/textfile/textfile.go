@@ -1,0 +1,115 @@
+// Package textfile reads text as users save it: UTF-8 or UTF-16 with a byte
+// order mark, with any line ends, and perhaps gzipped.
+package textfile
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxLine is the longest line that Lines accepts.
+const MaxLine = 16 << 20
+
+// Decode returns the UTF-8 text in r.
+func Decode(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	r = buffered
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		unzipped, err := gzip.NewReader(buffered)
+		if err != nil {
+			return nil, err
+		}
+		r = unzipped
+	}
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), nil
+}
+
+// Read returns the text of a file, with LF line ends. It refuses a file that
+// holds more than limit bytes, or is not text.
+func Read(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	decoded, err := Decode(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	text, err := io.ReadAll(io.LimitReader(decoded, limit+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if int64(len(text)) > limit {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB for this kind of file", path, limit>>20)
+	}
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		if err := Check(line); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
+		}
+	}
+	return text, nil
+}
+
+// Check refuses a line that is not UTF-8 text.
+func Check(line []byte) error {
+	if bytes.IndexByte(line, 0) >= 0 {
+		return errors.New("holds a NUL byte, so it is binary or UTF-16 with no byte order mark; save it as UTF-8")
+	}
+	if !utf8.Valid(line) {
+		return errors.New("is not valid UTF-8; save it as UTF-8")
+	}
+	return nil
+}
+
+// Lines decodes r and calls visit for each line, in constant memory. The line
+// has no line end and is valid only during the call. An error is prefixed
+// with the name and the line's number.
+func Lines(name string, r io.Reader, visit func(number int, line []byte) error) error {
+	decoded, err := Decode(r)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	scanner := bufio.NewScanner(decoded)
+	scanner.Buffer(make([]byte, 64<<10), MaxLine)
+	scanner.Split(splitLine)
+	number := 1
+	for ; scanner.Scan(); number++ {
+		if err := visit(number, scanner.Bytes()); err != nil {
+			return fmt.Errorf("%s:%d: %w", name, number, err)
+		}
+	}
+	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("%s:%d: the line is over the limit of %d MiB", name, number, MaxLine>>20)
+	}
+	if err := scanner.Err(); err != nil {
+		return fmt.Errorf("%s:%d: %w", name, number, err)
+	}
+	return nil
+}
+
+// splitLine ends a line at LF, CRLF or a lone CR.
+func splitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	switch {
+	case end < 0 && atEOF && len(data) > 0:
+		return len(data), data, nil
+	case end < 0, data[end] == '\r' && end+1 == len(data) && !atEOF:
+		return 0, nil, nil
+	case bytes.HasPrefix(data[end:], []byte("\r\n")):
+		return end + 2, data[:end], nil
+	}
+	return end + 1, data[:end], nil
+}

@@ -1,0 +1,58 @@
+package textfile
+
+import (
+	"bytes"
+	"compress/gzip"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestSavedFormsReadAlike(t *testing.T) {
+	const clean = "größe\n\nlast\n"
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	var zipped bytes.Buffer
+	zipper := gzip.NewWriter(&zipped)
+	_, _ = zipper.Write([]byte(clean))
+	_ = zipper.Close()
+	for name, saved := range map[string]string{
+		"clean": clean, "bom": "\ufeff" + clean, "utf16": utf16, "gzip": zipped.String(),
+		"crlf": strings.ReplaceAll(clean, "\n", "\r\n"), "cr": strings.ReplaceAll(clean, "\n", "\r"),
+	} {
+		var lines strings.Builder
+		err := Lines(name, iotest.OneByteReader(strings.NewReader(saved)), func(_ int, line []byte) error {
+			lines.WriteString(string(line) + "\n")
+			return nil
+		})
+		if err != nil || lines.String() != clean {
+			t.Errorf("Lines(%s) = %q, %v", name, lines.String(), err)
+		}
+		if text, err := Read(write(t, saved), 100); err != nil || string(text) != clean {
+			t.Errorf("Read(%s) = %q, %v", name, text, err)
+		}
+	}
+}
+
+func TestReadNamesTheCause(t *testing.T) {
+	for saved, want := range map[string]string{
+		"a\ngr\xf6\xdfe":         ":2: is not valid UTF-8",
+		"a\x00b\x00":             ":1: holds a NUL byte",
+		strings.Repeat("a", 101): "over the limit",
+	} {
+		if _, err := Read(write(t, saved), 100); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Read(%q): got %v, want %q", saved, err, want)
+		}
+	}
+}
+
+func write(t *testing.T, content string) string {
+	path := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
