@@ -1,0 +1,97 @@
+// Package catalog reads lists of stress modes: the built-in ones, TOML files
+// and RyuJIT's compiler.h.
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/selection"
+)
+
+// Scope says whether a mode is decided for each method or once for a process.
+type Scope string
+
+// The scopes.
+const (
+	PerMethod   Scope = "method"
+	ProcessWide Scope = "process"
+)
+
+// Catalog is a list of modes for one runtime.
+type Catalog struct {
+	Source  string   // a built-in catalog's name, or a path
+	Runtime string   // the adapter that can apply these modes; empty for any
+	Names   NameRule // how a printed method name becomes the hashed one
+	Modes   []Mode
+}
+
+// Mode is one kind of stress: how often it is drawn, and how it is applied.
+// Repro files store it whole, so that they outlive changes to the catalog.
+type Mode struct {
+	Name        string   `toml:"name" json:"name"`
+	Key         string   `toml:"key" json:"key,omitempty"` // hashed in place of the name
+	Weight      float64  `toml:"weight" json:"weight"`
+	Scope       Scope    `toml:"scope" json:"scope"`
+	Description string   `toml:"description" json:"description,omitempty"`
+	Masks       []string `toml:"masks" json:"masks,omitempty"` // modes that this one makes void
+	// Cure marks a mode that takes optimisation away, for reduce --cure to try.
+	Cure bool `toml:"cure" json:"cure,omitempty"`
+
+	// A process-wide mode adds arguments and variables. In both, {seed} stands
+	// for a number derived from the seed and round.
+	Args []string          `toml:"args" json:"args,omitempty"`
+	Env  map[string]string `toml:"env" json:"env,omitempty"`
+	// Optimizer marks a process-wide mode that acts only inside the optimising
+	// compiler, so that reduce can confine it to single methods.
+	Optimizer bool `toml:"optimizer" json:"optimizer,omitempty"`
+
+	// A per-method HotSpot mode is CompileCommand lines, in which {method}
+	// stands for the method, and members of a compiler directive.
+	CompileCommands []string `toml:"compile_commands" json:"compile_commands,omitempty"`
+	Directive       string   `toml:"directive" json:"directive,omitempty"`
+
+	// A per-method CoreCLR mode is JIT settings, or an action of the agent.
+	Knobs  map[string]string `toml:"knobs" json:"knobs,omitempty"`
+	Action string            `toml:"action" json:"action,omitempty"`
+}
+
+// HashedName is the text that the selection function hashes for the mode.
+func (m Mode) HashedName() string { return cmp.Or(m.Key, m.Name) }
+
+// Selection is the mode as the selection function sees it.
+func (m Mode) Selection() selection.Mode {
+	points, _ := selection.Points(m.Weight) // checked when the mode was read
+	return selection.Mode{Name: m.Name, Key: m.HashedName(), Points: points}
+}
+
+// Hides reports whether this mode makes another void where both are on.
+func (m Mode) Hides(other string) bool { return slices.Contains(m.Masks, other) }
+
+// Find looks up a mode by a name that a user typed, in any letter case.
+func (c *Catalog) Find(name string) (Mode, error) {
+	if i := slices.IndexFunc(c.Modes, func(m Mode) bool { return m.Name == name }); i >= 0 {
+		return c.Modes[i], nil
+	}
+	var same []Mode
+	var similar []string
+	for _, mode := range c.Modes {
+		if strings.EqualFold(mode.Name, name) {
+			same = append(same, mode)
+		}
+		if name != "" && strings.Contains(strings.ToLower(mode.Name), strings.ToLower(name)) {
+			similar = append(similar, mode.Name)
+		}
+	}
+	switch {
+	case len(same) == 1:
+		return same[0], nil
+	case len(c.Modes) == 0:
+		return Mode{}, fmt.Errorf("unknown mode %q: this target has no catalog; give one with --modes", name)
+	case len(similar) > 0:
+		return Mode{}, fmt.Errorf("unknown mode %q in %s; did you mean %s?", name, c.Source, strings.Join(similar, " or "))
+	}
+	return Mode{}, fmt.Errorf("unknown mode %q; list the modes with: jitstress modes --modes %s", name, c.Source)
+}
