@@ -1,0 +1,130 @@
+// Package harness runs trials of one command.
+package harness
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/proc"
+	"github.com/jitstress/jitstress/internal/target"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// Harness runs one command any number of times. It is safe for concurrent runs.
+type Harness struct {
+	Command trial.Command
+	Runtime target.Runtime
+
+	path       string
+	env        []string
+	patterns   patterns
+	supervisor *proc.Supervisor
+	null       *os.File
+
+	mu   sync.Mutex
+	idle []string // scratch folders, kept because making one costs a tenth of a launch
+	made int
+}
+
+// Open probes the command's runtime. The caller must Close the harness.
+func Open(ctx context.Context, command trial.Command, probe target.Probe) (*Harness, error) {
+	h := &Harness{Command: command, env: append(os.Environ(), command.Env...)}
+	var err error
+	if h.patterns, err = compilePatterns(command); err != nil {
+		return nil, err
+	}
+	if h.path, err = target.LookPath(command); err != nil {
+		return nil, err
+	}
+	if h.Runtime, err = probe(ctx, command); err != nil {
+		return nil, err
+	}
+	if h.null, err = os.Open(os.DevNull); err != nil {
+		return nil, err
+	}
+	if h.supervisor, err = proc.NewSupervisor(); err != nil {
+		_ = h.null.Close()
+		return nil, err
+	}
+	return h, nil
+}
+
+// Close ends any process that runs left behind, and removes their files.
+func (h *Harness) Close() {
+	_ = h.null.Close()
+	_ = h.supervisor.Close()
+}
+
+// Skipped is a catalog mode that this runtime cannot apply.
+type Skipped struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Fit drops from a stress the modes that this runtime lacks. It is an error if
+// one of them was asked for by name, or if none is left.
+func (h *Harness) Fit(stress trial.Stress) (trial.Stress, []Skipped, error) {
+	var skipped []Skipped
+	reasons := map[string]string{}
+	fitted := stress
+	fitted.Modes = slices.DeleteFunc(slices.Clone(stress.Modes), func(mode catalog.Mode) bool {
+		reason := h.Runtime.Lacks(mode)
+		if reason != "" {
+			reasons[mode.Name] = reason
+			skipped = append(skipped, Skipped{mode.Name, reason})
+		}
+		return reason != ""
+	})
+	fitted.Rules = nil
+	for _, rule := range stress.Rules {
+		if reasons[rule.Mode] == "" {
+			fitted.Rules = append(fitted.Rules, rule)
+		} else if rule.Force {
+			return fitted, nil, fmt.Errorf("cannot force %s: %s", rule.Mode, reasons[rule.Mode])
+		}
+	}
+	for _, pair := range stress.Pairs {
+		if reasons[pair.Mode] != "" {
+			return fitted, nil, fmt.Errorf("cannot apply %s: %s", pair.Mode, reasons[pair.Mode])
+		}
+	}
+	if stress.Active() && !fitted.Active() {
+		return fitted, nil, fmt.Errorf("this runtime can apply none of the modes (%s: %s); choose another catalog with --modes, or use --no-stress",
+			skipped[0].Name, skipped[0].Reason)
+	}
+	return fitted, skipped, nil
+}
+
+func (h *Harness) takeDir() (string, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if last := len(h.idle) - 1; last >= 0 {
+		dir := h.idle[last]
+		h.idle = h.idle[:last]
+		return dir, nil
+	}
+	h.made++
+	dir := filepath.Join(h.supervisor.Dir, strconv.Itoa(h.made))
+	return dir, os.Mkdir(dir, 0o700)
+}
+
+// returnDir empties a folder for the next run, and abandons one that resists.
+func (h *Harness) returnDir(dir string) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if err == nil {
+			err = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
+	if err == nil {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.idle = append(h.idle, dir)
+	}
+}

@@ -1,0 +1,150 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jitstress/jitstress/internal/proc"
+	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/target"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// Request is one run. The zero value runs the command unstressed and unlimited.
+type Request struct {
+	Stress  trial.Stress
+	Methods []string // to decide for, where the runtime needs them listed
+	Timeout time.Duration
+	// ListMethods asks for Observation.Methods even where they cost time.
+	ListMethods bool
+	Stdin       *os.File  // nil for none
+	Stdout      io.Writer // gets a copy of the stream as it grows, if set
+	Stderr      io.Writer
+	// LogDir is asked where to keep the run's logs, and returns "" to drop them.
+	LogDir func(trial.Observation) string
+}
+
+// Run runs the command once. However the target ends, that is an observation.
+// An error means that it could not be run as asked, or that ctx ended.
+func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, error) {
+	dir, err := h.takeDir()
+	if err != nil {
+		return trial.Observation{}, err
+	}
+	defer h.returnDir(dir)
+	run := target.Run{Dir: dir, Stress: request.Stress, Methods: request.Methods, ListMethods: request.ListMethods}
+	launch, err := h.Runtime.Prepare(run)
+	if err != nil {
+		return trial.Observation{}, err
+	}
+	seen, err := h.launch(ctx, dir, launch, request)
+	if err != nil {
+		return seen, err
+	}
+	if err := h.Runtime.Collect(run, &seen); err != nil {
+		return seen, withLastWords(err, seen)
+	}
+	slices.SortFunc(seen.Applied, selection.ComparePairs)
+	seen.Applied = slices.Compact(seen.Applied)
+	seen.Outcome = cmp.Or(seen.Outcome, h.outcome(seen))
+	if err := checkForced(request.Stress, &seen); err != nil {
+		return seen, err
+	}
+	if request.LogDir != nil {
+		if kept := request.LogDir(seen); kept != "" {
+			return seen, keepLogs(dir, kept)
+		}
+	}
+	return seen, nil
+}
+
+func (h *Harness) launch(ctx context.Context, dir string, launch target.Launch, request Request) (trial.Observation, error) {
+	seen := trial.Observation{Metrics: trial.Metrics{}, Applied: launch.Applied, Notes: launch.Notes}
+	stdout, err := createStream(dir, "stdout.log", request.Stdout)
+	if err != nil {
+		return seen, err
+	}
+	defer stdout.close()
+	stderr, err := createStream(dir, "stderr.log", request.Stderr)
+	if err != nil {
+		return seen, err
+	}
+	defer stderr.close()
+
+	flooded := false
+	result, err := proc.Run(ctx, proc.Spec{
+		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env), Dir: h.Command.Dir,
+		Stdin: cmp.Or(request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
+		Tag: dir, Timeout: request.Timeout,
+		Poll: func() bool {
+			flooded = stdout.catchUp()+stderr.catchUp() > MaxOutput
+			return !flooded
+		},
+	})
+	if err != nil {
+		return seen, err
+	}
+	seen.ExitCode, seen.Signal = result.ExitCode, result.Signal
+	seen.Metrics[trial.ElapsedSeconds] = result.Elapsed.Seconds()
+	seen.Metrics[trial.CPUSeconds] = result.CPU.Seconds()
+	if result.MaxRSS > 0 {
+		seen.Metrics[trial.MaxRSSBytes] = float64(result.MaxRSS)
+	}
+	if seen.Stdout, err = stdout.read(h.patterns, &seen); err != nil {
+		return seen, err
+	}
+	if seen.Stderr, err = stderr.read(h.patterns, &seen); err != nil {
+		return seen, err
+	}
+	seen.Notes = append(seen.Notes, h.patterns.unmatched(seen.Metrics)...)
+	switch {
+	case flooded:
+		seen.Outcome, seen.Signal = trial.Fail, ""
+		seen.Reason = fmt.Sprintf("output over the limit of %d MiB", MaxOutput>>20)
+	case result.TimedOut:
+		seen.Outcome, seen.Signal = trial.Timeout, ""
+	}
+	return seen, nil
+}
+
+func (h *Harness) outcome(seen trial.Observation) trial.Outcome {
+	switch {
+	case seen.Fatal != nil || seen.Signal != "":
+		return trial.Crash
+	case seen.ExitCode != h.Command.ExpectExit || seen.Reason != "":
+		return trial.Fail
+	}
+	return trial.Pass
+}
+
+// checkForced keeps a mistyped pattern from passing as a stress run.
+func checkForced(stress trial.Stress, seen *trial.Observation) error {
+	for _, rule := range stress.Rules {
+		reached := func(pair selection.Pair) bool {
+			return pair.Mode == rule.Mode && selection.Match(rule.Pattern, pair.Method)
+		}
+		if !rule.Force || slices.ContainsFunc(seen.Applied, reached) {
+			continue
+		}
+		problem := fmt.Sprintf("--force %s=%s reached no method", rule.Mode, rule.Pattern)
+		if seen.Outcome == trial.Pass {
+			return fmt.Errorf("%s, so the run proves nothing; see the names with: jitstress methods -- CMD", problem)
+		}
+		seen.Notes = append(seen.Notes, problem)
+	}
+	return nil
+}
+
+// withLastWords adds what the target said, which often explains the error.
+func withLastWords(err error, seen trial.Observation) error {
+	if said := strings.TrimSpace(seen.Stderr.Last(5)); said != "" {
+		return fmt.Errorf("%w\nthe target's last words:\n%s", err, said)
+	}
+	return err
+}

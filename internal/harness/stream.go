@@ -1,0 +1,84 @@
+package harness
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// MaxOutput is how much a target may print before it is stopped.
+const MaxOutput = 256 << 20
+
+const (
+	excerptSize = 4 << 10
+	// Patterns see a longer line in pieces of this size.
+	lineSize = 64 << 10
+)
+
+// stream is a target's standard output or error, held in a file.
+type stream struct {
+	file   *os.File
+	echo   io.Writer
+	echoed int64
+}
+
+func createStream(dir, name string, echo io.Writer) (*stream, error) {
+	file, err := os.OpenFile(filepath.Join(dir, name), os.O_RDWR|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
+	return &stream{file: file, echo: echo}, err
+}
+
+func (s *stream) close() { _ = s.file.Close() }
+
+// catchUp echoes what is new, and returns the stream's size.
+func (s *stream) catchUp() int64 {
+	info, err := s.file.Stat()
+	if err != nil {
+		return s.echoed
+	}
+	if s.echo != nil && info.Size() > s.echoed {
+		// A reader that has gone away is no reason to stop the run.
+		_, _ = io.Copy(s.echo, io.NewSectionReader(s.file, s.echoed, info.Size()-s.echoed))
+	}
+	s.echoed = info.Size()
+	return info.Size()
+}
+
+// read sums up the finished stream, and lets the user's patterns see each line.
+func (s *stream) read(p patterns, seen *trial.Observation) (trial.Output, error) {
+	size := s.catchUp()
+	digest := sha256.New()
+	lines := bufio.NewReaderSize(io.NewSectionReader(s.file, 0, min(size, MaxOutput)), int(min(size+1, lineSize)))
+	for {
+		line, err := lines.ReadSlice('\n')
+		if len(line) > 0 && !p.see(line, seen) {
+			digest.Write(line)
+		}
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return trial.Output{}, err
+		}
+	}
+	return trial.Output{
+		Digest: hex.EncodeToString(digest.Sum(nil)),
+		Head:   s.excerpt(0, min(size, excerptSize)),
+		Tail:   s.excerpt(max(excerptSize, size-excerptSize), size),
+	}, nil
+}
+
+func (s *stream) excerpt(from, to int64) string {
+	if from >= to {
+		return ""
+	}
+	text := make([]byte, to-from)
+	n, _ := s.file.ReadAt(text, from)
+	return strings.ToValidUTF8(string(text[:n]), "\uFFFD")
+}

@@ -1,0 +1,69 @@
+package proc
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+const watchdogVariable = "JITSTRESS_WATCHDOG"
+
+// The watchdog is this same program, started again. Its standard input closes
+// when its parent ends, however that happens.
+func init() {
+	if dir := os.Getenv(watchdogVariable); dir != "" && len(os.Args) == 2 && os.Args[1] == "watchdog" {
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		_ = cleanUp(dir)
+		os.Exit(0)
+	}
+}
+
+// Supervisor owns a scratch folder and every process tagged with a folder in it.
+type Supervisor struct {
+	Dir      string
+	watchdog *exec.Cmd
+	lifeline io.Closer
+}
+
+// NewSupervisor makes the scratch folder and starts the watchdog.
+func NewSupervisor() (*Supervisor, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	temp, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp(temp, "jitstress-")
+	if err != nil {
+		return nil, fmt.Errorf("%w; set TMPDIR to a folder that can be written", err)
+	}
+	s := &Supervisor{Dir: dir, watchdog: exec.Command(self, "watchdog")}
+	s.watchdog.Env = []string{watchdogVariable + "=" + dir}
+	s.watchdog.SysProcAttr = detached()
+	if s.lifeline, err = s.watchdog.StdinPipe(); err == nil {
+		err = s.watchdog.Start()
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("starting the watchdog: %w", err), os.Remove(dir))
+	}
+	return s, nil
+}
+
+// Close ends any process that runs left behind, such as a build daemon that
+// still has stress applied, and removes the scratch folder.
+func (s *Supervisor) Close() error {
+	err := cleanUp(s.Dir)
+	_ = s.watchdog.Process.Kill()
+	_ = s.watchdog.Wait() // closes the lifeline
+	return err
+}
+
+func cleanUp(dir string) error {
+	killTagged(dir)
+	return os.RemoveAll(dir)
+}

@@ -1,0 +1,70 @@
+// Package target is the interface between the harness and a runtime.
+//
+// An adapter does three things. It probes what a binary supports, prepares a
+// run without starting anything, and collects what the run left. A target's
+// crash is data; an error means that the run cannot be believed.
+package target
+
+import (
+	"context"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// Probe examines the runtime that a command will use.
+type Probe func(ctx context.Context, command trial.Command) (Runtime, error)
+
+// Runtime drives one probed command. It is safe for concurrent runs.
+type Runtime interface {
+	Info() Info
+	// Lacks says why this runtime cannot apply a mode, or "" if it can.
+	Lacks(mode catalog.Mode) string
+	// Prepare writes what a run needs into run.Dir.
+	Prepare(run Run) (Launch, error)
+	// Collect adds to seen what the run left in run.Dir. The harness has filled
+	// in the exit status, the output, the process's own metrics and
+	// Launch.Applied. It sets the outcome afterwards, unless that is a timeout.
+	Collect(run Run, seen *trial.Observation) error
+}
+
+// Info is what a probe found.
+type Info struct {
+	Version string
+	// NeedsMethods is set where per-method stress needs Run.Methods.
+	NeedsMethods bool
+	// Confinable is set where Stress.Confined works.
+	Confinable bool
+	// Settings are the inherited NAME=value variables that bear on the runtime.
+	// Repro files store these and no others.
+	Settings []string
+	// Steadying names, for a metric, the settings that make it repeat better.
+	Steadying map[string]string
+	Notes     []string
+}
+
+// Run is the request for one run.
+type Run struct {
+	// Dir is an empty scratch folder. Files in it whose names end in .log are
+	// kept with a failure.
+	Dir     string
+	Stress  trial.Stress
+	Methods []string // to decide for, where Info.NeedsMethods
+	// ListMethods asks for Observation.Methods even where they cost time.
+	ListMethods bool
+}
+
+// Launch is how to start a prepared run.
+type Launch struct {
+	Args    []string
+	Env     []string         // NAME=value, on top of the command's own
+	Applied []selection.Pair // the stress that is known before the run
+	Notes   []string
+}
+
+// Exporter is a Runtime whose stress can be had without jitstress.
+type Exporter interface {
+	// Export returns a shell command that applies an explicit stress.
+	Export(stress trial.Stress) (string, error)
+}

@@ -1,0 +1,100 @@
+package trial
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jitstress/jitstress/hash"
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/selection"
+)
+
+// Stress is what to apply to one run. The zero value applies nothing.
+type Stress struct {
+	Modes []catalog.Mode `json:"modes"`
+	Seed  uint64         `json:"seed,string"`
+	Round uint64         `json:"round"`
+	// Drawn turns modes on by their weights. Without it, only rules and pairs do.
+	Drawn bool             `json:"drawn,omitempty"`
+	Rules []selection.Rule `json:"rules,omitempty"`
+	Pairs []selection.Pair `json:"pairs"`
+	// Confined keeps the optimising compiler to the methods in Optimized, which
+	// is how a process-wide mode is pinned to a method.
+	Confined  bool     `json:"confined,omitempty"`
+	Optimized []string `json:"optimized,omitempty"`
+}
+
+// Active reports whether the run is meant to be stressed at all.
+func (s Stress) Active() bool {
+	return s.Drawn && len(s.Modes) > 0 || len(s.Pairs) > 0 || s.Confined ||
+		slices.ContainsFunc(s.Rules, func(r selection.Rule) bool { return r.Force })
+}
+
+// Plan is the stress as the selection function sees it, mode for mode.
+func (s Stress) Plan() selection.Plan {
+	plan := selection.Plan{Seed: s.Seed, Round: s.Round, Rules: s.Rules, Pairs: s.Pairs}
+	for _, mode := range s.Modes {
+		selected := mode.Selection()
+		if !s.Drawn {
+			selected.Points = 0
+		}
+		plan.Modes = append(plan.Modes, selected)
+	}
+	return plan
+}
+
+// Process is the process-wide part of a run's stress.
+type Process struct {
+	Applied []selection.Pair
+	Args    []string
+	Env     []string // NAME=value
+}
+
+// Process decides the process-wide modes. One that another masks is left out,
+// so that modes which cannot be combined never are.
+func (s Stress) Process() (Process, error) {
+	decider, err := selection.NewDecider(s.Plan())
+	if err != nil {
+		return Process{}, err
+	}
+	var on []catalog.Mode
+	for i, mode := range s.Modes {
+		if mode.Scope == catalog.ProcessWide && decider.Enabled("", i) {
+			on = append(on, mode)
+		}
+	}
+	// By name, so that the order of the catalog does not reach the command line.
+	slices.SortFunc(on, func(a, b catalog.Mode) int { return strings.Compare(a.Name, b.Name) })
+	withSeed := strings.NewReplacer("{seed}", strconv.Itoa(s.RuntimeSeed()))
+	var process Process
+	for _, mode := range on {
+		if slices.ContainsFunc(on, func(other catalog.Mode) bool { return other.Hides(mode.Name) }) {
+			continue
+		}
+		process.Applied = append(process.Applied, selection.Pair{Mode: mode.Name})
+		for _, arg := range mode.Args {
+			process.Args = append(process.Args, withSeed.Replace(arg))
+		}
+		for _, name := range slices.Sorted(maps.Keys(mode.Env)) {
+			process.Env = append(process.Env, name+"="+withSeed.Replace(mode.Env[name]))
+		}
+	}
+	return process, nil
+}
+
+// RuntimeSeed is what {seed} stands for: a number from 1 to 2^30 that changes
+// with the seed and the round, for the runtime's own randomness.
+func (s Stress) RuntimeSeed() int {
+	return int(hash.ModeKey(s.Seed, s.Round, "{seed}")>>34) + 1
+}
+
+// DecidesMethods reports whether any per-method mode is drawn or forced, as
+// opposed to listed in pairs.
+func (s Stress) DecidesMethods() bool {
+	return slices.ContainsFunc(s.Modes, func(mode catalog.Mode) bool {
+		forced := slices.ContainsFunc(s.Rules, func(r selection.Rule) bool { return r.Force && r.Mode == mode.Name })
+		return mode.Scope == catalog.PerMethod && (forced || s.Drawn && mode.Weight > 0)
+	})
+}
