@@ -1,0 +1,105 @@
+// Package cli is the command line: flags, exit codes and wiring, with one file
+// for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitClean       = 0
+	exitFinding     = 1
+	exitUnable      = 2
+	exitInterrupted = 130
+)
+
+// errFinding ends a command that has printed a finding.
+var errFinding = errors.New("finding")
+
+// finding returns errFinding if something was found.
+func finding(found bool) error {
+	if found {
+		return errFinding
+	}
+	return nil
+}
+
+// app is what every command shares.
+type app struct {
+	stdin          *os.File
+	stdout, stderr io.Writer
+	json           bool
+	printed        bool // the one JSON object has been written
+	status         *statusLine
+}
+
+// Main runs a command line and returns its exit code.
+func Main(args []string, stdin *os.File, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, status: newStatusLine(stderr)}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	// A command blocked on its input cannot see the context end.
+	defer context.AfterFunc(ctx, exitSoon)()
+	err := root.ExecuteContext(ctx)
+	a.status.clear()
+	switch {
+	case ctx.Err() != nil:
+		a.fail(args, errors.New("interrupted"))
+		return exitInterrupted
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFinding):
+		return exitFinding
+	}
+	a.fail(args, err)
+	return exitUnable
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "jitstress",
+		Short: "Select JIT stress modes for each method, and shrink a failure to one method and one mode",
+		Long: `jitstress decides which stress modes each method gets from a hash of their names,
+runs real runtimes under those decisions, and shrinks a failure to one method and one mode.
+
+Exit codes: 0 nothing found, 1 a finding, 2 the job could not be done, 130 interrupted.`,
+		Example: `  jitstress coverage
+  jitstress sweep --out found -- java -cp classes App
+  jitstress compare 'java -cp old App' 'java -cp new App'`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see: %s --help", err, cmd.CommandPath())
+	})
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as one JSON object")
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Select:", append(a.coverageCommands(), a.explainCommands()...)},
+		{"Stress:", a.stressCommands()},
+		{"Measure:", a.measureCommands()},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	return root
+}

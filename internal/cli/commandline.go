@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/jitstress/jitstress/internal/shell"
+)
+
+// commandLine writes the running command out again, to paste, with a target.
+func commandLine(cmd *cobra.Command, target []string) string {
+	words := strings.Fields(cmd.CommandPath())
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			switch {
+			case flag.Name == "json":
+			case flag.NoOptDefVal == "":
+				words = append(words, "--"+flag.Name, value)
+			case value == flag.NoOptDefVal:
+				words = append(words, "--"+flag.Name)
+			}
+		}
+	})
+	return shell.Join(append(append(words, "--"), target...)...)
+}

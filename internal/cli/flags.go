@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// selectionFlags choose a catalog and the draws.
+type selectionFlags struct {
+	modes       string
+	seed, round decimal
+}
+
+// register adds --modes and --seed. A command that has a round adds it with registerRound.
+func (f *selectionFlags) register(cmd *cobra.Command) {
+	f.registerModes(cmd)
+	f.seed = 1
+	cmd.Flags().Var(&f.seed, "seed", "seed of the draws")
+}
+
+func (f *selectionFlags) registerModes(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.modes, "modes", "", "`catalog`: "+strings.Join(catalog.Builtins(), ", ")+", a TOML file or RyuJIT's compiler.h")
+	_ = cmd.RegisterFlagCompletionFunc("modes", cobra.FixedCompletions(catalog.Builtins(), cobra.ShellCompDirectiveDefault))
+}
+
+func (f *selectionFlags) registerRound(cmd *cobra.Command) {
+	cmd.Flags().Var(&f.round, "round", "round of the draws; each slides every mode's window")
+}
+
+// decimal is a uint64 flag that, unlike pflag's, does not read 010 as octal.
+type decimal uint64
+
+func (d *decimal) String() string { return strconv.FormatUint(uint64(*d), 10) }
+func (*decimal) Type() string     { return "N" }
+
+func (d *decimal) Set(text string) error {
+	base := 10
+	if hex, ok := strings.CutPrefix(strings.ToLower(text), "0x"); ok {
+		text, base = hex, 16
+	}
+	value, err := strconv.ParseUint(text, base, 64)
+	if err != nil {
+		return errors.New("use a whole number from 0 to 18446744073709551615")
+	}
+	*d = decimal(value)
+	return nil
+}
+
+// duration is a flag that also takes a bare number of seconds.
+type duration time.Duration
+
+func (*duration) Type() string { return "duration" }
+
+func (d *duration) String() string {
+	if *d == 0 {
+		return "0"
+	}
+	return time.Duration(*d).String()
+}
+
+func (d *duration) Set(text string) error {
+	value, err := time.ParseDuration(text)
+	if err != nil {
+		value, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || value < 0 {
+		return errors.New("use a time such as 500ms, 10s or 5m")
+	}
+	*d = duration(value)
+	return nil
+}
+
+// targetFlags are what every command that runs a target takes.
+type targetFlags struct {
+	selectionFlags
+	runtime, corpus string
+	env, metrics    []string
+	force, forbid   []string
+	noStress        bool
+	expectExit      int
+	timeout         duration
+}
+
+func (f *targetFlags) register(cmd *cobra.Command) {
+	f.selectionFlags.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.runtime, "runtime", "", "`runtime` behind a wrapper such as mvn: "+strings.Join(adapterNames(), ", "))
+	flags.StringVar(&f.corpus, "corpus", "", "`file` that lists the methods, which saves HotSpot's extra run")
+	flags.StringArrayVar(&f.env, "env", nil, "set `NAME=value` for the target")
+	flags.StringArrayVar(&f.metrics, "metric", nil, "read a metric from the output: `NAME=REGEX`, with a group around the number")
+	flags.StringArrayVar(&f.force, "force", nil, "turn on `MODE[=PATTERN]`; * in a pattern matches anything")
+	flags.StringArrayVar(&f.forbid, "forbid", nil, "turn off `MODE[=PATTERN]`")
+	flags.BoolVar(&f.noStress, "no-stress", false, "draw no modes; apply only what is forced")
+	flags.IntVar(&f.expectExit, "expect-exit", 0, "exit `code` of a passing run")
+	flags.Var(&f.timeout, "timeout", "end a run and its children after this long")
+	_ = cmd.RegisterFlagCompletionFunc("runtime", cobra.FixedCompletions(adapterNames(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// command describes a target. Its first words may be NAME=value, as in a shell.
+func (f *targetFlags) command(args []string) (trial.Command, error) {
+	command := trial.Command{Env: slices.Clone(f.env), ExpectExit: f.expectExit, Metrics: f.metrics}
+	for _, setting := range f.env {
+		if strings.Index(setting, "=") < 1 {
+			return command, fmt.Errorf("--env %s: write NAME=value", setting)
+		}
+	}
+	for len(args) > 0 && strings.Index(args[0], "=") > 0 && !strings.ContainsAny(args[0][:strings.Index(args[0], "=")], `/\ `) {
+		command.Env, args = append(command.Env, args[0]), args[1:]
+	}
+	if len(args) == 0 {
+		return command, errors.New("no command to run; put it after --, as in: -- java -cp classes App")
+	}
+	adapter, err := findAdapter(f.runtime, args[0])
+	command.Args, command.Runtime = args, adapter.name
+	return command, err
+}

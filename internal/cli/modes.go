@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/report"
+)
+
+func (a *app) modesCommand() *cobra.Command {
+	var flags targetFlags
+	cmd := &cobra.Command{
+		Use:   "modes [flags] [-- CMD...]",
+		Short: "List a catalog's modes, or those that a runtime can apply",
+		Example: `  jitstress modes --modes hotspot
+  jitstress modes -- dotnet`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			result, err := a.listModes(cmd.Context(), &flags, args)
+			if err != nil {
+				return err
+			}
+			return a.print(result, result.WriteText)
+		},
+	}
+	flags.registerModes(cmd)
+	cmd.Flags().StringVar(&flags.runtime, "runtime", "", "`runtime` behind a wrapper such as mvn")
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+func (a *app) listModes(ctx context.Context, flags *targetFlags, args []string) (report.Modes, error) {
+	if len(args) == 0 {
+		modes, err := catalog.Load(cmp.Or(flags.modes, flags.runtime, "ryujit"))
+		if err != nil {
+			return report.Modes{}, err
+		}
+		return report.NewModes(modes.Modes, nil), nil
+	}
+	command, err := flags.command(args)
+	if err != nil {
+		return report.Modes{}, err
+	}
+	flags.noStress = true
+	s, err := a.probeSubject(ctx, flags, command)
+	if err != nil {
+		return report.Modes{}, err
+	}
+	defer s.Close()
+	return report.NewModes(s.request.Stress.Modes, s.skipped), nil
+}

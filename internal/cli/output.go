@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+)
+
+// print writes a command's result to standard output: the struct as JSON under
+// --json, and otherwise whatever text writes.
+func (a *app) print(result any, text func(w io.Writer)) error {
+	a.status.clear()
+	if a.json {
+		return a.printJSON(result)
+	}
+	buffered := bufio.NewWriter(a.stdout)
+	text(buffered)
+	return buffered.Flush()
+}
+
+func (a *app) printJSON(result any) error {
+	var object bytes.Buffer
+	encoder := json.NewEncoder(&object)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(result); err != nil {
+		return err
+	}
+	a.printed = true
+	_, err := fmt.Fprintf(a.stdout, "{\n  \"schema\": 1,%s", object.Bytes()[1:])
+	return err
+}
+
+// note tells the user something on standard error.
+func (a *app) note(format string, args ...any) {
+	a.status.print("jitstress: " + fmt.Sprintf(format, args...))
+}
+
+// fail reports why the job could not be done. Flags may not have been parsed,
+// so it looks for --json itself.
+func (a *app) fail(args []string, err error) {
+	a.note("%v", err)
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	if (a.json || slices.Contains(args, "--json")) && !a.printed {
+		_ = a.printJSON(struct {
+			Error string `json:"error"`
+		}{err.Error()})
+	}
+}
+
+// exitSoon gives an interrupted command a moment to save its work.
+func exitSoon() {
+	time.Sleep(3 * time.Second)
+	os.Exit(exitInterrupted)
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var flags targetFlags
+	cmd := &cobra.Command{
+		Use:   "run [flags] -- CMD...",
+		Short: "Run a target once under stress, and measure it",
+		Long: `Run a target once with the modes that the seed and round select, and report its outcome
+and metrics. The target keeps standard output, and the summary goes to standard error.
+With --json, the result has standard output and the target's goes to standard error.`,
+		Example: `  jitstress run -- java -cp classes App
+  jitstress run --round 3 --timeout 1m -- dotnet App.dll
+  jitstress run --no-stress --force 'Vectorize=Unpack::repeatPair' -- java Unpack
+  jitstress run --runtime hotspot -- mvn -q test`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, err := a.openSubject(cmd.Context(), &flags, args)
+			if err != nil {
+				return err
+			}
+			defer s.Close()
+			seen, err := a.runInView(cmd.Context(), s)
+			if err != nil {
+				return err
+			}
+			result := s.runReport(seen)
+			if seen.Outcome != trial.Pass {
+				result.Reproduce = commandLine(cmd, args)
+			}
+			return a.printRun(result)
+		},
+	}
+	flags.register(cmd)
+	flags.registerRound(cmd)
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+// runInView runs a target with its streams joined to the user's.
+func (a *app) runInView(ctx context.Context, s *subject) (trial.Observation, error) {
+	request := s.request
+	request.Stdout, request.Stderr = a.stdout, a.stderr
+	if a.json {
+		request.Stdout = a.stderr
+	}
+	// The target has a process group of its own, which a terminal would stop for reading.
+	if !isTerminal(a.stdin) {
+		request.Stdin = a.stdin
+	}
+	return s.Run(ctx, request)
+}
+
+func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }
+
+func (s *subject) runReport(seen trial.Observation) report.Run {
+	result := report.NewRun(seen, s.request.Stress)
+	result.Runtime, result.RuntimeVersion, result.Skipped = s.Command.Runtime, s.Runtime.Info().Version, s.skipped
+	return result
+}
+
+func (a *app) printRun(result report.Run) error {
+	if !a.json {
+		result.WriteText(a.stderr)
+	}
+	if err := a.print(result, func(io.Writer) {}); err != nil {
+		return err
+	}
+	return finding(result.Outcome != trial.Pass)
+}

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const dearestMethods = 5
+
+// Run is the result of run and replay.
+type Run struct {
+	Outcome        trial.Outcome      `json:"outcome"`
+	Signature      string             `json:"signature,omitempty"`
+	ExitCode       int                `json:"exit_code"`
+	Runtime        string             `json:"runtime"`
+	RuntimeVersion string             `json:"runtime_version,omitempty"`
+	GC             string             `json:"gc,omitempty"`
+	Seed           uint64             `json:"seed,string"`
+	Round          uint64             `json:"round"`
+	Metrics        trial.Metrics      `json:"metrics"`
+	Costs          []trial.MethodCost `json:"method_costs,omitempty"`
+	Applied        []selection.Pair   `json:"applied"`
+	Skipped        []harness.Skipped  `json:"skipped,omitempty"`
+	Notes          []string           `json:"notes,omitempty"`
+	Reproduce      string             `json:"reproduce,omitempty"`
+}
+
+// NewRun describes an observation.
+func NewRun(seen trial.Observation, stress trial.Stress) Run {
+	return Run{
+		Outcome: seen.Outcome, Signature: seen.Signature(), ExitCode: seen.ExitCode, GC: seen.GC,
+		Seed: stress.Seed, Round: stress.Round, Metrics: seen.Metrics, Costs: seen.Costs,
+		Applied: append([]selection.Pair{}, seen.Applied...), Notes: seen.Notes,
+	}
+}
+
+// WriteText writes the summary that follows a target's own output.
+func (r Run) WriteText(w io.Writer) {
+	rows := [][]string{{"outcome", string(r.Outcome)}}
+	if r.Signature != "" {
+		rows[0][1] = r.Signature
+	}
+	rows = append(rows, []string{"runtime", strings.TrimSpace(r.Runtime + " " + r.RuntimeVersion)})
+	if r.GC != "" {
+		rows = append(rows, []string{"gc", r.GC})
+	}
+	rows = append(rows, []string{"stress", describeApplied(r.Applied)})
+	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
+		rows = append(rows, []string{name, Value(name, r.Metrics[name])})
+	}
+	fmt.Fprintln(w)
+	Table(w, "", rows)
+	if len(r.Costs) > 0 {
+		fmt.Fprintln(w, "\nMost JIT time:")
+		rows = nil
+		for _, cost := range r.Costs[:min(len(r.Costs), dearestMethods)] {
+			rows = append(rows, []string{seconds(cost.JITSeconds), Value(trial.CodeBytes, float64(cost.CodeBytes)), cost.Method})
+		}
+		Table(w, "  ", rows)
+	}
+	writeNotes(w, r.Notes)
+	if r.Reproduce != "" {
+		fmt.Fprintf(w, "\nReproduce with:\n  %s\n", r.Reproduce)
+	}
+}
+
+func writeNotes(w io.Writer, notes []string) {
+	if len(notes) > 0 {
+		fmt.Fprintln(w)
+	}
+	for _, note := range notes {
+		fmt.Fprintln(w, "Note:", Plain(note))
+	}
+}
+
+func describeApplied(applied []selection.Pair) string {
+	var parts []string
+	methods := map[string]bool{}
+	for _, pair := range applied {
+		if pair.Method == "" {
+			parts = append(parts, pair.Mode)
+		} else {
+			methods[pair.Method] = true
+		}
+	}
+	perMethod := applied[len(parts):]
+	switch {
+	case len(applied) == 0:
+		return "none"
+	case len(perMethod) > 3:
+		parts = append(parts, fmt.Sprintf("%d per-method decisions on %s", len(perMethod), Count(len(methods), "method")))
+	default:
+		for _, pair := range perMethod {
+			parts = append(parts, pair.Mode+" on "+pair.Method)
+		}
+	}
+	return strings.Join(parts, ", ")
+}

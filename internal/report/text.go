@@ -1,0 +1,78 @@
+// Package report renders results for people: text, Markdown and HTML.
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+)
+
+// Table writes aligned rows, each after an indent.
+func Table(w io.Writer, indent string, rows [][]string) {
+	var aligned strings.Builder
+	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = Plain(cell)
+		}
+		fmt.Fprintln(table, indent+strings.Join(cells, "\t"))
+	}
+	_ = table.Flush() // into memory
+	for line := range strings.Lines(aligned.String()) {
+		fmt.Fprintln(w, strings.TrimRight(line, " \n"))
+	}
+}
+
+// Plain keeps users' text from steering a terminal or breaking a line.
+func Plain(text string) string {
+	if !strings.ContainsFunc(text, unicode.IsControl) {
+		return text
+	}
+	quoted := strconv.Quote(text)
+	return quoted[1 : len(quoted)-1]
+}
+
+// Count writes a number of things: "1 run", "2 runs".
+func Count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+// Value writes a metric in the unit that its name gives.
+func Value(metric string, value float64) string {
+	size := math.Abs(value)
+	switch {
+	case strings.HasSuffix(metric, "_seconds"):
+		return seconds(value)
+	case strings.HasSuffix(metric, "_bytes") && size >= 1<<20:
+		return fmt.Sprintf("%.1f MiB", value/(1<<20))
+	case strings.HasSuffix(metric, "_bytes") && size >= 1<<10:
+		return fmt.Sprintf("%.1f KiB", value/(1<<10))
+	case strings.HasSuffix(metric, "_bytes"):
+		return fmt.Sprintf("%.0f B", value)
+	case value == math.Trunc(value) || size >= 1000:
+		return fmt.Sprintf("%.0f", value)
+	}
+	return fmt.Sprintf("%.4g", value)
+}
+
+func seconds(value float64) string {
+	for _, unit := range []struct {
+		size float64
+		name string
+	}{{1, "s"}, {1e-3, "ms"}, {1e-6, "µs"}} {
+		if scaled := math.Abs(value) / unit.size; scaled >= 99.95 {
+			return fmt.Sprintf("%.0f %s", value/unit.size, unit.name)
+		} else if scaled >= 1 || value == 0 {
+			return fmt.Sprintf("%.3g %s", value/unit.size, unit.name)
+		}
+	}
+	return fmt.Sprintf("%.4g ns", value*1e9)
+}
