@@ -1,0 +1,107 @@
+// Package corpus reads lists of method names, and holds two real ones.
+//
+// A list is any of these, in UTF-8 or UTF-16, gzipped or not:
+//
+//   - One name a line. Space around a name, blank lines, and lines that start
+//     with "# " are ignored.
+//   - A .NET JitDisasmSummary or JitDisasm log.
+//   - A HotSpot LogCompilation file. Its names are given as
+//     java.lang.String::indexOf(II)I.
+//
+// A log may be mixed with a program's own output, and may end in mid-line.
+package corpus
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/jitstress/jitstress/internal/textfile"
+)
+
+const maxNames = 20_000_000
+
+// ErrEmpty is wrapped by the error for a list that names no method.
+var ErrEmpty = errors.New("lists no methods")
+
+// Read returns the distinct names in a list, in the order in which they first
+// appear.
+func Read(r io.Reader) ([]string, error) {
+	return read("corpus", r)
+}
+
+// ReadFile is like [Read] for a file, which its errors name.
+func ReadFile(path string) ([]string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return read(path, file)
+}
+
+func read(source string, r io.Reader) ([]string, error) {
+	l := list{source: source, seen: map[string]bool{}}
+	if err := textfile.Lines(source, r, l.addLine); err != nil {
+		return nil, err
+	}
+	switch {
+	case l.fault != nil:
+		return nil, l.fault
+	case len(l.names) == 0:
+		return nil, fmt.Errorf("%s %w; give one name a line, a .NET JitDisasmSummary or JitDisasm log, or a HotSpot LogCompilation file", source, ErrEmpty)
+	}
+	return dropSummarized(l.names, l.listed), nil
+}
+
+// list takes every line for a name until one shows that the text is a log.
+// From then on only the log's own lines count, the earlier ones included.
+type list struct {
+	source string
+	isLog  bool
+	names  []string
+	seen   map[string]bool
+	listed []string // the names that came from JitDisasm headers
+	fault  error    // the first name that is not text; a log may yet excuse it
+}
+
+func (l *list) addLine(number int, line []byte) error {
+	line = bytes.TrimSpace(line)
+	name, isHeader := listingName(line)
+	logged := isHeader
+	if !logged {
+		name, logged = summaryName(line)
+	}
+	if !logged {
+		name, logged = hotSpotName(line)
+	}
+	switch {
+	case logged && !l.isLog:
+		*l = list{source: l.source, isLog: true, seen: map[string]bool{}}
+	case !logged && !l.isLog && !isComment(line):
+		name = line
+	}
+	if len(name) == 0 || l.fault != nil || l.seen[string(name)] {
+		return nil
+	}
+	if err := textfile.Check(name); err != nil {
+		l.fault = fmt.Errorf("%s:%d: %w", l.source, number, err)
+		return nil
+	}
+	if len(l.names) == maxNames {
+		return fmt.Errorf("over the limit of %d methods; use a part of the list", maxNames)
+	}
+	kept := string(name)
+	l.seen[kept], l.names = true, append(l.names, kept)
+	if isHeader {
+		l.listed = append(l.listed, kept)
+	}
+	return nil
+}
+
+// isComment asks for a space, since #name is a private method in JavaScript.
+func isComment(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("# ")) || string(line) == "#"
+}

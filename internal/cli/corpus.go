@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/jitstress/jitstress/corpus"
+)
+
+// readCorpus reads the value of --corpus: an embedded corpus's name, a path,
+// or - for standard input.
+func (a *app) readCorpus(source string) ([]string, error) {
+	if source == "-" {
+		return corpus.Read(a.stdin)
+	}
+	if names, err := corpus.Embedded(strings.ToLower(source)); !errors.Is(err, fs.ErrNotExist) {
+		return names, err
+	}
+	names, err := corpus.ReadFile(source)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("--corpus %s: no such file; give a list of methods, - for standard input, or csc or javac", source)
+	}
+	return names, err
+}
