@@ -25,6 +25,7 @@ type Catalog struct {
 	Source  string   // a built-in catalog's name, or a path
 	Runtime string   // the adapter that can apply these modes; empty for any
 	Names   NameRule // how a printed method name becomes the hashed one
+	Scheme  Scheme   // what the JIT of a compiler.h really does; empty for other catalogs
 	Modes   []Mode
 }
 
@@ -39,6 +40,15 @@ type Mode struct {
 	Masks       []string `toml:"masks" json:"masks,omitempty"` // modes that this one makes void
 	// Cure marks a mode that takes optimisation away, for reduce --cure to try.
 	Cure bool `toml:"cure" json:"cure,omitempty"`
+
+	// RyuJIT gives a mode a weight at each call site, and Weight is the largest.
+	// These fields describe a list and not a run, so repro files leave them out.
+	Sites        []int  `toml:"sites" json:"-"`         // the distinct weights, ascending; empty if Weight is the only one
+	VariableSite bool   `toml:"variable_site" json:"-"` // one more site computes its weight
+	Assumed      bool   `toml:"assumed" json:"-"`       // the real weight is not known
+	Basis        string `toml:"basis" json:"-"`         // how the weight is known
+	Enum         int    `toml:"-" json:"-"`             // the value in RyuJIT's enum, from the order
+	AfterVarn    bool   `toml:"-" json:"-"`             // stands after COUNT_VARN, and so is always on at level 2
 
 	// A process-wide mode adds arguments and variables. In both, {seed} stands
 	// for a number derived from the seed and round.

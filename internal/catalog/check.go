@@ -3,6 +3,7 @@ package catalog
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -46,7 +47,7 @@ func check(modes []Mode) *fault {
 	}
 	for i, mode := range modes {
 		for _, masked := range mode.Masks {
-			if !names[masked] || masked == mode.Name {
+			if !names[masked] || masked == mode.Name || isMarker(masked) {
 				return &fault{i, "masks", fmt.Errorf("mode %q masks %q, which is not another mode of this catalog; correct or remove it", mode.Name, masked)}
 			}
 		}
@@ -60,6 +61,9 @@ func checkMode(mode Mode) (field string, err error) {
 	}
 	if _, err := selection.Points(mode.Weight); err != nil {
 		return "weight", err
+	}
+	if len(mode.Sites) > 0 && (slices.Min(mode.Sites) < 0 || float64(slices.Max(mode.Sites)) != mode.Weight) {
+		return "sites", fmt.Errorf("sites are weights from 0 to 100, and the largest is the mode's weight; correct them or weight = %v", mode.Weight)
 	}
 	perProcess := len(mode.Args)+len(mode.Env) > 0
 	perMethod := len(mode.CompileCommands)+len(mode.Directive)+len(mode.Knobs)+len(mode.Action) > 0

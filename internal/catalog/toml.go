@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -34,24 +35,31 @@ func parseTOML(source string, text []byte) (*Catalog, error) {
 	if err != nil {
 		return nil, TOMLError(source, err)
 	}
-	if len(file.Modes) == 0 {
-		return nil, fmt.Errorf("%s lists no modes; add a [[mode]] table with a name and a weight", source)
-	}
 	c := &Catalog{Source: source, Runtime: strings.ToLower(file.Runtime), Names: NameRule(strings.ToLower(string(file.Names)))}
 	if err := c.Names.Validate(); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", source, lineOf(text, -1, "names"), err)
 	}
 	for i, entry := range file.Modes {
+		if entry.Weight == nil && len(entry.Sites) > 0 {
+			entry.Weight = new(float64(slices.Max(entry.Sites)))
+		}
+		if entry.Weight == nil && isMarker(entry.Name) {
+			entry.Weight = new(0.0)
+		}
 		if entry.Weight == nil {
 			return nil, fmt.Errorf("%s:%d: mode %q has no weight; add one from 0 to 100, as in weight = 25", source, lineOf(text, i, "name"), entry.Name)
 		}
 		mode := entry.Mode
 		mode.Weight = *entry.Weight
 		mode.Scope = scopeOf(mode)
+		mode.Sites = slices.Compact(slices.Sorted(slices.Values(mode.Sites)))
 		c.Modes = append(c.Modes, mode)
 	}
 	if fault := check(c.Modes); fault != nil {
 		return nil, fmt.Errorf("%s:%d: %w", source, lineOf(text, fault.mode, fault.field), fault.err)
+	}
+	if c.Modes = number(c.Modes); len(c.Modes) == 0 {
+		return nil, fmt.Errorf("%s lists no modes; add a [[mode]] table with a name and a weight", source)
 	}
 	return c, nil
 }

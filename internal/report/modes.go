@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/harness"
@@ -21,13 +23,45 @@ type Mode struct {
 	Scope       catalog.Scope `json:"scope"`
 	Description string        `json:"description,omitempty"`
 	Masks       []string      `json:"masks,omitempty"`
+	WeightSource
+}
+
+// WeightSource says how far a mode's weight can be trusted.
+type WeightSource struct {
+	Assumed      bool   `json:"weight_assumed,omitempty"`
+	Basis        string `json:"weight_basis,omitempty"`
+	SiteWeights  []int  `json:"site_weights,omitempty"`
+	VariableSite bool   `json:"variable_site,omitempty"`
+}
+
+func weightSource(mode catalog.Mode) WeightSource {
+	return WeightSource{mode.Assumed, mode.Basis, mode.Sites, mode.VariableSite}
+}
+
+// percent writes a weight, or the weights of all its sites.
+func (s WeightSource) percent(weight float64) string {
+	text := fmt.Sprintf("%v%%", weight)
+	if len(s.SiteWeights) > 0 {
+		text = commaSeparated(s.SiteWeights) + "%"
+	}
+	if s.VariableSite {
+		text += ", variable"
+	}
+	if s.Assumed {
+		text += " (assumed)"
+	}
+	return text
+}
+
+func commaSeparated(numbers []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ",")
 }
 
 // NewModes lists the modes that can be used, and those that cannot.
 func NewModes(modes []catalog.Mode, skipped []harness.Skipped) Modes {
 	result := Modes{Modes: []Mode{}, Skipped: skipped}
 	for _, mode := range modes {
-		result.Modes = append(result.Modes, Mode{mode.Name, mode.Weight, mode.Scope, mode.Description, mode.Masks})
+		result.Modes = append(result.Modes, Mode{mode.Name, mode.Weight, mode.Scope, mode.Description, mode.Masks, weightSource(mode)})
 	}
 	return result
 }
@@ -36,7 +70,13 @@ func NewModes(modes []catalog.Mode, skipped []harness.Skipped) Modes {
 func (m Modes) WriteText(w io.Writer) {
 	rows := [][]string{{"MODE", "WEIGHT", "SCOPE", "EFFECT"}}
 	for _, mode := range m.Modes {
-		rows = append(rows, []string{mode.Name, fmt.Sprintf("%v%%", mode.Weight), string(mode.Scope), mode.Description})
+		rows = append(rows, []string{mode.Name, mode.percent(mode.Weight), string(mode.Scope), mode.Description})
+	}
+	if slices.ContainsFunc(m.Modes, func(mode Mode) bool { return mode.Basis != "" }) {
+		rows[0] = slices.Insert(rows[0], 2, "WEIGHT FROM")
+		for i, mode := range m.Modes {
+			rows[i+1] = slices.Insert(rows[i+1], 2, mode.Basis)
+		}
 	}
 	Table(w, "", rows)
 	if len(m.Skipped) > 0 {
