@@ -9,8 +9,9 @@ import (
 	"github.com/jitstress/jitstress/internal/shell"
 )
 
-// commandLine writes the running command out again, to paste, with a target.
-func commandLine(cmd *cobra.Command, target []string) string {
+// commandLine writes the running command out again, to paste. Its target
+// goes after --.
+func commandLine(cmd *cobra.Command, args []string) string {
 	words := strings.Fields(cmd.CommandPath())
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		values := []string{flag.Value.String()}
@@ -27,5 +28,12 @@ func commandLine(cmd *cobra.Command, target []string) string {
 			}
 		}
 	})
-	return shell.Join(append(append(words, "--"), target...)...)
+	own := max(0, cmd.ArgsLenAtDash())
+	if cmd.ArgsLenAtDash() < 0 && strings.Contains(cmd.Use, "REPRO") {
+		own = min(1, len(args))
+	}
+	if words = append(words, args[:own]...); own < len(args) {
+		words = append(append(words, "--"), args[own:]...)
+	}
+	return shell.Join(words...)
 }

@@ -23,6 +23,10 @@ type selectionFlags struct {
 // register adds --modes and --seed. A command that has a round adds it with registerRound.
 func (f *selectionFlags) register(cmd *cobra.Command) {
 	f.registerModes(cmd)
+	f.registerSeed(cmd)
+}
+
+func (f *selectionFlags) registerSeed(cmd *cobra.Command) {
 	f.seed = 1
 	cmd.Flags().Var(&f.seed, "seed", "seed of the draws")
 }
@@ -60,6 +64,8 @@ type duration time.Duration
 
 func (*duration) Type() string { return "duration" }
 
+func (d *duration) seconds() float64 { return time.Duration(*d).Seconds() }
+
 func (d *duration) String() string {
 	if *d == 0 {
 		return "0"
@@ -86,28 +92,49 @@ type targetFlags struct {
 	env, metrics    []string
 	force, forbid   []string
 	noStress        bool
-	expectExit      int
-	timeout         duration
+
+	ignoreOutput, failOutput, failIf []string
+
+	expectExit int
+	timeout    duration
 }
 
 func (f *targetFlags) register(cmd *cobra.Command) {
-	f.selectionFlags.register(cmd)
+	f.registerForRepro(cmd)
+	f.registerSeed(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.runtime, "runtime", "", "`runtime` behind a wrapper such as mvn: "+strings.Join(adapterNames(), ", "))
+	flags.StringArrayVar(&f.metrics, "metric", nil, "read a metric from the output: `NAME=REGEX`, with a group around the number")
+	flags.BoolVar(&f.noStress, "no-stress", false, "draw no modes; apply only what is forced")
+	_ = cmd.RegisterFlagCompletionFunc("runtime", cobra.FixedCompletions(adapterNames(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// registerForRepro adds the flags that can adjust a stored run.
+func (f *targetFlags) registerForRepro(cmd *cobra.Command) {
+	f.registerModes(cmd)
+	flags := cmd.Flags()
 	flags.StringVar(&f.corpus, "corpus", "", "`file` that lists the methods, which saves HotSpot's extra run")
 	flags.StringArrayVar(&f.env, "env", nil, "set `NAME=value` for the target")
-	flags.StringArrayVar(&f.metrics, "metric", nil, "read a metric from the output: `NAME=REGEX`, with a group around the number")
 	flags.StringArrayVar(&f.force, "force", nil, "turn on `MODE[=PATTERN]`; * in a pattern matches anything")
 	flags.StringArrayVar(&f.forbid, "forbid", nil, "turn off `MODE[=PATTERN]`")
-	flags.BoolVar(&f.noStress, "no-stress", false, "draw no modes; apply only what is forced")
 	flags.IntVar(&f.expectExit, "expect-exit", 0, "exit `code` of a passing run")
 	flags.Var(&f.timeout, "timeout", "end a run and its children after this long")
-	_ = cmd.RegisterFlagCompletionFunc("runtime", cobra.FixedCompletions(adapterNames(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// registerJudging adds the flags that say what counts as a failure.
+func (f *targetFlags) registerJudging(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.failIf, "fail-if", nil, "fail a run in which a `condition` holds, such as 'gc_count > 1000'")
+	flags.StringArrayVar(&f.failOutput, "fail-output", nil, "fail a run that prints a line matching `REGEX`")
+	flags.StringArrayVar(&f.ignoreOutput, "ignore-output", nil, "leave lines matching `REGEX` out when comparing output")
 }
 
 // command describes a target. Its first words may be NAME=value, as in a shell.
 func (f *targetFlags) command(args []string) (trial.Command, error) {
-	command := trial.Command{Env: slices.Clone(f.env), ExpectExit: f.expectExit, Metrics: f.metrics}
+	command := trial.Command{
+		Env: slices.Clone(f.env), ExpectExit: f.expectExit, Metrics: f.metrics,
+		IgnoreOutput: f.ignoreOutput, FailOutput: f.failOutput, FailIf: f.failIf,
+	}
 	for _, setting := range f.env {
 		if strings.Index(setting, "=") < 1 {
 			return command, fmt.Errorf("--env %s: write NAME=value", setting)

@@ -43,6 +43,7 @@ With --json, the result has standard output and the target's goes to standard er
 	}
 	flags.register(cmd)
 	flags.registerRound(cmd)
+	flags.registerJudging(cmd)
 	cmd.Flags().SetInterspersed(false)
 	return cmd
 }

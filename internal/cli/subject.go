@@ -31,14 +31,25 @@ func (a *app) openSubject(ctx context.Context, f *targetFlags, args []string) (*
 	if err != nil {
 		return nil, err
 	}
-	if s.lacksMethods() {
+	return s, a.supplyMethods(ctx, f, s)
+}
+
+// supplyMethods gives the request the list of methods that it needs, from
+// --corpus or from a run. If that fails, it closes the subject.
+func (a *app) supplyMethods(ctx context.Context, f *targetFlags, s *subject) (err error) {
+	switch {
+	case !s.lacksMethods():
+	case f.corpus != "":
+		s.request.Methods, err = a.readCorpus(f.corpus)
+		s.request.Methods = s.catalog.Names.ApplyAll(s.request.Methods)
+	default:
 		a.note("running the target once to list its methods; --corpus FILE saves this run")
-		if s.request.Methods, _, err = s.listMethods(ctx); err != nil {
-			s.Close()
-			return nil, err
-		}
+		s.request.Methods, _, err = s.listMethods(ctx)
 	}
-	return s, nil
+	if err != nil {
+		s.Close()
+	}
+	return err
 }
 
 // probeSubject is openSubject without any run of the target.

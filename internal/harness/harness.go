@@ -24,6 +24,7 @@ type Harness struct {
 	path       string
 	env        []string
 	patterns   patterns
+	conditions []trial.Condition
 	supervisor *proc.Supervisor
 	null       *os.File
 
@@ -37,6 +38,9 @@ func Open(ctx context.Context, command trial.Command, probe target.Probe) (*Harn
 	h := &Harness{Command: command, env: append(os.Environ(), command.Env...)}
 	var err error
 	if h.patterns, err = compilePatterns(command); err != nil {
+		return nil, err
+	}
+	if h.conditions, err = trial.ParseConditions(command.FailIf); err != nil {
 		return nil, err
 	}
 	if h.path, err = target.LookPath(command); err != nil {

@@ -21,6 +21,8 @@ type Request struct {
 	Stress  trial.Stress
 	Methods []string // to decide for, where the runtime needs them listed
 	Timeout time.Duration
+	// Baseline, if set, makes other output than its own a mismatch.
+	Baseline *trial.Baseline
 	// ListMethods asks for Observation.Methods even where they cost time.
 	ListMethods bool
 	Stdin       *os.File  // nil for none
@@ -52,7 +54,9 @@ func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, 
 	}
 	slices.SortFunc(seen.Applied, selection.ComparePairs)
 	seen.Applied = slices.Compact(seen.Applied)
-	seen.Outcome = cmp.Or(seen.Outcome, h.outcome(seen))
+	if err := h.judge(&seen, request.Baseline); err != nil {
+		return seen, err
+	}
 	if err := checkForced(request.Stress, &seen); err != nil {
 		return seen, err
 	}
@@ -113,14 +117,30 @@ func (h *Harness) launch(ctx context.Context, dir string, launch target.Launch, 
 	return seen, nil
 }
 
-func (h *Harness) outcome(seen trial.Observation) trial.Outcome {
+// judge gives an outcome to a run that ended by itself.
+func (h *Harness) judge(seen *trial.Observation, baseline *trial.Baseline) error {
 	switch {
+	case seen.Outcome != "":
 	case seen.Fatal != nil || seen.Signal != "":
-		return trial.Crash
+		seen.Outcome = trial.Crash
 	case seen.ExitCode != h.Command.ExpectExit || seen.Reason != "":
-		return trial.Fail
+		seen.Outcome = trial.Fail
+	case baseline.Differs(seen.Stdout):
+		seen.Outcome = trial.Mismatch
+	default:
+		seen.Outcome = trial.Pass
+		for _, condition := range h.conditions {
+			holds, err := condition.Holds(seen.Metrics)
+			if err != nil {
+				return err
+			}
+			if holds {
+				seen.Outcome, seen.Reason = trial.Fail, condition.String()
+				break
+			}
+		}
 	}
-	return trial.Pass
+	return nil
 }
 
 // checkForced keeps a mistyped pattern from passing as a stress run.

@@ -17,4 +17,6 @@ type Command struct {
 	IgnoreOutput []string `json:"ignore_output,omitempty"`
 	// FailOutput matches a line that makes the run a failure.
 	FailOutput []string `json:"fail_output,omitempty"`
+	// FailIf holds conditions on metrics, such as "gc_count > 1000".
+	FailIf []string `json:"fail_if,omitempty"`
 }

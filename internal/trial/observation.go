@@ -49,6 +49,7 @@ type Observation struct {
 	// Methods were compiled or asked about. It is nil where the runtime did not say.
 	Methods []string
 	Costs   []MethodCost // where the runtime gives them, dearest first
+	Phases  []Phase      // of the collector, where the runtime gives them
 	GC      string       // the collector in use, in the runtime's words
 	Notes   []string     // what the user should know, such as stress that could not be applied
 	Stdout  Output
@@ -66,6 +67,13 @@ type MethodCost struct {
 	Method     string  `json:"method"`
 	JITSeconds float64 `json:"jit_seconds"`
 	CodeBytes  int64   `json:"code_bytes"`
+}
+
+// Phase is the time that one phase of a collector took over all its cycles.
+type Phase struct {
+	Name    string  `json:"name"`
+	Seconds float64 `json:"seconds"`
+	Cycles  int     `json:"cycles"`
 }
 
 // Output stands for a stream of any length.

@@ -1,0 +1,120 @@
+package trial
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/textfile"
+)
+
+// ReproName is the repro file in a failure's folder.
+const ReproName = "repro.json"
+
+const (
+	reproVersion = 1
+	maxReproSize = 1 << 30
+)
+
+// ErrNotRepro is a file of some other kind.
+var ErrNotRepro = errors.New("not a jitstress repro file")
+
+// Repro is all that a rerun of one failure needs. Its stress is explicit and
+// holds each mode's definition, so no change to a catalog can move it.
+type Repro struct {
+	Version        int              `json:"jitstress_repro"`
+	Signature      string           `json:"signature"`
+	Command        Command          `json:"command"`
+	RuntimeVersion string           `json:"runtime_version,omitempty"`
+	TimeoutSeconds float64          `json:"timeout_seconds,omitempty"`
+	Baseline       *Baseline        `json:"baseline,omitempty"`
+	Names          catalog.NameRule `json:"names,omitempty"`
+	Stress         Stress           `json:"stress"`
+}
+
+// Timeout is the time that a run may take, or 0.
+func (r Repro) Timeout() time.Duration { return time.Duration(r.TimeoutSeconds * float64(time.Second)) }
+
+// Only returns a stress that applies these pairs and nothing else.
+func (s Stress) Only(pairs []selection.Pair) Stress {
+	used := map[string]bool{}
+	for _, pair := range pairs {
+		used[pair.Mode] = true
+	}
+	only := Stress{Modes: []catalog.Mode{}, Seed: s.Seed, Round: s.Round, Pairs: append([]selection.Pair{}, pairs...)}
+	slices.SortFunc(only.Pairs, selection.ComparePairs)
+	for _, mode := range s.Modes {
+		if used[mode.Name] {
+			mode.Masks = slices.DeleteFunc(slices.Clone(mode.Masks), func(name string) bool { return !used[name] })
+			only.Modes = append(only.Modes, mode)
+		}
+	}
+	return only
+}
+
+// Write stores the repro, whole or not at all.
+func (r Repro) Write(path string) error {
+	r.Version = reproVersion
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(r); err != nil {
+		return err
+	}
+	if err := atomic.WriteFile(path, &text); err != nil {
+		return err
+	}
+	return os.Chmod(path, 0o644) // a temporary file starts private, and repros are for sharing
+}
+
+// ReproPath takes a repro file, or the failure's folder that holds one.
+func ReproPath(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, ReproName)
+	}
+	return path
+}
+
+// ReadRepro reads a repro file.
+func ReadRepro(path string) (Repro, error) {
+	path = ReproPath(path)
+	text, err := textfile.Read(path, maxReproSize)
+	if err != nil {
+		return Repro{}, err
+	}
+	repro, err := parseRepro(text)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		path += fmt.Sprint(":", bytes.Count(text[:syntax.Offset], []byte("\n"))+1)
+	}
+	if err != nil {
+		return Repro{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return repro, nil
+}
+
+func parseRepro(text []byte) (r Repro, err error) {
+	if !bytes.Contains(text, []byte(`"jitstress_repro"`)) {
+		return r, fmt.Errorf("%w; a sweep writes one for each failure, as failures/*/%s", ErrNotRepro, ReproName)
+	}
+	err = json.Unmarshal(text, &r)
+	switch {
+	case r.Version > reproVersion:
+		return r, fmt.Errorf("repro version %d needs a newer jitstress; this one reads version %d", r.Version, reproVersion)
+	case err != nil:
+		return r, err
+	case r.Version < 1 || len(r.Command.Args) == 0 || r.Signature == "":
+		return r, errors.New("the repro lacks its version, command or signature")
+	}
+	_, err = selection.NewDecider(r.Stress.Plan())
+	return r, errors.Join(catalog.Validate(r.Stress.Modes), r.Names.Validate(), err)
+}
