@@ -17,14 +17,20 @@ type Mode struct {
 type Table struct {
 	keys    []uint64
 	windows []Window
+	blocks  []block
 }
 
 // NewTable prepares modes for a seed and round.
 func NewTable(modes []Mode, seed, round uint64) *Table {
-	t := &Table{keys: make([]uint64, len(modes)), windows: make([]Window, len(modes))}
+	t := &Table{
+		keys:    make([]uint64, len(modes)),
+		windows: make([]Window, len(modes)),
+		blocks:  make([]block, (len(modes)+BlockSize-1)/BlockSize),
+	}
 	for i, mode := range modes {
 		t.windows[i] = WindowAt(mode.Points, round)
 		t.keys[i] = hash.ModeKey(seed, t.windows[i].Cycle, mode.Key)
+		t.blocks[i/BlockSize].add(t.keys[i], t.windows[i])
 	}
 	return t
 }
@@ -35,13 +41,11 @@ func (t *Table) Enabled(methodKey uint64, mode int) bool {
 }
 
 // Block decides BlockSize modes at once: bit i is mode block*BlockSize + i.
+// Bits past the last mode are 0.
 func (t *Table) Block(methodKey uint64, block int) uint64 {
-	var bits uint64
-	first := block * BlockSize
-	for i := range min(BlockSize, len(t.keys)-first) {
-		if t.Enabled(methodKey, first+i) {
-			bits |= 1 << i
-		}
+	if block >= len(t.blocks) {
+		return 0
 	}
-	return bits
+	b := &t.blocks[block]
+	return b.draw(spread(methodKey)) | b.always
 }

@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package selection
+
+type vectorModes struct{}
+
+func (*vectorModes) set(int, uint64, Window) {}
+
+func (b *block) draw(key uint64) uint64 { return b.drawPortable(key) }
