@@ -1,0 +1,48 @@
+package stress
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/jitstress/jitstress/internal/protocol"
+)
+
+// FromEnv returns the Selector that the jitstress command chose for this run.
+// It tells the command which methods were asked about and which modes were on,
+// in a way that survives a crash. Outside the command, the Selector answers
+// "off" at almost no cost. Call FromEnv once, when the process starts.
+func FromEnv() (*Selector, error) {
+	s := &Selector{}
+	var err error
+	if path := os.Getenv(protocol.RecordVariable); path != "" {
+		if s.metrics, err = protocol.OpenRecorder(path); err != nil {
+			return nil, fmt.Errorf("stress: %s: %w", protocol.RecordVariable, err)
+		}
+	}
+	path := os.Getenv(protocol.PlanVariable)
+	if path == "" {
+		return s, nil
+	}
+	s.decisions = s.metrics
+	plan, err := protocol.ReadPlan(path)
+	if err == nil {
+		err = s.follow(plan)
+	}
+	if err != nil {
+		// On record, so that a target which ignores the error cannot pass as stressed.
+		if s.metrics != nil {
+			s.metrics.Fail(err)
+		}
+		return nil, fmt.Errorf("stress: %s: %w", protocol.PlanVariable, err)
+	}
+	return s, nil
+}
+
+// Metric reports a measurement, such as jit_seconds or gc_count, to the
+// jitstress command. Each process's last value counts, and processes are
+// summed. Outside the command, it does nothing.
+func (s *Selector) Metric(name string, value float64) {
+	if s != nil && s.metrics != nil {
+		s.metrics.Metric(name, value)
+	}
+}
