@@ -65,6 +65,8 @@ type Launch struct {
 
 // Exporter is a Runtime whose stress can be had without jitstress.
 type Exporter interface {
-	// Export returns a shell command that applies an explicit stress.
-	Export(stress trial.Stress) (string, error)
+	// Export returns plain commands that apply an explicit stress, the most
+	// telling first. They are candidates, for the caller to try. A file that
+	// they need is written into dir.
+	Export(stress trial.Stress, dir string) ([]Launch, error)
 }

@@ -1,0 +1,41 @@
+package hotspot
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+var (
+	fatalSignal   = regexp.MustCompile(`(?m)^#  (SIG\w+|EXCEPTION_\w+) `)
+	fatalInternal = regexp.MustCompile(`(?m)^#  (Internal Error|Out of Memory Error) \((?:.*[/\\])?([^)]*)\)`)
+	compileTask   = regexp.MustCompile(`Current CompileTask:\s+(\w+):.*? (\S+::\S+)`)
+	compiledFrame = regexp.MustCompile(`# Problematic frame:\s+# [Jj] +(?:\d+%? +\w* +)?(\S+\(\S*\)[^\s+]+)`)
+	nativeFrame   = regexp.MustCompile(`# Problematic frame:\s+# \w +(.*)`)
+	offset        = regexp.MustCompile(` ?\+?0x[0-9a-f]+`)
+)
+
+// parseFatal reads a fatal error log, or the summary of it that the JVM
+// prints. It returns nil for any other text.
+func parseFatal(log string) *trial.Fatal {
+	var fatal trial.Fatal
+	if match := fatalSignal.FindStringSubmatch(log); match != nil {
+		fatal.Cause = match[1]
+	} else if match := fatalInternal.FindStringSubmatch(log); match != nil {
+		fatal.Cause = match[1] + " at " + match[2]
+	} else if strings.Contains(log, "the Java Runtime Environment") {
+		fatal.Cause = "fatal error"
+	} else {
+		return nil
+	}
+	if match := compileTask.FindStringSubmatch(log); match != nil {
+		fatal.Where = "in " + match[1] + " compiling " + catalog.HotSpotNames.Apply(match[2])
+	} else if match := compiledFrame.FindStringSubmatch(log); match != nil {
+		fatal.Where = "in " + catalog.HotSpotNames.Apply(match[1])
+	} else if match := nativeFrame.FindStringSubmatch(log); match != nil {
+		fatal.Where = strings.Join(strings.Fields("in "+offset.ReplaceAllString(match[1], "")), " ")
+	}
+	return &fatal
+}
