@@ -18,6 +18,8 @@ import (
 	"io"
 	"os"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/jitstress/jitstress/internal/textfile"
 )
 
@@ -43,7 +45,7 @@ func ReadFile(path string) ([]string, error) {
 }
 
 func read(source string, r io.Reader) ([]string, error) {
-	l := list{source: source, seen: map[string]bool{}}
+	l := list{source: source, places: map[uint64]int{}}
 	if err := textfile.Lines(source, r, l.addLine); err != nil {
 		return nil, err
 	}
@@ -62,9 +64,9 @@ type list struct {
 	source string
 	isLog  bool
 	names  []string
-	seen   map[string]bool
-	listed []string // the names that came from JitDisasm headers
-	fault  error    // the first name that is not text; a log may yet excuse it
+	places map[uint64]int // by hash: a map of the names would hash them all again as it grew
+	listed []string       // the names that came from JitDisasm headers
+	fault  error          // the first name that is not text; a log may yet excuse it
 }
 
 func (l *list) addLine(number int, line []byte) error {
@@ -79,11 +81,15 @@ func (l *list) addLine(number int, line []byte) error {
 	}
 	switch {
 	case logged && !l.isLog:
-		*l = list{source: l.source, isLog: true, seen: map[string]bool{}}
+		*l = list{source: l.source, isLog: true, places: map[uint64]int{}}
 	case !logged && !l.isLog && !isComment(line):
 		name = line
 	}
-	if len(name) == 0 || l.fault != nil || l.seen[string(name)] {
+	if len(name) == 0 || l.fault != nil {
+		return nil
+	}
+	key, seen := l.find(name)
+	if seen {
 		return nil
 	}
 	if err := textfile.Check(name); err != nil {
@@ -94,11 +100,20 @@ func (l *list) addLine(number int, line []byte) error {
 		return fmt.Errorf("over the limit of %d methods; use a part of the list", maxNames)
 	}
 	kept := string(name)
-	l.seen[kept], l.names = true, append(l.names, kept)
+	l.places[key], l.names = len(l.names), append(l.names, kept)
 	if isHeader {
 		l.listed = append(l.listed, kept)
 	}
 	return nil
+}
+
+// find returns a name's key in places. Names whose hashes collide take the next keys.
+func (l *list) find(name []byte) (key uint64, seen bool) {
+	for key = xxhash.Sum64(name); ; key++ {
+		if place, taken := l.places[key]; !taken || l.names[place] == string(name) {
+			return key, taken
+		}
+	}
 }
 
 // isComment asks for a space, since #name is a private method in JavaScript.

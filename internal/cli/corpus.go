@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/corpus"
+	"github.com/jitstress/jitstress/internal/catalog"
 )
 
 // readCorpus reads the value of --corpus: an embedded corpus's name, a path,
@@ -23,4 +24,19 @@ func (a *app) readCorpus(source string) ([]string, error) {
 		return nil, fmt.Errorf("--corpus %s: no such file; give a list of methods, - for standard input, or csc or javac", source)
 	}
 	return names, err
+}
+
+// embeddedCorpusFor names the corpus whose methods a catalog could meet.
+func embeddedCorpusFor(modes *catalog.Catalog) string {
+	if modes.Names == catalog.HotSpotNames || modes.Runtime == "hotspot" {
+		return "javac"
+	}
+	return "csc"
+}
+
+func corpusTitle(source string) string {
+	if source == "-" {
+		return "standard input"
+	}
+	return source
 }

@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/coverage"
+	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/ryujit"
+	"github.com/jitstress/jitstress/internal/selection"
+)
+
+// coverageFlags are what coverage and check share.
+type coverageFlags struct {
+	selectionFlags
+	schemeFlags
+	corpus string
+}
+
+func (f *coverageFlags) register(cmd *cobra.Command) {
+	f.selectionFlags.register(cmd)
+	f.schemeFlags.register(cmd)
+	cmd.Flags().StringVar(&f.corpus, "corpus", "", "`file` of methods, - for standard input, or csc or javac (default: the one that suits the catalog)")
+}
+
+// draw reads the catalog and the draw that the flags describe.
+func (f *coverageFlags) draw() (*catalog.Catalog, coverage.Draw, error) {
+	modes, err := catalog.Load(cmp.Or(f.modes, "ryujit"))
+	if err != nil {
+		return nil, coverage.Draw{}, err
+	}
+	scheme, settings, err := f.resolve(modes)
+	if err != nil {
+		return nil, coverage.Draw{}, err
+	}
+	for _, setting := range settings {
+		if setting.Decides() && setting.Name != ryujit.Stress {
+			return nil, coverage.Draw{}, fmt.Errorf("--env: %s overrides the draws that this command measures; give only DOTNET_JitStress, or ask jitstress explain", setting.Name)
+		}
+	}
+	return modes, coverage.Draw{Scheme: scheme, Seed: uint64(f.seed), Level: settings.Level(0), Round: uint64(f.round)}, nil
+}
+
+func (a *app) coverageCommand() *cobra.Command {
+	var flags coverageFlags
+	var weight string
+	cmd := &cobra.Command{
+		Use:   "coverage [flags]",
+		Short: "Measure how evenly a scheme spreads modes over methods",
+		Long: `Decide every mode for every method of a corpus, and report each mode's rate, the pairs of
+modes that are tied together or never meet, and the rounds until every method has met every
+mode. It closes with all three schemes side by side.
+
+Exits 1 when the chosen scheme is beyond chance, which a sound one is less than once in a million.`,
+		Example: `  jitstress coverage
+  jitstress coverage --weight 50 --scheme name-xor
+  jitstress methods -- java App | jitstress coverage --modes hotspot --corpus -`,
+		Args: noCorpusArgument,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			result, err := a.measureCoverage(&flags, weight)
+			if err != nil {
+				return err
+			}
+			if !result.Sound {
+				result.Reproduce = commandLine(cmd, nil)
+			}
+			if err := a.print(result, result.WriteText); err != nil {
+				return err
+			}
+			return finding(!result.Sound)
+		},
+	}
+	flags.register(cmd)
+	flags.registerRound(cmd)
+	cmd.Flags().StringVar(&weight, "weight", "", "give every mode this weight, in `percent`")
+	return cmd
+}
+
+func noCorpusArgument(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("unexpected argument %q; %s takes methods with --corpus and a catalog with --modes", args[0], cmd.Name())
+	}
+	return nil
+}
+
+func (a *app) measureCoverage(flags *coverageFlags, weight string) (report.Coverage, error) {
+	modes, draw, err := flags.draw()
+	if err != nil {
+		return report.Coverage{}, err
+	}
+	if weight != "" {
+		if err := reweigh(modes.Modes, weight); err != nil {
+			return report.Coverage{}, fmt.Errorf("--weight: %w", err)
+		}
+	}
+	source := cmp.Or(flags.corpus, embeddedCorpusFor(modes))
+	printed, err := a.readCorpus(source)
+	if err != nil {
+		return report.Coverage{}, err
+	}
+	methods := modes.Names.ApplyAll(printed)
+	result := report.Coverage{
+		Corpus: corpusTitle(source), Catalog: modes.Source, Methods: len(methods),
+		Seed: draw.Seed, Round: draw.Round, Level: fmt.Sprintf("%x", draw.Settings().Level(draw.Round)),
+	}
+	result.SetSchemes(coverage.AnalyzeSchemes(methods, modes.Modes, draw), draw.Scheme)
+	return result, nil
+}
+
+func reweigh(modes []catalog.Mode, percent string) error {
+	weight, err := strconv.ParseFloat(strings.TrimSuffix(percent, "%"), 64)
+	if err != nil {
+		return fmt.Errorf("%q is not a number; use one from 0 to 100, such as 50 or 0.25", percent)
+	}
+	if _, err := selection.Points(weight); err != nil {
+		return err
+	}
+	for i := range modes {
+		modes[i].Weight, modes[i].Sites, modes[i].Assumed = weight, nil, false
+	}
+	return nil
+}
