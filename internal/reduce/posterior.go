@@ -6,8 +6,12 @@ import (
 	"sort"
 )
 
-// strayRate is the chance allowed for a failure of a set that should pass.
-const strayRate = 0.002
+const (
+	// strayRate is the chance allowed for a failure of a set that should pass.
+	strayRate = 0.002
+	// negligible is a weight too small to bear on the choice of a probe.
+	negligible = 1e-6
+)
 
 // A lengthPrior says where the shortest sufficient prefix of n items is
 // expected to end. Length n+1 stands for "no prefix is sufficient".
@@ -71,14 +75,14 @@ func (p *posterior) observe(length int, failed bool) {
 	for i := range p.spans {
 		s := &p.spans[i]
 		if p.goal.fails(s.last <= length) {
-			s.weights.weigh(failed)
+			s.weights = s.weights.given(failed)
 		} else {
-			s.weights.scale(chance(failed, strayRate))
+			s.weights = s.weights.times(chance(failed, strayRate))
 		}
 		total += s.weights.total()
 	}
 	for i := range p.spans {
-		p.spans[i].weights.scale(1 / total)
+		p.spans[i].weights = p.spans[i].weights.times(1 / total)
 	}
 }
 
@@ -91,8 +95,7 @@ func (p *posterior) split(length int) {
 	}
 	share := p.share(&lower, length)
 	lower.last, upper.first = length, length+1
-	lower.weights.scale(share)
-	upper.weights.scale(1 - share)
+	lower.weights, upper.weights = lower.weights.times(share), upper.weights.times(1-share)
 	p.spans = slices.Replace(p.spans, i, i+1, lower, upper)
 }
 
@@ -123,7 +126,7 @@ func (p *posterior) settled(confidence float64) (length int, ok bool) {
 func (p *posterior) rate() rates {
 	var r rates
 	for i := range p.spans {
-		r.add(&p.spans[i].weights, 1)
+		r = r.plus(p.spans[i].weights)
 	}
 	return r
 }
@@ -132,38 +135,42 @@ func (p *posterior) rate() rates {
 // failing one with a probability that goes from 1/e, for rare failures, to 1/2,
 // for certain ones. Lengths are whole, so both sides of that point are weighed.
 func (p *posterior) nextProbe() int {
-	rate := p.rate()
-	q := 1/math.E + (0.5-1/math.E)*rate.mean()*rate.mean()
+	rate := p.rate().mean()
+	q := 1/math.E + (0.5-1/math.E)*rate*rate
 	if p.goal == toPass {
 		q = 1 - q
 	}
 	above := p.quantile(q)
 	below := max(above-1, 0)
-	if above > p.prior.n || p.information(below) > p.information(above) {
+	if gain := p.information([2]int{below, above}); above > p.prior.n || gain[0] > gain[1] {
 		return below
 	}
 	return above
 }
 
-// information is the mutual information between the shortest sufficient length
-// and the outcome of a run of this one.
-func (p *posterior) information(length int) float64 {
-	var failure, noise float64
+// information gives, for each of two lengths, the mutual information between
+// the outcome of its run and the shortest sufficient length.
+func (p *posterior) information(lengths [2]int) [2]float64 {
+	var failure, noise [2]float64
+	strayNoise := entropy(strayRate)
 	for i := range p.spans {
 		s := &p.spans[i]
 		weight := s.weights.total()
-		if weight == 0 {
+		if weight < negligible {
 			continue
 		}
-		failing := p.share(s, length)
-		if p.goal == toPass {
-			failing = 1 - failing
-		}
 		rate := s.weights.mean()
-		failure += weight * (failing*rate + (1-failing)*strayRate)
-		noise += weight * (failing*entropy(rate) + (1-failing)*entropy(strayRate))
+		rateNoise := entropy(rate)
+		for j, length := range lengths {
+			failing := p.share(s, length)
+			if p.goal == toPass {
+				failing = 1 - failing
+			}
+			failure[j] += weight * (failing*rate + (1-failing)*strayRate)
+			noise[j] += weight * (failing*rateNoise + (1-failing)*strayNoise)
+		}
 	}
-	return entropy(failure) - noise
+	return [2]float64{entropy(failure[0]) - noise[0], entropy(failure[1]) - noise[1]}
 }
 
 func entropy(p float64) float64 {

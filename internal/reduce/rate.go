@@ -12,7 +12,7 @@ const (
 // rates holds a weight for each failure rate on the grid.
 type rates [rateSteps]float64
 
-func rateAt(step int) float64 { return float64(step+1) / rateSteps }
+func rateAt(step int) float64 { return float64(step+1) * (1.0 / rateSteps) }
 
 // unknownRate is the prior: half of all failures occur on every run, and the
 // others at any rate.
@@ -25,7 +25,7 @@ func unknownRate() rates {
 	return r
 }
 
-func (r *rates) total() float64 {
+func (r rates) total() float64 {
 	sum := 0.0
 	for _, w := range r {
 		sum += w
@@ -33,31 +33,28 @@ func (r *rates) total() float64 {
 	return sum
 }
 
-func (r *rates) mean() float64 {
-	sum := 0.0
-	for i, w := range r {
-		sum += w * rateAt(i)
-	}
-	return sum / r.total()
-}
+func (r rates) mean() float64 { return r.given(true).total() / r.total() }
 
-func (r *rates) scale(factor float64) {
+func (r rates) times(factor float64) rates {
 	for i := range r {
 		r[i] *= factor
 	}
+	return r
 }
 
-func (r *rates) add(other *rates, factor float64) {
+func (r rates) plus(other rates) rates {
 	for i, w := range other {
-		r[i] += w * factor
+		r[i] += w
 	}
+	return r
 }
 
-// weigh multiplies each weight by the chance of the outcome at that rate.
-func (r *rates) weigh(failed bool) {
+// given multiplies each weight by the chance of the outcome at that rate.
+func (r rates) given(failed bool) rates {
 	for i := range r {
 		r[i] *= chance(failed, rateAt(i))
 	}
+	return r
 }
 
 func chance(failed bool, rate float64) float64 {
@@ -81,8 +78,7 @@ func rateAfter(t Tally) rates {
 	for i := range r {
 		r[i] = math.Exp(r[i] - peak)
 	}
-	r.scale(1 / r.total())
-	return r
+	return r.times(1 / r.total())
 }
 
 // PassesToCure says how many passes in a row show that a change cured a target
@@ -93,7 +89,7 @@ func PassesToCure(failures, trials int) int {
 	r := rateAfter(Tally{failures, trials})
 	passes := 0
 	for ; r.total() > cureRisk; passes++ {
-		r.weigh(false)
+		r = r.given(false)
 	}
 	return passes
 }

@@ -31,6 +31,9 @@
 // items in turn, often enough for that rate. An item that proves needless is
 // dropped. If the answer itself does not hold, or a stage finds that no prefix
 // is sufficient, the search keeps its culprits and goes back to all the items.
+//
+// So an answer is minimal in that no single item can go. Items that can only go
+// together, such as two that cancel each other, may stay.
 package reduce
 
 import (
@@ -55,7 +58,8 @@ type Predicate[T any] func(ctx context.Context, subset []T) (bool, error)
 // Options tune a search. The zero value suits a target that may be flaky.
 type Options struct {
 	// Deterministic says that a subset always gives the same outcome, which
-	// saves runs. If that is wrong, the answer may hold needless items.
+	// saves runs. It is dropped if the few reruns disagree; if they agree by
+	// luck, the answer may hold needless items.
 	Deterministic bool
 	// MaxRuns limits the calls of the predicate. Zero means no limit.
 	MaxRuns int

@@ -68,7 +68,7 @@ func (s *search) run(ctx context.Context) error {
 			}
 		}
 		refuted = complete
-		s.best, s.rate = subset{prefix: s.items}, unknownRate()
+		s.rate = unknownRate()
 	}
 	return ErrUnsteady
 }
@@ -84,20 +84,31 @@ func (s *search) collect(ctx context.Context, refuted bool) (bool, error) {
 			return false, err
 		case length == 0:
 			return true, nil
-		case length > s.items && s.goal == toPass:
-			s.best = subset{prefix: s.items}
-			return false, ErrNoCure
-		case length > s.items:
-			return false, ErrUnsteady
 		case length > field:
-			return false, nil
+			return false, s.deadEnd(field)
 		}
-		s.best = s.withFound(length)
+		// This may grow the best set, if that rested on a stray outcome.
+		if set := s.withFound(length); s.goal == toPass || s.tally(set).Failures > 0 {
+			s.best = set
+		}
 		field = length - 1
 		if at, known := slices.BinarySearch(s.found, field); !known {
 			s.found = slices.Insert(s.found, at, field)
 		}
 	}
+}
+
+// deadEnd handles a field of which no prefix is sufficient. It returns an error
+// if there is no larger field to go back to.
+func (s *search) deadEnd(field int) error {
+	reason := ErrUnsteady
+	if s.goal == toPass {
+		s.best, reason = subset{prefix: s.items}, ErrNoCure
+	}
+	if field < s.items {
+		return nil
+	}
+	return reason
 }
 
 // try runs the target once. Every run goes through here.
@@ -131,6 +142,9 @@ func (s *search) record(set subset, failed bool) {
 		t.Failures++
 	}
 	s.tallies[set.key()] = t
+	if t.Failures > 0 && t.Failures < t.Trials {
+		s.opts.Deterministic = false // the caller was mistaken
+	}
 	switch {
 	case failed && s.goal == toFail && set.size() < s.best.size():
 		s.best = set

@@ -14,7 +14,15 @@ const (
 // items that is sufficient with the culprits found, or field+1 if none is.
 func (s *search) shortestPrefix(ctx context.Context, field int, refuted bool) (int, error) {
 	if s.opts.Deterministic {
-		return s.bisect(ctx, field, refuted)
+		length, err := s.bisect(ctx, field, refuted)
+		if err == nil && length == field {
+			// Either the very last item is a culprit, or the target has changed
+			// and every stage from here on would blame the last item.
+			_, err = s.try(ctx, s.withFound(field))
+		}
+		if err != nil || s.opts.Deterministic {
+			return length, err
+		}
 	}
 	return s.infer(ctx, field, refuted)
 }
@@ -37,7 +45,9 @@ func (s *search) bisect(ctx context.Context, field int, refuted bool) (int, erro
 		}
 		if failed == s.goal.fails(true) {
 			high = length
-			s.propose(set)
+			if set.size() < s.best.size() {
+				s.best = set
+			}
 		} else {
 			low = length + 1
 		}
@@ -50,9 +60,7 @@ func (s *search) infer(ctx context.Context, field int, refuted bool) (int, error
 	p := newPosterior(s.goal, s.priorFor(field, refuted), s.rate)
 	for {
 		if length, ok := p.settled(stageConfidence); ok {
-			s.rate = p.rate()
-			s.rate.scale(1 - rateChange)
-			s.rate.add(new(unknownRate()), rateChange)
+			s.rate = p.rate().times(1 - rateChange).plus(unknownRate().times(rateChange))
 			return length, nil
 		}
 		length := p.nextProbe()
@@ -80,11 +88,4 @@ func (s *search) priorFor(field int, refuted bool) lengthPrior {
 		prior.none = 0.01
 	}
 	return prior
-}
-
-// propose makes a sufficient set the best one, if it is smaller.
-func (s *search) propose(set subset) {
-	if set.size() < s.best.size() {
-		s.best = set
-	}
 }

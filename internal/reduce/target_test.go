@@ -92,13 +92,14 @@ type scenario struct {
 	variables     int
 	bug           bug
 	deterministic bool
-	answers       []string // each is right, as spelled by target.spell
+	answers       []string // each is right: a set as target.spell names it, or an error
 	exact         float64  // the least share of right answers
 	meanRuns      float64  // the most allowed
 }
 
 // check searches many targets of this kind, each with its own seed.
-func (sc scenario) check(t *testing.T, search searcher, items []int32, targets int) {
+func (sc scenario) check(t *testing.T, search searcher, items []int32) {
+	const targets = 200
 	t.Run(sc.name, func(t *testing.T) {
 		var right, runs int
 		wrong := map[string]int{}
@@ -109,16 +110,17 @@ func (sc scenario) check(t *testing.T, search searcher, items []int32, targets i
 				t.Fatalf("seed %d: Runs = %d after %d runs; Minimal = %v with error %v", seed, got.Runs, sim.runs, got.Minimal, err)
 			}
 			runs += sim.runs
-			switch {
-			case err != nil:
-				wrong[err.Error()]++
-			case slices.Contains(sc.answers, sim.spell(got.Items)):
+			answer := sim.spell(got.Items)
+			if err != nil {
+				answer = err.Error()
+			}
+			if slices.Contains(sc.answers, answer) {
 				right++
-			default:
-				wrong[sim.spell(got.Items)]++
+			} else {
+				wrong[answer]++
 			}
 		}
-		exact, mean := float64(right)/float64(targets), float64(runs)/float64(targets)
+		exact, mean := float64(right)/targets, float64(runs)/targets
 		t.Logf("%.1f runs, %.1f%% exact; wrong: %v", mean, 100*exact, wrong)
 		if exact < sc.exact || mean > sc.meanRuns {
 			t.Errorf("want at most %v runs and at least %v%% exact", sc.meanRuns, 100*sc.exact)

@@ -31,7 +31,7 @@ func (s *search) reproduce(ctx context.Context) error {
 	if !failed {
 		return ErrNeverFails
 	}
-	if s.goal == toPass && !s.opts.Deterministic {
+	if s.goal == toPass {
 		// A cure has no failure rate of its own to be judged by.
 		if _, err := s.measure(ctx, s.original()); err != nil {
 			return err
@@ -92,22 +92,18 @@ func (s *search) confirm(ctx context.Context, set subset) (bool, error) {
 
 // passesAgainst is how many passes show that a set lacks this set's failure.
 func (s *search) passesAgainst(failing subset) int {
-	t := s.tally(failing)
-	if s.trusts(t) {
+	if s.opts.Deterministic {
 		return 1
 	}
+	t := s.tally(failing)
 	return PassesToCure(t.Failures, t.Trials)
 }
-
-// trusts says whether the target was called deterministic, and the runs of a
-// failing set agree.
-func (s *search) trusts(t Tally) bool { return s.opts.Deterministic && t.Failures == t.Trials }
 
 // measure reruns a set until its failure rate is roughly known. It reports
 // false if the set stops failing first.
 func (s *search) measure(ctx context.Context, set subset) (bool, error) {
 	for passes := 0; passes < patience; {
-		if t := s.tally(set); t.Failures >= rateFailures || s.trusts(t) && t.Trials >= deterministicRuns {
+		if t := s.tally(set); t.Failures >= rateFailures || s.opts.Deterministic && t.Failures >= deterministicRuns {
 			return true, nil
 		}
 		failed, err := s.try(ctx, set)
