@@ -27,8 +27,9 @@ type Benchmark struct {
 	Metrics []Metric
 	// Failed counts the runs that failed. They are in no sample.
 	Failed int
-	// aliases are what other files may call this benchmark, the most exact first.
-	aliases []string
+	// Side labels exported samples, so that one file can hold a comparison.
+	Side string
+	id   identity
 }
 
 // A Metric is one quantity of a benchmark. It has either Samples or a Summary.
@@ -43,6 +44,7 @@ type Metric struct {
 	Summary *Summary
 	// Events is the count that a rate was scaled up from, or 0 where that is not
 	// known: 2000 collections in 1,000 operations may be 2 collections in 1.
+	// Where a file gives only the rate, this is the fewest events that fit it.
 	Events int
 }
 
@@ -58,6 +60,13 @@ const (
 	PhaseAverage = "cycle_average_seconds"
 	PhaseTotal   = "total_seconds"
 	PhaseCycles  = "cycles"
+)
+
+// Metrics that other tools measure and jitstress does not.
+const (
+	allocatedBytes = "allocated_bytes"
+	opsPerSecond   = "ops_per_second"
+	bytesPerSecond = "bytes_per_second"
 )
 
 // Metric returns the metric of the given name, or the primary one for "".
@@ -78,9 +87,30 @@ func (m Metric) Value() float64 {
 	return stats.Median(m.Samples)
 }
 
+// stated makes a metric of which a file gives one figure.
+func stated(name, unit string, value float64) Metric {
+	return Metric{Name: name, Unit: unit, Summary: &Summary{Mean: value}}
+}
+
+func mean(values []float64) float64 {
+	return sum(values) / float64(len(values))
+}
+
+func sum(values []float64) float64 {
+	total := 0.0
+	for _, value := range values {
+		total += value
+	}
+	return total
+}
+
 // warn adds a warning, unless the file has it already.
 func (f *File) warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(f.Warnings, warning) {
 		f.Warnings = append(f.Warnings, warning)
 	}
 }
+
+// enoughProcesses is the fewest samples on each side with which a rank test
+// can reach the 5% level.
+const enoughProcesses = 4
