@@ -5,12 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/textfile"
 )
 
 const maxFileSize = 16 << 20
+
+// The built-in lists of RyuJIT's modes.
+const (
+	RyuJIT     = "ryujit"
+	RyuJIT2023 = "ryujit-2023" // from before name-xor
+)
 
 //go:embed builtin/*.toml
 var builtin embed.FS
@@ -25,18 +32,35 @@ func Builtins() []string {
 	return names
 }
 
-// Load reads a built-in catalog by name, or a file.
+// Load reads a built-in catalog by name, a TOML file, RyuJIT's compiler.h or
+// RyuJIT's source folder.
 func Load(source string) (*Catalog, error) {
 	if text, err := builtin.ReadFile("builtin/" + strings.ToLower(source) + ".toml"); err == nil {
 		return parseTOML(strings.ToLower(source), text)
 	}
-	text, err := textfile.Read(source, maxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("--modes %s: no such file; give a TOML file, RyuJIT's compiler.h, or one of %s",
+	info, err := os.Stat(source)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("--modes %s: no such file; give a TOML file, RyuJIT's compiler.h or its folder, or one of %s",
 			source, strings.Join(Builtins(), ", "))
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return loadFolder(source)
+	case isSource(source):
+		text, err := readSource(source)
+		if err != nil {
+			return nil, err
+		}
+		return parseHeader(source, text)
 	}
+	text, err := textfile.Read(source, maxFileSize)
 	if err != nil {
 		return nil, err
+	}
+	// A header may come by another name, as from <(git show main:compiler.h).
+	if modesList.Match(text) {
+		return parseHeader(source, string(text))
 	}
 	return parseTOML(source, text)
 }
