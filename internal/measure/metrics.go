@@ -1,0 +1,31 @@
+package measure
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// commonMetrics are the metrics that runtimes share, in the order shown.
+var commonMetrics = []string{
+	trial.ElapsedSeconds, trial.CPUSeconds, trial.JITSeconds, trial.GCSeconds,
+	trial.GCCount, trial.CompiledMethods, trial.CodeBytes, trial.MaxRSSBytes,
+}
+
+// metricNames returns the keys of metrics in the order that reports show them.
+func metricNames[V any](metrics map[string]V) []string {
+	place := func(name string) uint { return uint(slices.Index(commonMetrics, name)) } // others last
+	return slices.SortedFunc(maps.Keys(metrics), func(a, b string) int {
+		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b))
+	})
+}
+
+// number writes a count in a remark.
+func number(count float64) string { return strconv.FormatFloat(count, 'f', -1, 64) }
+
+// isCount reports whether a metric counts collections.
+func isCount(metric string) bool { return strings.HasPrefix(metric, trial.GCCount) }

@@ -1,0 +1,86 @@
+package measure
+
+import (
+	"github.com/jitstress/jitstress/hash"
+)
+
+// MaxPairs bounds a budget.
+const MaxPairs = 1024
+
+// A Plan is a compare campaign. Everything that decides its runs and verdicts
+// is here, so that a report needs only a plan and the runs.
+type Plan struct {
+	Criterion
+	// Benchmarks are those of all shards, since the correction for their number
+	// must not depend on how they are spread.
+	Benchmarks []Benchmark `json:"benchmarks"`
+	// Pairs is the most pairs of runs that one benchmark gets.
+	Pairs int `json:"pairs"`
+	// Seed decides which side goes first in each pair.
+	Seed uint64 `json:"seed,string"`
+	// This host measures every Shards-th benchmark, starting from Shard.
+	Shard  int `json:"shard"`
+	Shards int `json:"shards"`
+}
+
+// A Criterion says what is judged.
+type Criterion struct {
+	Metric         string `json:"metric"`
+	HigherIsBetter bool   `json:"higher_is_better,omitempty"`
+	// BandPercent bounds the changes that are too small to matter.
+	BandPercent float64 `json:"band_percent"`
+}
+
+// A Benchmark is two commands to compare, as the user would type them.
+type Benchmark struct {
+	Name string `json:"name"`
+	A    string `json:"a"`
+	B    string `json:"b"`
+	// Repro is a command that compares these two alone.
+	Repro string `json:"repro"`
+}
+
+// Side is "a", the baseline, or "b".
+type Side string
+
+// The sides.
+const (
+	A Side = "a"
+	B Side = "b"
+)
+
+// An Entry is one line of a compare journal. The nth entries of a benchmark's
+// two sides make its nth pair.
+type Entry struct {
+	Benchmark string `json:"benchmark"`
+	Side      Side   `json:"side"`
+	Run
+}
+
+// sides holds one benchmark's runs.
+type sides map[Side][]Run
+
+func (s sides) pairs() int { return min(len(s[A]), len(s[B])) }
+
+func byBenchmark(entries []Entry) map[string]sides {
+	all := map[string]sides{}
+	for _, entry := range entries {
+		if all[entry.Benchmark] == nil {
+			all[entry.Benchmark] = sides{}
+		}
+		all[entry.Benchmark][entry.Side] = append(all[entry.Benchmark][entry.Side], entry.Run)
+	}
+	return all
+}
+
+// Owns reports whether this shard measures the ith benchmark.
+func (p Plan) Owns(i int) bool { return i%p.Shards == p.Shard }
+
+// order tosses a coin for each pair. A fair coin is what makes the signed-rank
+// test exact whatever the machine does meanwhile.
+func (p Plan) order(benchmark string, pair int) [2]Side {
+	if hash.ModeKey(p.Seed, uint64(pair), benchmark)&1 == 0 {
+		return [2]Side{A, B}
+	}
+	return [2]Side{B, A}
+}
