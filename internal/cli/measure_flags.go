@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+
+	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// measureFlags are what variance and compare share.
+type measureFlags struct {
+	targetFlags
+	runs, warmup        int
+	out, judge          string
+	exportGo, exportCSV string
+}
+
+// presentationFlags say where results go, and change no run.
+var presentationFlags = []string{"out", "export-go", "export-csv", "markdown", "html"}
+
+func (f *measureFlags) register(cmd *cobra.Command, warmup int) {
+	f.targetFlags.register(cmd)
+	f.registerRound(cmd)
+	f.registerJudging(cmd)
+	flags := cmd.Flags()
+	flags.IntVar(&f.warmup, "warmup", warmup, "`number` of unmeasured runs first")
+	flags.StringVar(&f.out, "out", "", "`folder` for a journal of the runs; the same command resumes from it")
+	flags.StringVar(&f.judge, "judge", "", "`metric` to judge (default elapsed_seconds, or a file's primary one)")
+	flags.StringVar(&f.exportGo, "export-go", "", "write the raw samples to a `file` in Go's benchmark format, for benchstat")
+	flags.StringVar(&f.exportCSV, "export-csv", "", "write the raw samples to a CSV `file`")
+}
+
+// check finds mistakes before any time is spent on runs.
+func (f *measureFlags) check(fewestRuns, mostRuns int) error {
+	if f.runs < fewestRuns || f.runs > mostRuns {
+		return fmt.Errorf("--runs %d: use a number from %d to %d", f.runs, fewestRuns, mostRuns)
+	}
+	if f.warmup < 0 {
+		return fmt.Errorf("--warmup %d: use 0 or more", f.warmup)
+	}
+	for _, path := range []string{f.exportGo, f.exportCSV} {
+		folder := filepath.Dir(path)
+		if _, err := os.Stat(folder); err != nil && folder != filepath.Clean(f.out) {
+			return fmt.Errorf("cannot export to %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+func (f *measureFlags) export(samples results.File) error {
+	for _, export := range []struct {
+		path  string
+		write func(io.Writer, []results.Benchmark) error
+	}{{f.exportGo, results.WriteGoBench}, {f.exportCSV, results.WriteCSV}} {
+		if export.path == "" {
+			continue
+		}
+		var text bytes.Buffer
+		if err := errors.Join(export.write(&text, samples.Benchmarks), atomic.WriteFile(export.path, &text)); err != nil {
+			return fmt.Errorf("cannot export to %s: %w", export.path, err)
+		}
+	}
+	return nil
+}
+
+// refuseFlagsBut keeps a flag that only bears on runs from being ignored where
+// nothing runs.
+func refuseFlagsBut(cmd *cobra.Command, why string, allowed ...string) error {
+	allowed = slices.Concat(allowed, presentationFlags[1:])
+	if words := flagWords(cmd, allowed...); len(words) > 0 {
+		return fmt.Errorf("%s has no effect %s; leave it out", words[0], why)
+	}
+	return nil
+}
+
+// runOnce runs the subject's own request.
+func (s *subject) runOnce(ctx context.Context) (trial.Observation, error) {
+	return s.Run(ctx, s.request)
+}
+
+func (a *app) showProgress(text string) { a.status.show("%s", text) }
+
+// percent is a flag that takes 5 or 5%.
+type percent float64
+
+func (p *percent) String() string { return strconv.FormatFloat(float64(*p), 'f', -1, 64) }
+func (*percent) Type() string     { return "percent" }
+
+func (p *percent) Set(text string) error {
+	value, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	if err != nil || value < 0 || math.IsNaN(value) || math.IsInf(value, 0) {
+		return errors.New("use a percentage such as 5 or 2.5%")
+	}
+	*p = percent(value)
+	return nil
+}

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/measure"
+)
+
+// shardFlag is --shard I/N. The count is 0 where the flag was not given.
+type shardFlag struct{ index, count int }
+
+func (*shardFlag) Type() string { return "I/N" }
+
+func (s *shardFlag) String() string {
+	if s.count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.index, s.count)
+}
+
+func (s *shardFlag) Set(text string) error {
+	before, after, _ := strings.Cut(text, "/")
+	index, badIndex := strconv.Atoi(before)
+	count, badCount := strconv.Atoi(after)
+	if badIndex != nil || badCount != nil || index < 0 || index >= count || count > measure.MaxShards {
+		return fmt.Errorf("write I/N, where shards count from 0 to N-1 and N is at most %d, as in 0/4", measure.MaxShards)
+	}
+	*s = shardFlag{index, count}
+	return nil
+}

@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const maxVarianceRuns = 1_000_000
+
+type varianceFlags struct {
+	measureFlags
+	maxSpread percent
+}
+
+func (a *app) varianceCommand() *cobra.Command {
+	var flags varianceFlags
+	cmd := &cobra.Command{
+		Use:   "variance [flags] (-- CMD... | REPRO | RESULT)",
+		Short: "Rerun a target, and show what reproduces",
+		Long: `Run a target many times under one seed and round, and judge three things apart: whether
+the stress decisions were identical, whether the outcome was, and how steady each metric is.
+It also says how many runs a comparison would need, and what timeout is safe.
+
+In place of a command it takes a repro file to rerun, or a result to read: an --out folder,
+saved --json output, or a file of BenchmarkDotNet, JMH, hyperfine or go test -bench.
+
+Exit 1 means that decisions differed, a run failed, or --max-spread was passed.`,
+		Example: `  jitstress variance -- java -cp classes App
+  jitstress variance --no-stress --runs 64 -- DOTNET_gcServer=1 dotnet App.dll
+  jitstress variance --no-stress --judge gc_count --max-spread 0 -- dotnet App.dll
+  jitstress variance BenchmarkRun-report-full.json`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			fromPath := cmd.ArgsLenAtDash() < 0 && len(args) > 0 && isDataPath(args[0])
+			if fromPath {
+				// Flags end at a command's first word, but may follow a file.
+				cmd.Flags().SetInterspersed(true)
+				if err := cmd.Flags().Parse(args); err != nil {
+					return err
+				}
+			}
+			if err := flags.check(2, maxVarianceRuns); err != nil {
+				return err
+			}
+			if flags.judge != "" && !cmd.Flags().Changed("max-spread") {
+				return errors.New("--judge names the metric for --max-spread; add that")
+			}
+			if fromPath {
+				return a.varianceOfPath(cmd, &flags, cmd.Flags().Args())
+			}
+			s, err := a.openSubject(cmd.Context(), &flags.targetFlags, args)
+			if err != nil {
+				return err
+			}
+			defer s.Close()
+			return a.repeat(cmd, &flags, s, append([]string{"--"}, args...))
+		},
+	}
+	flags.register(cmd, 0)
+	cmd.Flags().IntVar(&flags.runs, "runs", 32, "`number` of runs")
+	cmd.Flags().Var(&flags.maxSpread, "max-spread", "exit 1 if the judged metric's standard deviation is over this share of its median")
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+// isDataPath tells a file to read from a program typed without --.
+func isDataPath(path string) bool {
+	_, notProgram := exec.LookPath(path)
+	_, missing := os.Stat(path)
+	return notProgram != nil && (missing == nil || !strings.Contains(path, "="))
+}
+
+func (a *app) varianceOfPath(cmd *cobra.Command, flags *varianceFlags, args []string) error {
+	path := args[0]
+	if _, err := os.Stat(path); err != nil {
+		return fmt.Errorf("%s is neither a file nor a program; check the path", path)
+	}
+	if info, err := os.Stat(trial.ReproPath(path)); err == nil && info.Mode().IsRegular() {
+		if _, err := trial.ReadRepro(path); !errors.Is(err, trial.ErrNotRepro) {
+			return a.varianceOfRepro(cmd, flags, args)
+		}
+	}
+	if len(args) > 1 {
+		return errors.New("variance takes one file; to compare two, use: jitstress compare --files OLD NEW")
+	}
+	if err := refuseFlagsBut(cmd, "on a saved result", "judge", "max-spread"); err != nil {
+		return err
+	}
+	saved, err := measure.Load(path)
+	if err != nil {
+		return err
+	}
+	if saved.Variance != nil {
+		return a.printVariance(cmd, flags, *saved.Variance)
+	}
+	all := measure.VariancesOf(saved.File)
+	return a.printVariances(cmd, flags, all, func() error {
+		return a.print(all, func(w io.Writer) { report.WriteVariances(w, all) })
+	})
+}
+
+func (a *app) varianceOfRepro(cmd *cobra.Command, flags *varianceFlags, args []string) error {
+	for _, stored := range []string{"seed", "round", "no-stress", "runtime", "metric", "fail-if", "fail-output", "ignore-output"} {
+		if cmd.Flags().Changed(stored) {
+			return fmt.Errorf("--%s has no effect on a repro, which stores its own; leave it out", stored)
+		}
+	}
+	s, _, err := a.openRepro(cmd, &flags.targetFlags, args)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	if len(args) > 1 {
+		args = slices.Insert(args, 1, "--")
+	}
+	return a.repeat(cmd, flags, s, args)
+}
+
+// repeat measures a subject, which the operands name on a command line.
+func (a *app) repeat(cmd *cobra.Command, flags *varianceFlags, s *subject, operands []string) error {
+	info := s.Runtime.Info()
+	words := flagWords(cmd, slices.Concat(presentationFlags, []string{"runs", "judge", "max-spread"})...)
+	repeater := measure.Repeater{
+		Repetition: measure.Repetition{
+			Name:      shell.Command(s.Command.Env, s.Command.Args),
+			Stress:    s.request.Stress.Active(),
+			Repro:     shell.Join(slices.Concat(strings.Fields(cmd.CommandPath()), words, operands)...),
+			Runtime:   strings.Join(append([]string{info.Version}, info.Settings...), " "),
+			Steadying: info.Steadying,
+		},
+		Runs: flags.runs, Warmup: flags.warmup, Target: s.runOnce, Progress: a.showProgress,
+	}
+	runs, stopped := repeater.Measure(cmd.Context(), flags.out)
+	if len(runs) == 0 {
+		return stopped
+	}
+	return cmp.Or(stopped, a.printVariance(cmd, flags, repeater.Report(runs)))
+}
+
+func (a *app) printVariance(cmd *cobra.Command, flags *varianceFlags, v measure.Variance) error {
+	all := measure.Variances{Benchmarks: []measure.Variance{v}}
+	return a.printVariances(cmd, flags, all, func() error {
+		return a.print(all.Benchmarks[0], func(w io.Writer) { report.WriteVariance(w, all.Benchmarks[0]) })
+	})
+}
+
+// printVariances applies the threshold, prints, exports and decides the exit code.
+func (a *app) printVariances(cmd *cobra.Command, flags *varianceFlags, all measure.Variances, show func() error) error {
+	var unjudged error
+	if cmd.Flags().Changed("max-spread") {
+		unjudged = all.Limit(flags.judge, float64(flags.maxSpread))
+	}
+	if err := errors.Join(show(), flags.export(all.Samples()), unjudged); err != nil {
+		return err
+	}
+	return finding(slices.ContainsFunc(all.Benchmarks, measure.Variance.Failed))
+}

@@ -1,0 +1,225 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const longestPhases = 10
+
+var bothSides = []measure.Side{measure.A, measure.B}
+
+// WriteComparison writes one benchmark in full, or a row for each of several
+// with the details of those that need attention.
+func WriteComparison(w io.Writer, c measure.Comparison) {
+	if len(c.Results) == 1 {
+		writeOneComparison(w, c.Results[0])
+	} else if len(c.Results) > 1 {
+		writeManyComparisons(w, c)
+	}
+	fmt.Fprintf(w, "\n%s\n", Plain(comparisonSummary(c)))
+	writeNotes(w, comparisonWarnings(c))
+
+	var repros []string
+	for _, r := range c.Results {
+		if r.Repro != "" && len(c.Results) > 1 {
+			repros = append(repros, "# "+Plain(r.Name)+"\n  "+r.Repro)
+		} else if r.Repro != "" && c.Regressed() {
+			repros = append(repros, r.Repro)
+		}
+	}
+	if len(repros) > 0 {
+		fmt.Fprintf(w, "\nReproduce with:\n  %s\n", strings.Join(repros, "\n  "))
+	}
+}
+
+func writeOneComparison(w io.Writer, r measure.Result) {
+	Table(w, "", [][]string{{"A", r.Sides[measure.A].Name}, {"B", r.Sides[measure.B].Name}})
+	fmt.Fprintln(w)
+	rows := [][]string{slices.Concat([]string{"METRIC"}, differenceColumns)}
+	for _, d := range slices.Concat([]measure.Difference{r.Difference}, r.Others) {
+		rows = append(rows, slices.Concat([]string{d.Metric}, differenceCells(d)))
+	}
+	Table(w, "", rows)
+	if lines := resultDetails(r); len(lines) > 0 {
+		fmt.Fprintln(w)
+		writeResultDetails(w, "", r, lines)
+	}
+	if len(r.Phases) > 0 {
+		fmt.Fprintln(w)
+		Table(w, "", phaseTable(r))
+	}
+}
+
+func writeManyComparisons(w io.Writer, c measure.Comparison) {
+	Table(w, "", comparisonTable(c.Results))
+	for _, r := range c.Results {
+		if lines := resultDetails(r); len(lines) > 0 {
+			fmt.Fprintf(w, "\n%s: %s\n", Plain(r.Name), r.Verdict)
+			writeResultDetails(w, "  ", r, lines)
+		}
+	}
+}
+
+func writeResultDetails(w io.Writer, indent string, r measure.Result, lines []string) {
+	for _, line := range lines {
+		fmt.Fprintln(w, indent+Plain(line))
+	}
+	if len(r.Methods) > 0 {
+		Table(w, indent+"  ", methodTable(r.Methods))
+	}
+}
+
+var differenceColumns = []string{"BASELINE (A)", "TEST (B)", "B/A", "95% INTERVAL", "VERDICT"}
+
+func differenceCells(d measure.Difference) []string {
+	cells := []string{"-", "-", "-", "-", string(d.Verdict)}
+	if d.A != nil && d.B != nil {
+		cells[0], cells[1] = Value(d.Metric, d.A.Median), Value(d.Metric, d.B.Median)
+	}
+	if d.Ratio != nil {
+		cells[2] = formatRatio(*d.Ratio)
+	}
+	if d.Interval != nil {
+		cells[3] = formatRatio(d.Interval.Low) + " to " + formatRatio(d.Interval.High)
+	}
+	return cells
+}
+
+func formatRatio(ratio float64) string {
+	if ratio >= 10 {
+		return fmt.Sprintf("%.1f", ratio)
+	}
+	return fmt.Sprintf("%.3f", ratio)
+}
+
+func comparisonTable(compared []measure.Result) [][]string {
+	rows := [][]string{slices.Concat([]string{"BENCHMARK"}, differenceColumns)}
+	phases := compared[0].Metric == results.PhaseAverage
+	if phases {
+		rows[0] = slices.Concat([]string{"PHASE", "PER CYCLE (A)", "PER CYCLE (B)"}, differenceColumns[2:], []string{"TOTAL", "CYCLES"})
+	}
+	for _, r := range compared {
+		row := slices.Concat([]string{r.Name}, differenceCells(r.Difference))
+		if phases {
+			row = append(row, besideCell(r, results.PhaseTotal), besideCell(r, results.PhaseCycles))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// phaseTable shows the longest phases, and any other that changed.
+func phaseTable(r measure.Result) [][]string {
+	var shown []measure.Result
+	for i, phase := range r.Phases {
+		if i < longestPhases || phase.Changed() {
+			shown = append(shown, phase)
+		}
+	}
+	return comparisonTable(shown)
+}
+
+// besideCell puts a metric that is not judged into one cell.
+func besideCell(r measure.Result, metric string) string {
+	d, _ := r.Find(metric)
+	cells := differenceCells(d)
+	return fmt.Sprintf("%s → %s (%s)", cells[0], cells[1], cells[2])
+}
+
+// resultDetails returns sentences. The last leads into the methods, if any.
+func resultDetails(r measure.Result) []string {
+	var lines []string
+	for _, side := range bothSides {
+		for _, failure := range r.Sides[side].Failures {
+			lines = append(lines, side.Label()+" failed in "+describeFailedRuns(failure, r.Sides[side].Runs))
+		}
+	}
+	lines = append(lines, r.Warnings...)
+	if r.Explanation != "" {
+		lines = append(lines, r.Explanation)
+	}
+	if len(r.Shares) > 0 {
+		parts := make([]string, len(r.Shares))
+		for i, share := range r.Shares {
+			parts[i] = share.Part + " " + signedSeconds(share.Seconds)
+		}
+		lines = append(lines, "Where the difference lies: "+strings.Join(parts, ", ")+".")
+	}
+	if len(r.Methods) > 0 {
+		lines = append(lines, "The methods that changed most:")
+	}
+	return lines
+}
+
+func signedSeconds(value float64) string {
+	if value > 0 {
+		return "+" + seconds(value)
+	}
+	return seconds(value)
+}
+
+func methodTable(methods []measure.MethodChange) [][]string {
+	size := func(bytes float64) string {
+		if bytes == 0 {
+			return "-"
+		}
+		return Value(trial.CodeBytes, bytes)
+	}
+	rows := [][]string{{"METHOD", "JIT TIME A", "JIT TIME B", "CODE A", "CODE B"}}
+	for _, m := range methods {
+		rows = append(rows, []string{m.Method, seconds(m.AJITSeconds), seconds(m.BJITSeconds), size(m.ACodeBytes), size(m.BCodeBytes)})
+	}
+	return rows
+}
+
+var verdictOrder = []stats.Verdict{stats.Slower, stats.Faster, stats.Inconclusive, stats.Same}
+
+func comparisonSummary(c measure.Comparison) string {
+	if len(c.Results) == 0 {
+		return "Nothing was measured."
+	}
+	var metrics, counts []string
+	tally := map[stats.Verdict]int{}
+	for _, r := range c.Results {
+		tally[r.Verdict]++
+		if !slices.Contains(metrics, r.Metric) {
+			metrics = append(metrics, r.Metric)
+		}
+	}
+	basis := fmt.Sprintf("on %s, against a band of ±%v%%", strings.Join(metrics, " and "), c.BandPercent)
+	if len(c.Results) == 1 {
+		if pairs := c.Results[0].Pairs; pairs > 0 {
+			basis += ", from " + Count(pairs, "pair") + " of runs"
+		}
+		return fmt.Sprintf("Verdict for B: %s (%s).", c.Results[0].Verdict, basis)
+	}
+	for _, verdict := range verdictOrder {
+		counts = append(counts, fmt.Sprintf("%d %s", tally[verdict], verdict))
+	}
+	return fmt.Sprintf("%s (%s, with Holm's correction).", strings.Join(counts, ", "), basis)
+}
+
+func comparisonWarnings(c measure.Comparison) []string {
+	warnings := slices.Clone(c.Warnings)
+	for _, shard := range c.MissingShards {
+		warnings = append(warnings, fmt.Sprintf("Shard %d is missing.", shard))
+	}
+	for _, shard := range c.DuplicateShards {
+		warnings = append(warnings, fmt.Sprintf("Shard %d was given more than once; only the folder with the most runs counts.", shard))
+	}
+	for _, path := range c.Foreign {
+		warnings = append(warnings, path+" belongs to another campaign, and is left out.")
+	}
+	if len(c.Missing) > 0 {
+		warnings = append(warnings, "Not measured: "+strings.Join(c.Missing, ", ")+".")
+	}
+	return warnings
+}

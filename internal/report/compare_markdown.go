@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/stats"
+)
+
+// WriteComparisonMarkdown writes a regression report to paste into an issue.
+// Regressions come first, and a suite's unchanged benchmarks are folded away.
+func WriteComparisonMarkdown(w io.Writer, c measure.Comparison) {
+	fmt.Fprintf(w, "**%s**\n", markdownText(comparisonSummary(c)))
+	writeMarkdownList(w, comparisonWarnings(c))
+
+	results := slices.Clone(c.Results)
+	slices.SortStableFunc(results, func(a, b measure.Result) int {
+		return slices.Index(verdictOrder, a.Verdict) - slices.Index(verdictOrder, b.Verdict)
+	})
+	shown := slices.IndexFunc(results, func(r measure.Result) bool { return r.Verdict == stats.Same })
+	if shown < 0 || len(results) == 1 {
+		shown = len(results)
+	}
+	writeMarkdownResults(w, results[:shown])
+	if folded := results[shown:]; len(folded) > 0 {
+		fmt.Fprintf(w, "\n<details><summary>%s the same</summary>\n", Count(len(folded), "benchmark"))
+		writeMarkdownResults(w, folded)
+		fmt.Fprintln(w, "\n</details>")
+	}
+}
+
+func writeMarkdownResults(w io.Writer, results []measure.Result) {
+	if len(results) == 0 {
+		return
+	}
+	writeMarkdownTable(w, comparisonTable(results))
+	for _, r := range results {
+		lines := resultDetails(r)
+		if len(lines) == 0 && r.Repro == "" {
+			continue
+		}
+		fmt.Fprintf(w, "\n#### %s: %s\n", markdownCode(r.Name), r.Verdict)
+		writeMarkdownList(w, lines)
+		if len(r.Methods) > 0 {
+			writeMarkdownTable(w, methodTable(r.Methods))
+		}
+		if len(r.Phases) > 0 {
+			writeMarkdownTable(w, phaseTable(r))
+		}
+		if r.Repro != "" {
+			fence := backticksAround(r.Repro, 3)
+			fmt.Fprintf(w, "\n%ssh\n%s\n%[1]s\n", fence, r.Repro)
+		}
+	}
+}
+
+func writeMarkdownList(w io.Writer, lines []string) {
+	if len(lines) > 0 {
+		fmt.Fprintln(w)
+	}
+	for _, line := range lines {
+		fmt.Fprintln(w, "-", markdownText(line))
+	}
+}
+
+// writeMarkdownTable takes a header and rows in which only the first cell is
+// users' text.
+func writeMarkdownTable(w io.Writer, rows [][]string) {
+	fmt.Fprintf(w, "\n| %s |\n|%s\n", strings.Join(rows[0], " | "), strings.Repeat(" --- |", len(rows[0])))
+	for _, row := range rows[1:] {
+		name := strings.ReplaceAll(markdownCode(row[0]), "|", `\|`)
+		fmt.Fprintf(w, "| %s | %s |\n", name, strings.Join(row[1:], " | "))
+	}
+}
+
+var (
+	markdownMarkup = regexp.MustCompile("[\\\\`*_\\[\\]<>&|#~$]")
+	backtickRun    = regexp.MustCompile("`+")
+)
+
+// markdownText keeps a sentence that quotes users' text from being markup.
+func markdownText(text string) string {
+	return markdownMarkup.ReplaceAllString(Plain(text), `\$0`)
+}
+
+// markdownCode makes a code span, in which List`1 and <init> stay as they are.
+func markdownCode(text string) string {
+	text = Plain(text)
+	if ticks := backticksAround(text, 1); len(ticks) > 1 {
+		return ticks + " " + text + " " + ticks
+	}
+	return "`" + text + "`"
+}
+
+// backticksAround returns a run of backticks that the text cannot close.
+func backticksAround(text string, least int) string {
+	for _, run := range backtickRun.FindAllString(text, -1) {
+		least = max(least, len(run)+1)
+	}
+	return strings.Repeat("`", least)
+}
