@@ -11,12 +11,17 @@ import (
 // The separator is the list separator of the locale that wrote the file.
 var bdnCSVHeading = regexp.MustCompile(`(?im)^(?:[\w" ]*[,;\t])*[" ]*Method[" ]*([,;\t]).*\bMean\b`)
 
+var bdnCSVReordered = regexp.MustCompile(`^(?:.*[,;\t])?Mean[,;\t](?:.*[,;\t])?Method\b`)
+
 // headingWithin is how far into a file a title may push the heading.
 const headingWithin = 64 << 10
 
 func readBDNCSV(text []byte) (File, error) {
-	match := bdnCSVHeading.FindSubmatchIndex(text[:min(len(text), headingWithin)])
-	if match == nil {
+	start := text[:min(len(text), headingWithin)]
+	match := bdnCSVHeading.FindSubmatchIndex(start)
+	if match == nil && bdnCSVReordered.Match(start) {
+		return File{}, errorAt(1, "the columns have been moved; only BenchmarkDotNet's order, with Method and the parameters before Mean, tells parameters from figures")
+	} else if match == nil {
 		return File{}, ErrUnrecognised
 	}
 	above := bytes.Count(text[:match[0]], []byte("\n"))

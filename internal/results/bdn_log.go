@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	bdnLogMark = regexp.MustCompile(`// Benchmark: |// \* Detailed results \*|\bMethod *\|.*\bMean\b`)
+	bdnTableHeading = regexp.MustCompile(`Method *\|.*\bMean\b`)
 	// What a terminal or a CI system adds to a line: colours, and a time stamp.
 	logDressing = regexp.MustCompile(`\x1b\[[\d;]*m|^\d{4}-\d\d-\d\dT[\d:.]+Z `)
 
@@ -35,7 +35,7 @@ type bdnLog struct {
 }
 
 func readBDNLog(text []byte) (File, error) {
-	if !bdnLogMark.Match(text) {
+	if !bytes.Contains(text, []byte("// Benchmark: ")) && !bytes.Contains(text, []byte("// * Detailed results *")) && !bdnTableHeading.Match(text) {
 		return File{}, ErrUnrecognised
 	}
 	log := bdnLog{common: map[string]string{}}

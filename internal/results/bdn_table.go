@@ -134,6 +134,9 @@ func (t *bdnTable) readFigures(c *bdnCase, cells []string, numbers notation) err
 		}
 		return value, err == nil
 	}
+	if cells[t.mean] == "" {
+		return fmt.Errorf("column %s is empty; BenchmarkDotNet writes NA for a benchmark that failed", t.headings[t.mean])
+	}
 	mean, ok := figure("mean", timeUnits)
 	if !ok {
 		return failure

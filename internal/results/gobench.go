@@ -21,7 +21,7 @@ var goSuffixes = []struct{ unit, name string }{{"-sec/op", "_seconds"}, {"-B/op"
 var (
 	goProcs = regexp.MustCompile(`-\d+$`)
 	// A failure's line, and a line that was meant as a result.
-	goFailure = regexp.MustCompile(`(?m)--- FAIL: Benchmark(\S+)`)
+	goFailure = regexp.MustCompile(`--- FAIL: Benchmark(\S+)`)
 	goAttempt = regexp.MustCompile(`^Benchmark\S*\s+\d`)
 )
 
@@ -37,12 +37,12 @@ func readGoBench(text []byte) (File, error) {
 	file := File{Format: "Go benchmark file"}
 	lines := benchfmt.NewReader(bytes.NewReader(text), "")
 	var found []*goBenchmark
-	var broken []*benchfmt.SyntaxError
+	broken := map[int]string{}
 	byKey := map[string]*goBenchmark{}
 	for lines.Scan() {
 		switch record := lines.Result().(type) {
 		case *benchfmt.SyntaxError:
-			broken = append(broken, &benchfmt.SyntaxError{Line: record.Line, Msg: record.Msg})
+			broken[record.Line] = record.Msg
 		case *benchfmt.Result:
 			key := goKey(record)
 			if byKey[key] == nil {
@@ -52,7 +52,7 @@ func readGoBench(text []byte) (File, error) {
 			byKey[key].add(record, &file)
 		}
 	}
-	if err := firstBrokenResult(text, broken); err != nil {
+	if err := reportBroken(text, broken, &file); err != nil {
 		return File{}, err
 	}
 	if len(found) == 0 {
@@ -61,24 +61,25 @@ func readGoBench(text []byte) (File, error) {
 	if err := lines.Err(); err != nil {
 		return File{}, err
 	}
-	if len(broken) > 0 {
-		file.warn("skipped %d lines that name a benchmark but hold no result, the first at line %d; does it print as it runs?", len(broken), broken[0].Line)
-	}
 	file.Benchmarks = countGoFailures(text, nameGoBenchmarks(found, lines.Units()))
 	return file, nil
 }
 
-// firstBrokenResult refuses a line with an iteration count and unreadable
-// figures. Lines that a benchmark's own output cut in two are merely skipped.
-func firstBrokenResult(text []byte, broken []*benchfmt.SyntaxError) error {
+// reportBroken refuses a line with an iteration count and unreadable figures.
+// Lines that a benchmark's own output cut in two are skipped, with a warning.
+func reportBroken(text []byte, broken map[int]string, file *File) error {
+	var skipped []int
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; len(broken) > 0 && broken[0].Line == number {
-			if goAttempt.Match(line) && strings.Contains(broken[0].Msg, "measurement") {
-				return errorAt(number, "not a result in Go's benchmark format: %s", broken[0].Msg)
-			}
-			broken = broken[1:]
+		number++
+		if cause, ok := broken[number]; ok && goAttempt.Match(line) && strings.Contains(cause, "measurement") {
+			return errorAt(number, "not a result in Go's benchmark format: %s", cause)
+		} else if ok && len(bytes.Fields(line)) > 1 {
+			skipped = append(skipped, number)
 		}
+	}
+	if skipped != nil {
+		file.warn("no result could be read on line %d (%d such in all); does the benchmark print as it runs?", skipped[0], len(skipped))
 	}
 	return nil
 }

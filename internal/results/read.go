@@ -47,6 +47,9 @@ func read(text []byte) (File, error) {
 	readers := textReaders
 	if jsonStart.Match(text) {
 		readers = jsonReaders
+	} else {
+		// Text copied from a web page is aligned with no-break spaces.
+		text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
 	}
 	for _, try := range readers {
 		file, err := try(text)

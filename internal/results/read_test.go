@@ -172,10 +172,11 @@ func TestFormats(t *testing.T) {
 		return encoded
 	}
 	savings := map[string]func(string) string{
-		"clean":       func(text string) string { return text },
-		"CRLF, BOM":   func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
-		"UTF-16":      utf16,
-		"empty lines": func(text string) string { return "\n" + strings.ReplaceAll(text, "\n", "\n\n") },
+		"clean":           func(text string) string { return text },
+		"CRLF, BOM":       func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
+		"UTF-16":          utf16,
+		"trailing spaces": func(text string) string { return strings.ReplaceAll(text, "\n", "  \n") },
+		"empty lines":     func(text string) string { return "\n" + strings.ReplaceAll(text, "\n", "\n\n") },
 	}
 	for _, test := range fixtures {
 		for saving, save := range savings {
@@ -211,6 +212,7 @@ func TestFormsOfOneResult(t *testing.T) {
 		"colours in CI":     "2026-01-02T03:04:05.6Z \x1b[36m// Benchmark: Run\x1b[0m\n2026-01-02T03:04:05.7Z WorkloadResult 1: 2 op, 2469000,00 ns",
 		"version 0.10":      "// Benchmark: Run\nMainTarget 1: 2 op, 9.00 ns\nResult 1: 2 op, 2469000.00 ns",
 		"trimmed JSON":      `{"Benchmarks": [{"DisplayInfo": "Run", "Statistics": {"N": 1, "Mean": 7, "StandardDeviation": "NaN", "OriginalValues": [1234500]}, "Measurements": [{"LaunchIndex": 1}]}]}`,
+		"from a web page":   "Run\u00a0=\u00a00.012\u00a0s (a\u00a0= 1234.5 us) (n = 10)",
 		"JVM's locale":      "Run = 0,012 s (a = 1234,5 us) (n = 10)",
 		"noisy Go":          "BenchmarkRun \tlistening\nBenchmarkRun 1 1234500 ns/op\nBenchmarkRun 1 NaN ns/op",
 	} {
@@ -239,22 +241,24 @@ func TestThreeDecimalsFollowTheOtherNumbers(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"Method;Mean\nRun;1,234 ms":                                                      `:2: column Mean: "1,234 ms" may hold a decimal mark or a thousands separator`,
-		"Method;Mean;Error\nA;1.234 s;0,5 s\nB;2.5 s;0.1 s":                              `:2: column Mean: "1.234 s" may hold`,
-		"Method,Mean\n\nRun,1,234.5 ms":                                                  ":3: the row has 3 cells and the heading has 2",
-		"Method,Mean,Error\nRun,1.5 ms":                                                  ":2: the row has 2 cells",
-		"Method,Mean\nRun,12.5":                                                          "has no unit",
-		"Method,Mean\nRun,12.5 ?s":                                                       `unknown unit "?s"`,
-		"Method,Mean\nRun,1.2.3 ms":                                                      "is not a number",
-		"Method,Mean\n":                                                                  "holds no results",
-		"Method,Mean\nRun,12.5 \xb5s":                                                    ":2: is not valid UTF-8",
-		"BenchmarkRun 10 12,5 ns/op":                                                     ":1: not a result in Go's benchmark format",
-		"// Benchmark: Run\nResult 1: 0 op, 5.00 ns":                                     "not a measurement",
-		"[1s][info][gc,stats] Pause Init Mark (G)  147 us":                               "lacks its closing summary",
-		fixture(t, "jmh.json")[:400]:                                                     ":7: broken JSON",
-		`{"results": [{"command": "a", "mean": "fast"}]}`:                                `:1: unexpected JSON string`,
-		`{"results": [{"command": "a", "mean": -1}]}`:                                    "not a measurement",
-		`[{"benchmark": "a", "primaryMetric": {"score": 1}}]`:                            "neither a time per operation",
+		"Method;Mean\nRun;1,234 ms":                           `:2: column Mean: "1,234 ms" may hold a decimal mark or a thousands separator`,
+		"Method;Mean;Error\nA;1.234 s;0,5 s\nB;2.5 s;0.1 s":   `:2: column Mean: "1.234 s" may hold`,
+		"Method,Mean\n\nRun,1,234.5 ms":                       ":3: the row has 3 cells and the heading has 2",
+		"Method,Mean,Error\nRun,1.5 ms":                       ":2: the row has 2 cells",
+		"Method,Mean\nRun,12.5":                               "has no unit",
+		"Method,Mean\nRun,12.5 ?s":                            `unknown unit "?s"`,
+		"Method,Mean\nRun,1.2.3 ms":                           "is not a number",
+		"Method,Mean\nRun,":                                   "column Mean is empty",
+		"Mean,Method\n1 s,Run":                                ":1: the columns have been moved",
+		"Method,Mean\n":                                       "holds no results",
+		"Method,Mean\nRun,12.5 \xb5s":                         ":2: is not valid UTF-8",
+		"BenchmarkRun 10 12,5 ns/op":                          ":1: not a result in Go's benchmark format",
+		"// Benchmark: Run\nResult 1: 0 op, 5.00 ns":          "not a measurement",
+		"[1s][info][gc,stats] Pause Init Mark (G)  147 us":    "lacks its closing summary",
+		fixture(t, "jmh.json")[:400]:                          ":7: broken JSON",
+		`{"results": [{"command": "a", "mean": "fast"}]}`:     `:1: unexpected JSON string`,
+		`{"results": [{"command": "a", "mean": -1}]}`:         "not a measurement",
+		`[{"benchmark": "a", "primaryMetric": {"score": 1}}]`: "neither a time per operation",
 		`{"results": [{"command": "a", "mean": 1, "times": [1, 2], "exit_codes": [0]}]}`: "2 times but 1 exit codes",
 	} {
 		if _, err := readText(t, text); err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, ErrUnrecognised) {
