@@ -13,6 +13,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/target"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -35,8 +36,13 @@ func (a *app) compareCommands(cmd *cobra.Command, flags *compareFlags, filter *r
 	}
 	plan := measure.Plan{Criterion: flags.criterion(), Pairs: flags.runs, Seed: uint64(flags.seed), Shard: flags.shard.index, Shards: max(1, flags.shard.count)}
 	plan.Metric = cmp.Or(plan.Metric, trial.ElapsedSeconds)
-	for _, c := range cases {
+	for i, c := range cases {
 		plan.Benchmarks = append(plan.Benchmarks, flags.benchmark(cmd, c))
+		if flags.suite != "" && plan.Owns(i) {
+			if err := flags.checkPrograms(c); err != nil {
+				return fmt.Errorf("%s: benchmark %q: %w", flags.suite, c.Name, err)
+			}
+		}
 	}
 	if warning := plan.BudgetWarning(); warning != "" {
 		a.note("%s", warning)
@@ -115,6 +121,25 @@ func (f *compareFlags) suiteCases(filter *regexp.Regexp, args []string) ([]measu
 func checkLines(c measure.Case) error {
 	for _, line := range []string{c.A, c.B, cmp.Or(c.Setup, c.A), cmp.Or(c.Prepare, c.A)} {
 		if _, _, err := splitLine(line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkPrograms finds a mistyped program before a suite has run for hours. It
+// cannot where a set-up command may yet build the program.
+func (f *compareFlags) checkPrograms(c measure.Case) error {
+	if f.setup+c.Setup+c.Prepare != "" {
+		return nil
+	}
+	for _, line := range []string{c.A, c.B} {
+		words, _, _ := splitLine(line) // checked by checkLines
+		command, err := f.command(words)
+		if err == nil {
+			_, err = target.LookPath(command)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -125,10 +125,6 @@ func (b *benchRunner) chore(ctx context.Context, line string) (func(context.Cont
 	}, err
 }
 
-// quotedText is what a shell would take literally. Double quotes hide
-// everything but $ and `.
-var quotedText = regexp.MustCompile(`(?s)\\.|'[^']*'|"(?:\\.|[^"\\$` + "`" + `])*"`)
-
 // splitLine turns a command line into words. A shell would add its own start-up
 // to every timing and hide the runtime, so one is used only where the line needs it.
 func splitLine(line string) (words []string, throughShell bool, err error) {
@@ -138,10 +134,22 @@ func splitLine(line string) (words []string, throughShell bool, err error) {
 	if len(words) == 0 {
 		return nil, false, errors.New("a command is empty")
 	}
-	if needsShell.MatchString(quotedText.ReplaceAllString(strings.TrimSpace(line), "q")) {
+	if needsShell(line) {
 		return []string{"sh", "-c", line}, true, nil
 	}
 	return words, false, nil
 }
 
-var needsShell = regexp.MustCompile("[|&;<>()$`*?\n]|(^|[ =])~")
+var (
+	quotedText  = regexp.MustCompile(`(?s)\\.|'[^']*'|"(?:\\.|[^"\\])*"`)
+	shellSyntax = regexp.MustCompile("[|&;<>()$`*?\n]|(^|[ =])~")
+)
+
+func needsShell(line string) bool {
+	return shellSyntax.MatchString(quotedText.ReplaceAllStringFunc(strings.TrimSpace(line), func(quoted string) string {
+		if quoted[0] == '"' && strings.ContainsAny(quoted, "$`") {
+			return quoted // double quotes do not stop these
+		}
+		return "literal"
+	}))
+}

@@ -38,6 +38,7 @@ type Result struct {
 	Explanation string         `json:"explanation,omitempty"`
 	Methods     []MethodChange `json:"methods,omitempty"`
 	// Phases are the collector's, where the runtime logs them, the longest first.
+	// Like Others, they explain.
 	Phases   []Result `json:"phases,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	Repro    string   `json:"repro,omitempty"`
@@ -62,10 +63,12 @@ type Difference struct {
 	// Ratio is B over A. It is absent where A is zero and B is not.
 	Ratio    *float64        `json:"ratio,omitempty"`
 	Interval *stats.Interval `json:"interval,omitempty"`
-	// P allows for the number of looks and, on the judged metric, of benchmarks.
-	// It is absent where nothing could be tested.
-	P       *float64      `json:"p,omitempty"`
-	Verdict stats.Verdict `json:"verdict"`
+	// P allows for the number of looks. It is absent where nothing could be tested.
+	P *float64 `json:"p,omitempty"`
+	// AdjustedP also allows for the number of benchmarks, and decides the verdict.
+	// Only the judged metric has one.
+	AdjustedP *float64      `json:"adjusted_p,omitempty"`
+	Verdict   stats.Verdict `json:"verdict"`
 }
 
 // Sample is one side's values of one metric.
@@ -90,17 +93,21 @@ func (d *Difference) setRatio(ratio float64) {
 	}
 }
 
-// judge sets the verdict from what was found.
-func (d *Difference) judge(bandPercent float64) {
-	d.Verdict = stats.Inconclusive
-	if d.P == nil {
-		return
+// verdictAt judges what was found, given one of its p-values.
+func (d Difference) verdictAt(p *float64, bandPercent float64) stats.Verdict {
+	if p == nil {
+		return stats.Inconclusive
 	}
-	change := stats.Change{Ratio: math.Inf(1), Interval: d.Interval, P: *d.P}
+	change := stats.Change{Ratio: math.Inf(1), Interval: d.Interval, P: *p}
 	if d.Ratio != nil {
 		change.Ratio = *d.Ratio
 	}
-	d.Verdict = change.Judge(bandPercent/100, d.HigherIsBetter)
+	return change.Judge(bandPercent/100, d.HigherIsBetter)
+}
+
+// lostToCorrection reports whether the benchmark would have had a verdict alone.
+func (d Difference) lostToCorrection(bandPercent float64) bool {
+	return d.verdictAt(d.P, bandPercent) != d.verdictAt(d.AdjustedP, bandPercent)
 }
 
 // Changed reports whether the verdict is slower or faster.
@@ -117,14 +124,17 @@ func (c *Comparison) judge(family int) {
 		}
 	}
 	for i, adjusted := range stats.Holm(ps, family) {
-		tested[i].P = &adjusted
+		tested[i].AdjustedP = &adjusted
 	}
 	for i := range c.Results {
-		result := &c.Results[i]
-		result.judge(c.BandPercent)
-		for j := range result.Others {
-			result.Others[j].judge(c.BandPercent)
-		}
+		c.Results[i].judge(c.Results[i].AdjustedP, c.BandPercent)
+	}
+}
+
+func (r *Result) judge(p *float64, bandPercent float64) {
+	r.Verdict = r.verdictAt(p, bandPercent)
+	for i, other := range r.Others {
+		r.Others[i].Verdict = other.verdictAt(other.P, bandPercent)
 	}
 }
 

@@ -67,7 +67,7 @@ func comparePairs(pairs []results.Pair, by Criterion) (Comparison, error) {
 
 	family := len(c.Results)
 	c.judge(family)
-	var few, bare []string
+	var few, bare, corrected []string
 	for i := range c.Results {
 		r := &c.Results[i]
 		r.discountFailures()
@@ -77,10 +77,13 @@ func comparePairs(pairs []results.Pair, by Criterion) (Comparison, error) {
 			bare = append(bare, r.Name)
 		case !stats.CanDetectUnpaired(len(r.A.Samples), len(r.B.Samples), family):
 			few = append(few, fmt.Sprintf("%s (%d and %d)", r.Name, len(r.A.Samples), len(r.B.Samples)))
+		case r.lostToCorrection(c.BandPercent):
+			corrected = append(corrected, r.Name)
 		}
 	}
 	c.warnOf("A file gives one figure and no samples, so there is a ratio but no interval or verdict: %s. Export every measurement, or let compare run both sides.", bare)
 	c.warnOf("Too few samples ever to tell a change from chance: %s. Measure more runs or forks.", few)
+	c.warnOf("Alone these would count as changed, but among so many benchmarks they may be chance: %s. Measure them again.", corrected)
 	c.warn("The sides were not interleaved, so drift of the machine is uncontrolled and can pass for a change.")
 	return c, nil
 }
@@ -187,7 +190,9 @@ func VariancesOf(file results.File) Variances {
 		for _, metric := range benchmark.Metrics {
 			v.Primary = cmp.Or(v.Primary, metric.Name)
 			if metric.Summary == nil {
-				v.Metrics[metric.Name] = describe(metric.Name, metric.Samples)
+				described := describe(metric.Name, metric.Samples)
+				described.HigherIsBetter = metric.HigherIsBetter
+				v.Metrics[metric.Name] = described
 			} else {
 				if v.Stated == nil {
 					v.Stated = map[string]Stated{}
@@ -198,7 +203,10 @@ func VariancesOf(file results.File) Variances {
 				stated = append(stated, fmt.Sprintf("%s of %s stands for a count of %d: too few collections to compare.", metric.Name, number(metric.Value()), metric.Events))
 			}
 		}
-		v.TimeoutSeconds = safeTimeout(v.Metrics[trial.ElapsedSeconds].Summary)
+		// The time of one operation says nothing about how long a process needs.
+		if elapsed, _ := benchmark.Metric(trial.ElapsedSeconds); elapsed.Unit == "s" && benchmark.Failed == 0 {
+			v.TimeoutSeconds = safeTimeout(v.Metrics[trial.ElapsedSeconds].Summary)
+		}
 		v.Remarks = append(v.remarks(), stated...)
 		all.Benchmarks = append(all.Benchmarks, v)
 	}

@@ -147,6 +147,8 @@ func (p Plan) whyInconclusive(r Result, runs sides) string {
 	switch {
 	case !p.finished(runs):
 		return "Cut short before a verdict."
+	case r.lostToCorrection(p.BandPercent):
+		return "Alone this would count as changed, but among so many benchmarks it may be chance; run it again by itself."
 	case r.Interval == nil:
 		return "Too few pairs for an interval; raise --runs."
 	case *r.P <= stats.Alpha:

@@ -13,13 +13,13 @@ import (
 // the same time, so its total hides a gain.
 func (p Plan) phases(runs sides) []Result {
 	byPhase := map[string]sides{}
-	for side, sideRuns := range runs {
-		for i, run := range sideRuns {
+	for _, side := range []Side{A, B} {
+		for i, run := range runs[side] {
 			for _, phase := range run.Phases {
 				if byPhase[phase.Name] == nil {
 					byPhase[phase.Name] = sides{A: make([]Run, len(runs[A])), B: make([]Run, len(runs[B]))}
 				}
-				if run.Outcome == trial.Pass && phase.Cycles > 0 && (side == A || side == B) {
+				if run.Outcome == trial.Pass && phase.Cycles > 0 {
 					byPhase[phase.Name][side][i] = Run{Outcome: trial.Pass, Metrics: trial.Metrics{
 						results.PhaseAverage: phase.Seconds / float64(phase.Cycles),
 						results.PhaseTotal:   phase.Seconds,
@@ -29,16 +29,16 @@ func (p Plan) phases(runs sides) []Result {
 			}
 		}
 	}
-	c := Comparison{BandPercent: p.BandPercent}
+	var phases []Result
 	for name, phase := range byPhase {
-		if average := p.difference(phase, results.PhaseAverage); average.A != nil {
-			beside := []Difference{p.difference(phase, results.PhaseTotal), p.difference(phase, results.PhaseCycles)}
-			c.Results = append(c.Results, Result{Name: name, Difference: average, Others: beside})
+		r := Result{Name: name, Difference: p.difference(phase, results.PhaseAverage)}
+		if r.A != nil {
+			r.Others = []Difference{p.difference(phase, results.PhaseTotal), p.difference(phase, results.PhaseCycles)}
+			r.judge(r.P, p.BandPercent)
+			phases = append(phases, r)
 		}
 	}
-	slices.SortFunc(c.Results, func(x, y Result) int {
-		return cmp.Or(cmp.Compare(y.Others[0].A.Median, x.Others[0].A.Median), cmp.Compare(x.Name, y.Name))
-	})
-	c.judge(len(c.Results))
-	return c.Results
+	spent := func(r Result) float64 { return r.Others[0].A.Median * float64(len(r.A.Samples)) }
+	slices.SortFunc(phases, func(x, y Result) int { return cmp.Or(cmp.Compare(spent(y), spent(x)), cmp.Compare(x.Name, y.Name)) })
+	return phases
 }

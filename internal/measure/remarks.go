@@ -29,7 +29,8 @@ func (v Variance) remarks() []string {
 		if m.SeveralModes {
 			modal = append(modal, fmt.Sprintf("%s (m-value %.1f)", name, m.MValue))
 		}
-		if m.TooSmall {
+		// A generation that always collects once is no news.
+		if m.TooSmall && (name == trial.GCCount || m.Verdict != stats.Exact) {
 			small = append(small, fmt.Sprintf("%s (%s)", name, number(m.Median)))
 		}
 	}

@@ -16,7 +16,8 @@ func (all Variances) Samples() results.File {
 	for _, v := range all.Benchmarks {
 		benchmark := results.Benchmark{Name: v.Name, GC: v.GC, Failed: countFailed(v.Failures)}
 		for _, name := range v.MetricNames() {
-			benchmark.Metrics = append(benchmark.Metrics, results.Metric{Name: name, Samples: v.Metrics[name].Samples})
+			metric := v.Metrics[name]
+			benchmark.Metrics = append(benchmark.Metrics, results.Metric{Name: name, HigherIsBetter: metric.HigherIsBetter, Samples: metric.Samples})
 		}
 		file.Benchmarks = append(file.Benchmarks, benchmark)
 	}

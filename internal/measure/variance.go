@@ -76,7 +76,8 @@ type FailureRate struct {
 // nothing to judge, and only the summary and samples are given.
 type Metric struct {
 	stats.Summary
-	Verdict stats.Steadiness `json:"verdict,omitempty"`
+	HigherIsBetter bool             `json:"higher_is_better,omitempty"`
+	Verdict        stats.Steadiness `json:"verdict,omitempty"`
 	// Drift goes with the verdict "drifting": the last third of the runs less
 	// the first third, as a share of the median.
 	Drift        float64 `json:"drift,omitempty"`

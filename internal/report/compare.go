@@ -44,7 +44,11 @@ func writeOneComparison(w io.Writer, r measure.Result) {
 	Table(w, "", [][]string{{"A", r.Sides[measure.A].Name}, {"B", r.Sides[measure.B].Name}})
 	fmt.Fprintln(w)
 	rows := [][]string{slices.Concat([]string{"METRIC"}, differenceColumns)}
-	for _, d := range slices.Concat([]measure.Difference{r.Difference}, r.Others) {
+	for i, d := range slices.Concat([]measure.Difference{r.Difference}, r.Others) {
+		// A count or a size that explains is not itself slow or fast.
+		if i > 0 && d.Changed() && !d.HigherIsBetter && !strings.HasSuffix(d.Metric, "_seconds") {
+			d.Verdict = map[stats.Verdict]stats.Verdict{stats.Slower: "higher", stats.Faster: "lower"}[d.Verdict]
+		}
 		rows = append(rows, slices.Concat([]string{d.Metric}, differenceCells(d)))
 	}
 	Table(w, "", rows)

@@ -193,17 +193,28 @@ func varianceAdvice(v measure.Variance) [][]string {
 	} else if v.FailureRate != nil && v.Outcomes[trial.Timeout] == 0 {
 		rows = append(rows, []string{"safe timeout", fmt.Sprintf("unknown: it takes %d passing runs", measure.TimeoutRuns)})
 	}
-	for _, name := range names {
-		if settings := v.Metrics[name].Steadying; settings != "" {
-			rows = append(rows, []string{"to steady " + name, settings})
-		}
-	}
+	rows = append(rows, steadyingAdvice(v)...)
 	if limit := v.Limit; limit != nil {
 		standing := "within"
 		if limit.Exceeded {
 			standing = "OVER"
 		}
 		rows = append(rows, []string{"spread", fmt.Sprintf("%.3g%% in %s: %s the limit of %v%%", limit.SpreadPercent, limit.Metric, standing, limit.MaxSpreadPercent)})
+	}
+	return rows
+}
+
+// steadyingAdvice gives each piece of advice once, with the metrics it helps.
+func steadyingAdvice(v measure.Variance) [][]string {
+	helps := map[string][]string{}
+	for _, name := range v.MetricNames() {
+		if settings := v.Metrics[name].Steadying; settings != "" {
+			helps[settings] = append(helps[settings], name)
+		}
+	}
+	var rows [][]string
+	for _, settings := range slices.Sorted(maps.Keys(helps)) {
+		rows = append(rows, []string{"to steady", strings.Join(helps[settings], ", ") + ": " + settings})
 	}
 	return rows
 }
