@@ -1,0 +1,166 @@
+package coreclr
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jitstress/jitstress/internal/protocol"
+	"github.com/jitstress/jitstress/internal/selection"
+)
+
+// runLog is what the agent or the hook wrote in one run. A record is a process
+// id, a kind, and these fields, with times in nanoseconds:
+//
+//	started   VERSION FOLDER         the handshake
+//	refused   VERSION WHY            the agent cannot work in this process
+//	failed    WHAT WHY               it could not apply a mode
+//	flavor    Workstation|Server
+//	applied   METHOD optimized|unoptimized MODE...
+//	compiled  METHOD TIME BYTES      the name is empty for a stub or a dynamic method
+//	crashed   METHOD                 a fatal signal came while it was compiled
+//	gc        GENERATION
+//	pause     TIME
+//	counters  METHODS JIT-TIME PAUSE-TIME GEN0 GEN1 GEN2      from the hook, at exit
+type runLog struct {
+	processes []*process
+	byID      map[string]*process
+	refusals  []string
+	failure   string
+	flavors   map[string]bool
+	crashedIn *string
+
+	costs       map[string]cost
+	total       cost
+	collections [3]int64 // by the oldest generation collected
+	paused      time.Duration
+}
+
+type process struct {
+	version, folder string
+	// applied says of each pair whether it met optimised code.
+	applied map[selection.Pair]bool
+	counted bool
+}
+
+type cost struct {
+	compilations, codeBytes int64
+	time                    time.Duration
+}
+
+func (c cost) plus(other cost) cost {
+	return cost{c.compilations + other.compilations, c.codeBytes + other.codeBytes, c.time + other.time}
+}
+
+func newRunLog() *runLog {
+	return &runLog{byID: map[string]*process{}, flavors: map[string]bool{}, costs: map[string]cost{}}
+}
+
+func readRunLog(dir string) (*runLog, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	log := newRunLog()
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "agent") && strings.HasSuffix(name, ".log") {
+			file, err := os.Open(filepath.Join(dir, name))
+			if err != nil {
+				return nil, err
+			}
+			if err := errors.Join(log.read(file), file.Close()); err != nil {
+				return nil, fmt.Errorf("the .NET agent's log is damaged, perhaps by a full disk: %w", err)
+			}
+		}
+	}
+	return log, nil
+}
+
+func (l *runLog) read(r io.Reader) error {
+	return protocol.ReadLog(r, func(fields []string) error {
+		if len(fields) < 3 || !l.add(fields[0], fields[1], fields[2:]) {
+			return fmt.Errorf("malformed record %.80q", strings.Join(fields, "\t"))
+		}
+		return nil
+	})
+}
+
+// add reports whether a record is well formed.
+func (l *runLog) add(id, kind string, fields []string) bool {
+	switch {
+	case kind == "started" && len(fields) == 2:
+		// An id may come again, after an exec or in another container.
+		l.byID[id] = &process{version: fields[0], folder: fields[1], applied: map[selection.Pair]bool{}}
+		l.processes = append(l.processes, l.byID[id])
+	case kind == "refused" && len(fields) == 2:
+		l.refusals = append(l.refusals, fmt.Sprintf("the agent refused a process of .NET %s: %s", fields[0], fields[1]))
+	case l.byID[id] == nil:
+		return false
+	case kind == "failed":
+		l.failure = strings.Join(fields, ": ")
+	case kind == "flavor":
+		l.flavors[fields[0]] = true
+	case kind == "crashed":
+		l.crashedIn = &fields[0]
+	case kind == "applied" && len(fields) > 2:
+		applied := l.byID[id].applied
+		for _, mode := range fields[2:] {
+			pair := selection.Pair{Method: fields[0], Mode: mode}
+			applied[pair] = applied[pair] || fields[1] == "optimized"
+		}
+	case kind == "compiled":
+		return l.addCompiled(fields[0], numbers(fields[1:]))
+	default:
+		return l.addCounts(l.byID[id], kind, numbers(fields))
+	}
+	return true
+}
+
+func (l *runLog) addCompiled(method string, n []int64) bool {
+	if len(n) != 2 {
+		return false
+	}
+	compiled := cost{compilations: 1, time: time.Duration(n[0]), codeBytes: n[1]}
+	l.total = l.total.plus(compiled)
+	if method != "" {
+		l.costs[method] = l.costs[method].plus(compiled)
+	}
+	return true
+}
+
+func (l *runLog) addCounts(p *process, kind string, n []int64) bool {
+	switch {
+	case kind == "gcend":
+	case kind == "gc" && len(n) == 1 && n[0] < int64(len(l.collections)):
+		l.collections[n[0]]++
+	case kind == "pause" && len(n) == 1:
+		l.paused += time.Duration(n[0])
+	case kind == "counters" && len(n) == 3+len(l.collections):
+		p.counted = true
+		l.total = l.total.plus(cost{compilations: n[0], time: time.Duration(n[1])})
+		l.paused += time.Duration(n[2])
+		for generation, count := range n[3:] {
+			l.collections[generation] += count
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// numbers is nil unless every field is a count.
+func numbers(fields []string) []int64 {
+	values := make([]int64, len(fields))
+	for i, field := range fields {
+		var err error
+		if values[i], err = strconv.ParseInt(field, 10, 64); err != nil || values[i] < 0 {
+			return nil
+		}
+	}
+	return values
+}
