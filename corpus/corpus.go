@@ -25,6 +25,9 @@ import (
 
 const maxNames = 20_000_000
 
+// noBreakSpace stands for a space in logs that were copied from a web page.
+var noBreakSpace = []byte("\u00a0")
+
 // ErrEmpty is wrapped by the error for a list that names no method.
 var ErrEmpty = errors.New("lists no methods")
 
@@ -71,10 +74,14 @@ type list struct {
 
 func (l *list) addLine(number int, line []byte) error {
 	line = bytes.TrimSpace(line)
-	name, isHeader := listingName(line)
+	pasted := line
+	if bytes.Contains(line, noBreakSpace) {
+		pasted = bytes.ReplaceAll(line, noBreakSpace, []byte(" "))
+	}
+	name, isHeader := listingName(pasted)
 	logged := isHeader
 	if !logged {
-		name, logged = summaryName(line)
+		name, logged = summaryName(pasted)
 	}
 	if !logged {
 		name, logged = hotSpotName(line)
@@ -94,7 +101,6 @@ func (l *list) addLine(number int, line []byte) error {
 	}
 	if err := textfile.Check(name); err != nil {
 		l.fault = fmt.Errorf("%s:%d: %w", l.source, number, err)
-		return nil
 	}
 	if len(l.names) == maxNames {
 		return fmt.Errorf("over the limit of %d methods; use a part of the list", maxNames)

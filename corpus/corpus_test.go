@@ -54,6 +54,7 @@ func TestRead(t *testing.T) {
 	}{
 		"list":         {"# title\n\n b \r\na\tz\rb\n#private\n", []string{"b", "a\tz", "#private"}},
 		"UTF-16":       {"\xff\xfea\x00\r\x00\n\x00\xe9\x00", []string{"a", "é"}},
+		"pasted":       {"12:00:01 ; Assembly listing for method P:A()\u00a0(Tier0)\n2:\u00a0JIT compiled P:B() [Tier0]", []string{"P:A()", "P:B()"}},
 		"summary":      {summaryLog, []string{"System.Buffers.ArrayPool`1[byte]:.cctor()", "C:IList<(int, int[])>.Add(int)", "P:Main()"}},
 		"listing":      {listingLog, []string{"P:Sum(int[]):int:this", "P:Unlisted()", "C:IDictionary<int, (int, int)>.Clear()", "P:Main()"}},
 		"compilations": {compilationLog, []string{"java.lang.Object::<init>()V", "U::é𝑥([Ljava/lang/String;)V", "Spec::it's (so) odd(I)I"}},

@@ -13,7 +13,7 @@ import (
 // Like the other readers of log lines, it returns no name for a line of its
 // kind that was cut short.
 func listingName(line []byte) (name []byte, ok bool) {
-	name, ok = bytes.CutPrefix(line, []byte("; Assembly listing for method "))
+	_, name, ok = bytes.Cut(line, []byte("; Assembly listing for method "))
 	if !ok {
 		return nil, false
 	}
