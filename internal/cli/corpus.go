@@ -16,14 +16,18 @@ func (a *app) readCorpus(source string) ([]string, error) {
 	if source == "-" {
 		return corpus.Read(a.stdin)
 	}
-	if names, err := corpus.Embedded(strings.ToLower(source)); !errors.Is(err, fs.ErrNotExist) {
-		return names, err
+	if isEmbeddedCorpus(source) {
+		return corpus.Embedded(strings.ToLower(source))
 	}
 	names, err := corpus.ReadFile(source)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("--corpus %s: no such file; give a list of methods, - for standard input, or csc or javac", source)
 	}
 	return names, err
+}
+
+func isEmbeddedCorpus(source string) bool {
+	return strings.EqualFold(source, "csc") || strings.EqualFold(source, "javac")
 }
 
 // embeddedCorpusFor names the corpus whose methods a catalog could meet.

@@ -30,7 +30,7 @@ func (f *coverageFlags) register(cmd *cobra.Command) {
 
 // draw reads the catalog and the draw that the flags describe.
 func (f *coverageFlags) draw() (*catalog.Catalog, coverage.Draw, error) {
-	modes, err := catalog.Load(cmp.Or(f.modes, "ryujit"))
+	modes, err := catalog.Load(cmp.Or(f.modes, catalog.RyuJIT))
 	if err != nil {
 		return nil, coverage.Draw{}, err
 	}

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/jitstress/jitstress/corpus"
+	"github.com/jitstress/jitstress/internal/lock"
+)
+
+// corpusOrigin says how to find --corpus again from the lock's folder, so that
+// the lock works in any checkout. A pipe cannot be found again.
+func corpusOrigin(lockPath, source string) lock.Origin {
+	if isEmbeddedCorpus(source) {
+		return lock.Origin{Embedded: strings.ToLower(source)}
+	}
+	if info, err := os.Stat(source); source == "-" || err != nil || !info.Mode().IsRegular() {
+		return lock.Origin{}
+	}
+	relative, err := filepath.Rel(realFolder(lockPath), filepath.Join(realFolder(source), filepath.Base(source)))
+	if err != nil {
+		return lock.Origin{} // on another drive
+	}
+	return lock.Origin{File: filepath.ToSlash(relative)}
+}
+
+// realFolder is a file's folder with no symbolic links, so that .. leads back.
+func realFolder(path string) string {
+	folder, _ := filepath.Abs(filepath.Dir(path))
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		return resolved
+	}
+	return folder
+}
+
+func readPinnedCorpus(lockPath string, origin lock.Origin) ([]string, error) {
+	switch {
+	case origin.Embedded != "":
+		return corpus.Embedded(origin.Embedded)
+	case origin.File == "":
+		return nil, fmt.Errorf("%s was written from a corpus that it cannot find again, such as standard input; give it with --corpus", lockPath)
+	}
+	names, err := corpus.ReadFile(filepath.Join(realFolder(lockPath), filepath.FromSlash(origin.File)))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s pins the corpus %s, which is missing; restore it, or give its place with --corpus", lockPath, origin.File)
+	}
+	return names, err
+}

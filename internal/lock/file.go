@@ -1,0 +1,87 @@
+package lock
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/natefinch/atomic"
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/textfile"
+)
+
+const (
+	formatVersion = 1
+	maxFileSize   = 16 << 20
+	heading       = "# Which methods each stress mode selects. Written by: jitstress check --update\n"
+)
+
+// ErrAbsent is wrapped by the error for a lock file that is missing or empty.
+var ErrAbsent = errors.New("no lock")
+
+// Read reads a lock file.
+func Read(path string) (*Lock, error) {
+	text, err := textfile.Read(path, maxFileSize)
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(bytes.TrimSpace(text)) == 0) {
+		return nil, fmt.Errorf("%w in %s; write one with --update", ErrAbsent, path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parse(path, text)
+}
+
+func parse(path string, text []byte) (*Lock, error) {
+	var l Lock
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&l)
+	if l.Version > formatVersion {
+		return nil, fmt.Errorf("%s: lock version %d needs a newer jitstress; this one reads version %d", path, l.Version, formatVersion)
+	}
+	if err != nil {
+		err = catalog.TOMLError(path, err)
+	} else if err = l.validate(); err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w\n%s is damaged or is not a lock file; restore it, or delete it and run with --update", err, path)
+	}
+	return &l, nil
+}
+
+func (l *Lock) validate() (err error) {
+	if l.Version < 1 || len(l.Modes) == 0 || l.Corpus.Methods < 1 {
+		return errors.New("it lacks a version, a corpus or modes")
+	}
+	if l.Scheme, err = catalog.ParseScheme(string(l.Scheme)); err != nil {
+		return err
+	}
+	_, err = l.parseDraw()
+	return errors.Join(err, l.Names.Validate(), catalog.Validate(l.catalogModes()))
+}
+
+func (l *Lock) marshal() ([]byte, error) {
+	text, err := toml.Marshal(l)
+	return append([]byte(heading), text...), err
+}
+
+// Write replaces the file at path in one step.
+func (l *Lock) Write(path string) error {
+	text, err := l.marshal()
+	if err != nil {
+		return err
+	}
+	// The replacement takes the permissions of the file that is there, and
+	// with none there it would be private to its owner.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o666)
+	if err != nil {
+		return err
+	}
+	if err := file.Close(); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(text))
+}
