@@ -163,7 +163,7 @@ func (f *compareFlags) benchmark(cmd *cobra.Command, c measure.Case) measure.Ben
 		words = append(words, "--prepare", c.Prepare)
 	}
 	if f.stressesOnlyB(c) {
-		return measure.Benchmark{Name: c.Name, A: c.A, B: c.B + " (under stress)", Repro: shell.Join(append(words, c.A)...)}
+		return measure.Benchmark{Name: c.Name, A: c.A, B: c.B + underStress, Repro: shell.Join(append(words, c.A)...)}
 	}
 	return measure.Benchmark{Name: c.Name, A: c.A, B: c.B, Repro: shell.Join(append(words, c.A, c.B)...)}
 }

@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/jitstress/jitstress/internal/results"
@@ -27,6 +26,9 @@ type measureFlags struct {
 	out, judge          string
 	exportGo, exportCSV string
 }
+
+// underStress follows a command in a report.
+const underStress = " (under stress)"
 
 // presentationFlags say where results go, and change no run.
 var presentationFlags = []string{"out", "export-go", "export-csv", "markdown", "html"}
@@ -69,7 +71,7 @@ func (f *measureFlags) export(samples results.File) error {
 			continue
 		}
 		var text bytes.Buffer
-		if err := errors.Join(export.write(&text, samples.Benchmarks), atomic.WriteFile(export.path, &text)); err != nil {
+		if err := errors.Join(export.write(&text, samples.Benchmarks), os.WriteFile(export.path, text.Bytes(), 0o666)); err != nil {
 			return fmt.Errorf("cannot export to %s: %w", export.path, err)
 		}
 	}

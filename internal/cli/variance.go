@@ -142,6 +142,9 @@ func (a *app) repeat(cmd *cobra.Command, flags *varianceFlags, s *subject, opera
 		},
 		Runs: flags.runs, Warmup: flags.warmup, Target: s.runOnce, Progress: a.showProgress,
 	}
+	if repeater.Stress {
+		repeater.Name += underStress
+	}
 	runs, stopped := repeater.Measure(cmd.Context(), flags.out)
 	if len(runs) == 0 {
 		return stopped

@@ -111,7 +111,7 @@ func (d Difference) lostToCorrection(bandPercent float64) bool {
 }
 
 // Changed reports whether the verdict is slower or faster.
-func (d Difference) Changed() bool { return d.Verdict == stats.Slower || d.Verdict == stats.Faster }
+func (d Difference) Changed() bool { return d.Verdict.Changed() }
 
 // judge applies Holm's correction for a family of benchmarks, and then gives
 // every row its verdict.

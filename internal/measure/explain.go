@@ -118,9 +118,9 @@ func (r Result) explanation(elapsed stats.Verdict) string {
 	}
 	switch slices.MaxFunc(r.Shares, func(x, y Share) int { return cmp.Compare(x.Seconds*direction, y.Seconds*direction) }).Part {
 	case partJIT:
-		return "JIT time is why: it makes up most of the difference." + alongside
+		return "JIT time is why: it is the largest part of the difference." + alongside
 	case partRest:
-		return "Most of the difference lies outside JIT time and GC time." + alongside
+		return "The largest part of the difference lies outside JIT time and GC time." + alongside
 	}
 	// GC time is the count times the time of each. The larger factor is the cause.
 	time, _ := r.Find(trial.GCSeconds)
@@ -138,8 +138,8 @@ func logRatio(d Difference) float64 {
 }
 
 // methodChanges names the methods whose JIT time changed most or, when the JIT
-// time as a whole did not, those whose code changed most. Either must differ in
-// a way that chance does not explain.
+// time as a whole did not, those whose code changed most. Either must differ by
+// more than chance and more than a few percent.
 func methodChanges(a, b []Run, byTime bool) []MethodChange {
 	costsA, costsB := costsByMethod(a), costsByMethod(b)
 	if len(costsA) == 0 || len(costsB) == 0 {
@@ -153,7 +153,7 @@ func methodChanges(a, b []Run, byTime bool) []MethodChange {
 		if !byTime {
 			x, y = sizesA, sizesB
 		}
-		if len(x) == len(a) && len(y) == len(b) && stats.Paired(x, y, 1).P <= stats.Alpha {
+		if len(x) == len(a) && len(y) == len(b) && stats.Paired(x, y, 1).Judge(stats.Tolerance, false).Changed() {
 			changes = append(changes, MethodChange{method, stats.Median(timesA), stats.Median(timesB), medianOrZero(sizesA), medianOrZero(sizesB)})
 		}
 	}

@@ -20,7 +20,7 @@ func (v Variance) remarks() []string {
 	if remark := v.gcRemark(); remark != "" {
 		said = append(said, remark)
 	}
-	var drifting, modal, small []string
+	var drifting, modal, small, partial []string
 	for _, name := range v.MetricNames() {
 		m := v.Metrics[name]
 		if m.Verdict == stats.Drifting {
@@ -28,6 +28,9 @@ func (v Variance) remarks() []string {
 		}
 		if m.SeveralModes {
 			modal = append(modal, fmt.Sprintf("%s (m-value %.1f)", name, m.MValue))
+		}
+		if passed := v.Outcomes[trial.Pass]; m.N < passed {
+			partial = append(partial, fmt.Sprintf("%s (%d of %d)", name, m.N, passed))
 		}
 		// A generation that always collects once is no news.
 		if m.TooSmall && (name == trial.GCCount || m.Verdict != stats.Exact) {
@@ -41,6 +44,7 @@ func (v Variance) remarks() []string {
 		{drifting, "Drift from the first third of the runs to the last: %s. The machine or the target changed meanwhile; compare cancels that by interleaving."},
 		{modal, "Several modes: %s. Runs fall into groups, so no one figure describes them."},
 		{small, "Too few collections to compare: %s. One more or fewer is a large change; give the target more work."},
+		{partial, "Measured in only some of the runs that passed: %s. Those may not be typical."},
 	} {
 		if len(remark.metrics) > 0 {
 			said = append(said, fmt.Sprintf(remark.text, strings.Join(remark.metrics, ", ")))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"regexp"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/journal"
@@ -106,6 +107,8 @@ func loadJournal(path string) (Saved, error) {
 	return savedVariance(repetition.Report(runs)), nil
 }
 
+var startsWithSchema = regexp.MustCompile(`^\s*\{\s*"schema"`)
+
 // parseReport reads what variance or compare printed under --json.
 func parseReport(text []byte) (Saved, error) {
 	var report struct {
@@ -117,7 +120,12 @@ func parseReport(text []byte) (Saved, error) {
 		return Saved{}, results.ErrUnrecognised
 	}
 	err := json.Unmarshal(text, &report)
+	syntax, malformed := errors.AsType[*json.SyntaxError](err)
 	switch {
+	case malformed && startsWithSchema.Match(text):
+		return Saved{}, fmt.Errorf("line %d: %w; save the output of --json unchanged", bytes.Count(text[:syntax.Offset], []byte("\n"))+1, err)
+	case err != nil && startsWithSchema.Match(text) && report.Schema <= savedSchema:
+		return Saved{}, fmt.Errorf("%w; save the output of --json unchanged", err)
 	case report.Schema > savedSchema:
 		return Saved{}, fmt.Errorf("schema %d needs a newer jitstress; this one reads schema %d", report.Schema, savedSchema)
 	case report.Schema == savedSchema && err == nil && len(report.Results) > 0:
@@ -125,7 +133,7 @@ func parseReport(text []byte) (Saved, error) {
 	case report.Schema == savedSchema && err == nil && report.FailureRate != nil:
 		return savedVariance(report.rejudged()), nil
 	case report.Schema == savedSchema:
-		return Saved{}, errors.Join(errors.New("this is not what variance or compare printed under --json after running a target"), err)
+		return Saved{}, errors.New("this is not what variance or compare printed under --json after running a target")
 	}
 	return Saved{}, results.ErrUnrecognised
 }

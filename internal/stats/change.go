@@ -82,11 +82,15 @@ const (
 	Inconclusive Verdict = "inconclusive"
 )
 
+// Changed reports whether the verdict is Slower or Faster.
+func (v Verdict) Changed() bool { return v == Slower || v == Faster }
+
 // Judge holds the change against a band of changes too small to matter (0.05
 // for ±5%). B is Same when the whole interval lies inside the band, and Slower
 // or Faster when the change is beyond chance and its estimate lies outside.
 func (c Change) Judge(band float64, higherIsBetter bool) Verdict {
-	inBand := func(ratio float64) bool { return math.Abs(ratio-1) <= band }
+	const rounding = 1e-12 // so that 105 against 100 is on the edge of ±5%, not past it
+	inBand := func(ratio float64) bool { return math.Abs(ratio-1) <= band+rounding }
 	switch {
 	case c.Interval != nil && inBand(c.Interval.Low) && inBand(c.Interval.High):
 		return Same

@@ -41,12 +41,13 @@ func TestPairedCountsWithZeros(t *testing.T) {
 	}{
 		{0, 0, 1, Same},
 		{61, 61, 1, Same},
+		{100, 105, 1.05, Same},
 		{0, 3, math.Inf(1), Slower},
 		{3, 0, 0, Faster},
 	}
 	for _, test := range tests {
 		c := Paired(repeat(test.a), repeat(test.b), 5)
-		if got := c.Judge(0.05, false); got != test.want || c.Ratio != test.ratio {
+		if got := c.Judge(0.05, false); got != test.want || c.Ratio != test.ratio && !near(c.Ratio, test.ratio, 1e-12) {
 			t.Errorf("%v against %v: ratio %v, %s; want %v, %s", test.a, test.b, c.Ratio, got, test.ratio, test.want)
 		}
 	}
