@@ -3,5 +3,5 @@ package cli
 import "github.com/spf13/cobra"
 
 func (a *app) explainCommands() []*cobra.Command {
-	return nil
+	return []*cobra.Command{a.explainCommand()}
 }

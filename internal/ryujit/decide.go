@@ -2,7 +2,6 @@ package ryujit
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/catalog"
@@ -32,11 +31,28 @@ const (
 	Rolled       Step = "roll"
 )
 
+var stepWords = map[Step]string{
+	OutsideRange: "the hash is outside " + StressRange,
+	NotInOnly:    "the name does not match " + StressOnly,
+	Denied:       "it is in " + ModeNamesNot,
+	NotAllowed:   "it is not in " + ModeNamesAllow,
+	Listed:       "it is in " + ModeNames,
+	Unlisted:     "it is not in " + ModeNames + ", and " + ModeNamesOnly + " is set",
+	LevelZero:    Stress + " is 0 or unset",
+	WeightZero:   "its weight is 0",
+	CheckAll:     "it stands after COUNT_VARN, and " + Stress + " is 2",
+	WeightFull:   "its weight is 100",
+	Rolled:       "its roll decides",
+}
+
+// String gives the step as a reason.
+func (s Step) String() string { return stepWords[s] }
+
 // Table is RyuJIT's decision for a list of modes under one environment. It is
 // immutable and safe for concurrent use.
 type Table struct {
 	level  uint32
-	ranges []hashRange
+	ranges hashRanges
 	only   string
 	modes  []catalog.Mode
 	lists  []Step // by mode: the step of the mode lists that settles it, if one does
@@ -48,13 +64,37 @@ type Table struct {
 func NewTable(modes []catalog.Mode, scheme catalog.Scheme, settings Settings, round uint64) *Table {
 	t := &Table{level: settings.Level(round), only: strings.Trim(settings.Value(StressOnly), " "), modes: modes}
 	t.ranges, _ = parseRanges(settings.Value(StressRange))
-	for i, mode := range modes {
+	for _, mode := range modes {
 		t.lists = append(t.lists, listStep(catalog.EnumName(mode.Name), settings))
 		t.salts = append(t.salts, salt(mode, scheme))
-		_, limit := t.step(i, mode.Weight)
-		t.limits = append(t.limits, limit)
 	}
-	return t
+	return t.at(t.level)
+}
+
+// at is a copy of the table for a level.
+func (t *Table) at(level uint32) *Table {
+	moved := *t
+	moved.level, moved.limits = level, make([]uint32, len(t.modes))
+	for i, mode := range t.modes {
+		_, moved.limits[i] = moved.step(i, mode.Weight)
+	}
+	return &moved
+}
+
+// ByLevel answers Enabled for any level, as cheaply as for the table's own.
+func (t *Table) ByLevel(method Method) func(level uint32, mode int) bool {
+	admitted, unstressed, checkAll, ordinary := t.Admits(method), t.at(0), t.at(checkAllLevel), t.at(1)
+	return func(level uint32, mode int) bool {
+		table := ordinary
+		switch level {
+		case 0:
+			table = unstressed
+		case checkAllLevel:
+			table = checkAll
+		}
+		// The roll depends on the hash and the level only through their xor.
+		return admitted && table.Enabled(method.Hash^level^table.level, mode)
+	}
 }
 
 func salt(mode catalog.Mode, scheme catalog.Scheme) uint32 {
@@ -104,9 +144,8 @@ func (t *Table) step(mode int, weight float64) (step Step, limit uint32) {
 // exclusion is the step that keeps all stress from a method, if one does. A
 // method known only by its hash is taken to match JitStressOnly.
 func (t *Table) exclusion(method Method) Step {
-	inRange := func(r hashRange) bool { return r.low <= method.Hash && method.Hash <= r.high }
 	switch {
-	case len(t.ranges) > 0 && !slices.ContainsFunc(t.ranges, inRange):
+	case !t.ranges.hold(method.Hash):
 		return OutsideRange
 	case t.only != "" && method.Name != "" && !inMethodSet(t.only, method.Name):
 		return NotInOnly

@@ -2,7 +2,12 @@
 // for bit: its hashes, its settings and each step of compStressCompile.
 package ryujit
 
-import "strings"
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
 
 // Hash is RyuJIT's string hash, which it takes of a method's full name and of
 // a mode's name. It reads each byte as a signed char.
@@ -23,6 +28,23 @@ type Method struct {
 
 // Named is the method with this full name.
 func Named(name string) Method { return Method{name, Hash(name)} }
+
+// typedHash is a hash as asserts and dumps print it. Short ones need a digit,
+// so that a method called Add stays a name.
+var typedHash = regexp.MustCompile(`^(?i:(?:MethodHash=)?(?:0x([0-9a-f]+)|([0-9a-f]{8}|[a-f]*[0-9][0-9a-f]*)))$`)
+
+// ParseMethod reads a full name or a hash.
+func ParseMethod(text string) (Method, error) {
+	match := typedHash.FindStringSubmatch(text)
+	if match == nil {
+		return Named(text), nil
+	}
+	hash, err := strconv.ParseUint(match[1]+match[2], 16, 32)
+	if err != nil {
+		return Method{}, fmt.Errorf("%s is too long for a method hash; give its 8 hexadecimal digits, or the full name", text)
+	}
+	return Method{Hash: uint32(hash)}, nil
+}
 
 // nameParts is Class[classInst]:method[methodInst](signature):return:this.
 type nameParts struct {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // The settings that take part in the decision.
@@ -20,12 +21,18 @@ const (
 	ModeNamesAllow = "JitStressModeNamesAllow"
 )
 
+// Register stress is apart from the modes, and has a range of its own.
+const (
+	stressRegs      = "JitStressRegs"
+	StressRegsRange = "JitStressRegsRange"
+)
+
 var deciding = []string{Stress, StressRange, StressOnly, ModeNames, ModeNamesOnly, ModeNamesNot, ModeNamesAllow}
 
 // spellings restores the letter case that Windows lets a user drop and that
 // other systems need.
 var spellings = append([]string{
-	"JitStressRegs", "JitStressRegsRange", "JITMinOpts", "TieredCompilation", "TieredPGO", "ReadyToRun",
+	stressRegs, StressRegsRange, "JITMinOpts", "TieredCompilation", "TieredPGO", "ReadyToRun",
 	"TailcallStress", "GCStress", "HeapVerify", "ZapDisable", "ForceRelocs", "TC_QuickJitForLoops",
 }, deciding...)
 
@@ -69,13 +76,15 @@ func (s Setting) Decides() bool { return slices.Contains(deciding, s.Name) }
 // Settings is an environment. Its methods leave it unchanged.
 type Settings []Setting
 
+var variableName = regexp.MustCompile(`^\w+$`)
+
 // ParseEnv reads NAME=value settings, with either prefix or none.
 func ParseEnv(env []string) (Settings, error) {
 	var settings Settings
 	for _, text := range env {
 		variable, value, found := strings.Cut(text, "=")
 		setting := NewSetting(strings.TrimSpace(variable), value)
-		if !found || setting.Name == "" {
+		if !found || !variableName.MatchString(setting.Name) || strings.ContainsFunc(value, unicode.IsControl) {
 			return nil, fmt.Errorf("%s: write NAME=value, as in DOTNET_JitStress=2", text)
 		}
 		settings = settings.With(setting)
@@ -117,6 +126,26 @@ func (s Settings) Value(name string) string {
 	return winner.Value
 }
 
+// Map is the settings in force, by name.
+func (s Settings) Map() map[string]string {
+	values := map[string]string{}
+	for _, setting := range s.InForce() {
+		values[setting.Name] = setting.Value
+	}
+	return values
+}
+
+// Override assigns a setting in place of any of that name, however it was given.
+func (s Settings) Override(setting Setting) Settings {
+	sameName := func(old Setting) bool { return strings.EqualFold(old.Name, setting.Name) }
+	return slices.DeleteFunc(slices.Clone(s), sameName).With(setting)
+}
+
+// AtLevel is the settings with another value of JitStress.
+func (s Settings) AtLevel(level uint32) Settings {
+	return s.Override(Setting{Name: Stress, Value: fmt.Sprintf("%x", level)})
+}
+
 // Level is the value of JitStress in a round: the given one in round 0, and
 // then 3, 4, 5 and so on, which passes over the special level 2.
 func (s Settings) Level(round uint64) uint32 {
@@ -146,15 +175,25 @@ func parseInteger(text string) (value uint32, ignored string) {
 	return uint32(number), text[len(match[0]):]
 }
 
-const maxRanges = 50
+const (
+	maxRanges = 50
+	hexDigits = "0123456789abcdefABCDEF"
+)
 
 // hashRange is an inclusive range of method hashes.
 type hashRange struct{ low, high uint32 }
 
+// hashRanges is the value of a range setting. With no entries it holds every method.
+type hashRanges []hashRange
+
+func (ranges hashRanges) hold(hash uint32) bool {
+	return len(ranges) == 0 || slices.ContainsFunc(ranges, func(r hashRange) bool { return r.low <= hash && hash <= r.high })
+}
+
 // parseRanges reads JitStressRange as the JIT does, and returns the text that
 // it never gets to. The JIT cannot step over a stray character, such as the x
 // of 0x: it reads an empty number, 0, there until its table is full.
-func parseRanges(text string) (ranges []hashRange, ignored string) {
+func parseRanges(text string) (ranges hashRanges, ignored string) {
 	for text != "" && len(ranges) < maxRanges {
 		var next hashRange
 		next.low, text = cutHex(text)
@@ -173,7 +212,7 @@ func parseRanges(text string) (ranges []hashRange, ignored string) {
 // cutHex reads bare hexadecimal digits after any separators. It wraps at 32 bits.
 func cutHex(text string) (value uint32, rest string) {
 	text = strings.TrimLeft(text, " ,")
-	rest = strings.TrimLeft(text, "0123456789abcdefABCDEF")
+	rest = strings.TrimLeft(text, hexDigits)
 	digits := text[:len(text)-len(rest)]
 	number, _ := strconv.ParseUint(digits[max(0, len(digits)-8):], 16, 32) // 0 for no digits
 	return uint32(number), rest

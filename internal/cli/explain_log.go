@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/explain"
+	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/ryujit/faillog"
+	"github.com/jitstress/jitstress/internal/shell"
+)
+
+func (a *app) explainLog(f *explainFlags, dialect shell.Dialect) error {
+	setup := explain.Setup{Seed: uint64(f.seed), Round: uint64(f.round)}
+	var err error
+	if setup.Scheme, setup.Settings, err = f.given(); err != nil {
+		return err
+	}
+	if f.modes != "" {
+		if setup.Catalog, err = catalog.Load(f.modes); err != nil {
+			return err
+		}
+		setup.Scheme = cmp.Or(setup.Scheme, setup.Catalog.Scheme)
+	}
+	name, input := "no METHOD was given, so standard input was read as a log", a.stdin
+	if f.log == "-" {
+		name = "standard input"
+	} else if f.log != "" {
+		if input, err = os.Open(f.log); err != nil {
+			return fmt.Errorf("--log: %w", err)
+		}
+		defer func() { _ = input.Close() }()
+		name = f.log
+	}
+	log, err := faillog.Read(input)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	result, err := setup.Log(log, dialect)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return a.print(result, func(w io.Writer) { report.WriteFailureLog(w, result) })
+}

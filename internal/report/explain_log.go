@@ -1,0 +1,108 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/explain"
+	"github.com/jitstress/jitstress/internal/ryujit"
+)
+
+// WriteFailureLog writes each failure of a RyuJIT log.
+func WriteFailureLog(w io.Writer, log explain.Log) {
+	if len(log.Failures) == 0 {
+		fmt.Fprintf(w, "Settings  %s\n\nMissing: no method and no failure: the log has no JIT assert.\n", Plain(spellSettings(log.Settings)))
+	}
+	for i, failure := range log.Failures {
+		if i > 0 {
+			fmt.Fprintln(w)
+		}
+		fmt.Fprintf(w, "Failure %d of %d, line %d", i+1, len(log.Failures), failure.Line)
+		if failure.Count > 1 {
+			fmt.Fprintf(w, ", seen %d times", failure.Count)
+		}
+		fmt.Fprint(w, "\n\n")
+		writeLoggedFailure(w, failure)
+	}
+	if log.Omitted > 0 {
+		fmt.Fprintf(w, "\nLeft out: %s past the limit on distinct ones; split the log to see them.\n", Count(log.Omitted, "assert"))
+	}
+	if slices.ContainsFunc(log.Failures, func(f explain.Failure) bool { return f.Environment[ryujit.StressRange] != "" }) {
+		fmt.Fprint(w, `
+A log cannot tell which call sites were reached, or which mode is to blame: take modes away
+one at a time, from JitStressModeNamesAllow (.NET 9 and later) or into JitStressModeNamesNot.
+If the failure goes before you take any, drop JitStressModeNamesAllow, as the JIT's modes may differ.
+`)
+	}
+}
+
+func writeLoggedFailure(w io.Writer, f explain.Failure) {
+	Table(w, "", loggedFailureRows(f))
+	writeLabelled(w, "Assumed", f.Assumed)
+	writeLabelled(w, "Warning", f.Warnings)
+	writeLabelled(w, "Missing", f.Missing)
+	if len(f.Missing) > 0 {
+		return
+	}
+	on, off := splitModes(f.Modes)
+	if len(on) == 0 && off[0].Roll != nil {
+		fmt.Fprintf(w, "\nNo mode was on: %s.\n", off[0].Reason)
+	} else {
+		fmt.Fprintf(w, "\nOn: %d of %s%s\n", len(on), Count(len(f.Modes), "mode"), ifReached(f.Scheme))
+		writeDecisions(w, on)
+	}
+	var doubtful []string
+	for _, mode := range off {
+		if mode.Assumed && mode.Roll != nil && mode.Reason == ryujit.Rolled {
+			doubtful = append(doubtful, fmt.Sprintf("%s (roll %d)", mode.Name, mode.Roll.Value))
+		}
+	}
+	if len(doubtful) > 0 {
+		fmt.Fprintf(w, "Perhaps on, as their weights are not known: %s\n", strings.Join(doubtful, ", "))
+	}
+	writeSharedModes(w, f.Scenarios)
+	writeEnvironment(w, f.Explanation)
+}
+
+// writeSharedModes narrows the suspects where a method failed at several levels.
+func writeSharedModes(w io.Writer, scenarios []explain.Scenario) {
+	if len(scenarios) < 2 || slices.ContainsFunc(scenarios, func(s explain.Scenario) bool { return s.ModesOn == nil }) {
+		return
+	}
+	shared := slices.DeleteFunc(slices.Clone(scenarios[0].ModesOn), func(mode string) bool {
+		return slices.ContainsFunc(scenarios, func(s explain.Scenario) bool { return !slices.Contains(s.ModesOn, mode) })
+	})
+	if len(shared) < len(scenarios[0].ModesOn) {
+		fmt.Fprintf(w, "On in all %d scenarios: %s\n", len(scenarios), cmp.Or(strings.Join(shared, " "), "none"))
+	}
+}
+
+func loggedFailureRows(f explain.Failure) [][]string {
+	rows := [][]string{{"Method", cmp.Or(f.Method, "not in the log")}}
+	switch {
+	case f.Hash == "":
+	case f.HashMatches == nil:
+		rows = append(rows, []string{"Hash", f.Hash + ", computed from the name"})
+	case *f.HashMatches:
+		rows = append(rows, []string{"Hash", f.Hash + ", as logged, and the name hashes to the same"})
+	default:
+		rows = append(rows, []string{"Hash", fmt.Sprintf("%s, as logged; MISMATCH: the name hashes to %s, so it may be damaged. The logged hash is used", f.Hash, f.ComputedHash)})
+	}
+	if f.Assertion != "" {
+		rows = append(rows, []string{"Assert", f.Assertion})
+	}
+	if during := strings.Trim(f.Phase+", "+f.Tier, ", "); during != "" {
+		rows = append(rows, []string{"During", during})
+	}
+	rows = append(rows, []string{"Settings", cmp.Or(spellSettings(f.Settings), "none in the log")})
+	for _, scenario := range f.Scenarios {
+		rows = append(rows, []string{"Scenario", scenario.Name + ": " + spellSettings(scenario.Settings)})
+	}
+	if len(f.Missing) == 0 {
+		rows = append(rows, schemeRow(f.Subject))
+	}
+	return rows
+}
