@@ -1,6 +1,7 @@
 package stress_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 
 	"github.com/jitstress/jitstress/internal/protocol"
 	"github.com/jitstress/jitstress/internal/selection"
@@ -36,7 +38,8 @@ func underHarness(t *testing.T, plan selection.Plan) (selector *stress.Selector,
 	return selector, record
 }
 
-func must(t interface{ Fatal(...any) }, err error) {
+func must(t rapid.TB, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +76,7 @@ func TestFromEnvFollowsThePlanAndRecordsEachFactOnce(t *testing.T) {
 	}
 }
 
-func countLines(t *testing.T, path string) int {
+func countLines(t rapid.TB, path string) int {
 	text, err := os.ReadFile(path)
 	must(t, err)
 	return strings.Count(string(text), "\n")
@@ -91,4 +94,51 @@ func TestWithoutAPlanOnlyMetricsAreRecorded(t *testing.T) {
 	if diff := cmp.Diff(protocol.Records{Processes: 1, Metrics: map[string]float64{"gc_count": 3}}, got); diff != "" {
 		t.Error(diff)
 	}
+}
+
+// forEachBadPlan has a target load plans that it must refuse, and checks that
+// it left an error on record.
+func forEachBadPlan(t *testing.T, load func(*testing.T)) {
+	const head, mode = "jitstress-plan\t1\nseed\t1\nround\t0\n", "mode\tm\t10000\tm\n"
+	var tooMany strings.Builder
+	for i := range selection.MaxModes + 1 {
+		fmt.Fprintf(&tooMany, "mode\t%d\t0\tk\n", i)
+	}
+	for name, text := range map[string]string{
+		"missing":           "",
+		"not a plan":        "[[mode]]\n",
+		"newer version":     "jitstress-plan\t2\nseed\t1\nround\t0\n",
+		"no round":          "jitstress-plan\t1\nseed\t1\n",
+		"seed overflows":    "jitstress-plan\t1\nseed\t18446744073709551616\nround\t0\n",
+		"cut short":         head + mode + "pair\tm\tf",
+		"cut in an escape":  head + mode + "pair\tm\tf\\",
+		"bad escape":        head + mode + "pair\tm\tf\\x\n",
+		"too many points":   head + "mode\tm\t10001\tm\n",
+		"negative points":   head + "mode\tm\t-1\tm\n",
+		"too many fields":   head + "mode\tm\t1\tm\tx\n",
+		"unknown kind":      head + mode + "range\tm\tf\n",
+		"duplicate mode":    head + mode + mode,
+		"unlisted mode":     head + mode + "force\tn\t*\n",
+		"mode after a pair": head + mode + "pair\tm\tf\nmode\tn\t1\tn\n",
+		"too many modes":    head + tooMany.String(),
+	} {
+		t.Run(name, func(t *testing.T) {
+			plan, record := harnessFiles(t)
+			if text != "" {
+				must(t, os.WriteFile(plan, []byte(text), 0o600))
+			}
+			load(t)
+			if _, err := protocol.ReadRecords(record); err == nil || !strings.Contains(err.Error(), " reports: ") {
+				t.Errorf("the record gave %v, want the target's error", err)
+			}
+		})
+	}
+}
+
+func TestFromEnvRefusesBadPlans(t *testing.T) {
+	forEachBadPlan(t, func(t *testing.T) {
+		if selector, err := stress.FromEnv(); err == nil || selector.Enabled("f", "m") {
+			t.Error("the plan was accepted")
+		}
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/selection"
 )
@@ -79,13 +80,14 @@ func decodeRecords(r io.Reader) (Records, error) {
 }
 
 func (t *tally) add(line []string) error {
-	kind := line[0]
+	// Spaces in place of tabs are a mistake, not a kind from a later version.
+	kind, _, _ := strings.Cut(line[0], " ")
 	count, known := fieldCounts[kind]
 	if !known {
 		return nil
 	}
 	if len(line) < 2+count {
-		return fmt.Errorf("a %s record needs %d fields with tabs between them", kind, 2+count)
+		return fmt.Errorf("the record needs %d fields with tabs between them", 2+count)
 	}
 	pid, err := strconv.Atoi(line[1])
 	if err != nil {
