@@ -66,13 +66,13 @@ func TestFromEnvFollowsThePlanAndRecordsEachFactOnce(t *testing.T) {
 	got, err := protocol.ReadRecords(path)
 	must(t, err)
 	if diff := cmp.Diff(protocol.Records{
-		Processes: 1, Methods: []string{"A", "B\tb", "C"}, Unknown: []string{"typo"}, Metrics: map[string]float64{"gc_count": 3},
+		Processes: 1, Methods: []string{"A", "B\tb", "C"}, Modes: []string{"m", "typo"}, Metrics: map[string]float64{"gc_count": 3},
 		Applied: []selection.Pair{{Method: "A", Mode: "m"}, {Method: "B\tb", Mode: "m"}},
 	}, got); diff != "" {
 		t.Error(diff)
 	}
-	if lines := countLines(t, path); lines != 8 {
-		t.Errorf("8 facts took %d lines", lines)
+	if lines := countLines(t, path); lines != 9 {
+		t.Errorf("9 facts took %d lines", lines)
 	}
 }
 

@@ -113,7 +113,11 @@ func (d driver) testRandomPlans(t *testing.T) {
 		must(t, os.RemoveAll(recordPath))
 		decider, err := selection.NewDecider(plan)
 		must(t, err)
-		want := protocol.Records{Processes: 1, Methods: methods, Unknown: []string{"typo"}, Metrics: map[string]float64{"jit_seconds": 0.1}}
+		want := protocol.Records{Processes: 1, Methods: methods, Modes: []string{"typo"}, Metrics: map[string]float64{"jit_seconds": 0.1}}
+		for _, mode := range plan.Modes {
+			want.Modes = append(want.Modes, mode.Name)
+		}
+		slices.Sort(want.Modes)
 		var decisions strings.Builder
 		for _, method := range methods {
 			for i, mode := range plan.Modes {
@@ -134,7 +138,7 @@ func (d driver) testRandomPlans(t *testing.T) {
 		if !slices.Equal(got.Applied, want.Applied) || !cmp.Equal(want, got, cmpopts.IgnoreFields(want, "Applied")) {
 			t.Fatal(cmp.Diff(want, got))
 		}
-		if lines, facts := countLines(t, recordPath), 4+len(methods)+len(want.Applied); lines != facts {
+		if lines, facts := countLines(t, recordPath), 3+len(want.Modes)+len(methods)+len(want.Applied); lines != facts {
 			t.Fatalf("%d facts took %d lines", facts, lines)
 		}
 	})
@@ -173,7 +177,7 @@ func (d driver) testThreadsAndACrash(t *testing.T) {
 		t.Fatalf("%d processes recorded %d methods and %d pairs, want %d pairs\n%s", got.Processes, len(got.Methods), len(got.Applied), len(want), output)
 	}
 	// Threads that race for a fact may each write it, but none writes it twice.
-	if lines, most := countLines(t, recordPath), 2+2*4*(count+len(want)); lines > most {
+	if lines, most := countLines(t, recordPath), 2+2*4*(1+count+len(want)); lines > most {
 		t.Errorf("%d lines are over %d", lines, most)
 	}
 }

@@ -96,11 +96,10 @@ func (s *Selector) Enabled(method, mode string) bool {
 }
 
 func (s *Selector) find(mode string) *boundMode {
-	bound := s.modes[mode]
-	if bound == nil && s.decisions != nil {
-		s.decisions.Unknown(mode)
+	if s.decisions != nil {
+		s.decisions.Mode(mode)
 	}
-	return bound
+	return s.modes[mode]
 }
 
 func (s *Selector) keyOf(method string) uint64 {

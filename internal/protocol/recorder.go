@@ -8,12 +8,12 @@ import (
 
 // The kinds of record.
 const (
-	kindHello   = "hello"
-	kindMethod  = "method"
-	kindOn      = "on"
-	kindUnknown = "unknown"
-	kindMetric  = "metric"
-	kindError   = "error"
+	kindHello  = "hello"
+	kindMethod = "method"
+	kindOn     = "on"
+	kindMode   = "mode"
+	kindMetric = "metric"
+	kindError  = "error"
 )
 
 // Recorder is a target's end of the record file. It writes each line at once,
@@ -59,9 +59,9 @@ func (r *Recorder) On(methodKey uint64, method, mode string) {
 	r.once(fact{kindOn, mode, methodKey}, mode, method)
 }
 
-// Unknown records that the target asked about a mode that the plan lacks.
-func (r *Recorder) Unknown(mode string) {
-	r.once(fact{kindUnknown, mode, 0}, mode)
+// Mode records that the target asked about a mode, in the plan or not.
+func (r *Recorder) Mode(mode string) {
+	r.once(fact{kindMode, mode, 0}, mode)
 }
 
 // Metric records a measurement.

@@ -20,14 +20,14 @@ type Records struct {
 	Processes int // that said hello
 	Methods   []string
 	Applied   []selection.Pair
-	Unknown   []string // modes that were asked about and that the plan lacks
+	Modes     []string // that were asked about by name, in the plan or not
 	// Metrics adds up each process's last finite value of each metric.
 	Metrics map[string]float64
 }
 
 // fieldCounts holds the fields that each known kind needs. A later version
 // may append fields and add kinds.
-var fieldCounts = map[string]int{kindHello: 1, kindMethod: 1, kindOn: 2, kindUnknown: 1, kindMetric: 2, kindError: 1}
+var fieldCounts = map[string]int{kindHello: 1, kindMethod: 1, kindOn: 2, kindMode: 1, kindMetric: 2, kindError: 1}
 
 // ReadRecords reads what a run recorded. A missing file holds no records, a
 // torn last line is dropped, and a target's own error record is an error.
@@ -49,8 +49,8 @@ func ReadRecords(path string) (Records, error) {
 
 // tally holds sets, since a test suite's many processes repeat one another.
 type tally struct {
-	methods, unknown map[string]bool
-	applied          map[selection.Pair]bool
+	methods, modes map[string]bool
+	applied        map[selection.Pair]bool
 	// A process is known by its latest hello, since ids are reused.
 	processOf map[int]int
 	metrics   []map[string]float64 // by process
@@ -58,7 +58,7 @@ type tally struct {
 }
 
 func decodeRecords(r io.Reader) (Records, error) {
-	t := tally{methods: map[string]bool{}, unknown: map[string]bool{}, applied: map[selection.Pair]bool{}, processOf: map[int]int{}}
+	t := tally{methods: map[string]bool{}, modes: map[string]bool{}, applied: map[selection.Pair]bool{}, processOf: map[int]int{}}
 	err := readLines(r, func(_ int, fields []string) error { return t.add(fields) })
 	if err != nil && !errors.Is(err, errTorn) {
 		return Records{}, err
@@ -74,7 +74,7 @@ func decodeRecords(r io.Reader) (Records, error) {
 		Processes: t.hellos,
 		Methods:   slices.Sorted(maps.Keys(t.methods)),
 		Applied:   slices.SortedFunc(maps.Keys(t.applied), selection.ComparePairs),
-		Unknown:   slices.Sorted(maps.Keys(t.unknown)),
+		Modes:     slices.Sorted(maps.Keys(t.modes)),
 		Metrics:   totals,
 	}, nil
 }
@@ -105,8 +105,8 @@ func (t *tally) add(line []string) error {
 	case kindOn:
 		t.methods[line[3]] = true
 		t.applied[selection.Pair{Method: line[3], Mode: first}] = true
-	case kindUnknown:
-		t.unknown[first] = true
+	case kindMode:
+		t.modes[first] = true
 	case kindMetric:
 		// C spells infinity and NaN in many ways, and none is a measurement.
 		if value, err := strconv.ParseFloat(line[3], 64); err == nil && finite(value) {

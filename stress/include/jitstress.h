@@ -205,8 +205,8 @@ static inline jitstress_impl_slot *jitstress_impl_slot_of(const jitstress *js, u
     return NULL;
 }
 
-/* Records a fact about a name unless it is on file. Fact 0 is a method, 1 an
- * unknown mode, and 2+i mode i on a method. Marking it only after the write
+/* Records a fact about a name unless it is on file. Fact 0 is a method, 1 a
+ * mode, and 2+i mode i on a method. Marking it only after the write
  * means that no thread can act on a decision, and crash, before it is on file. */
 static inline void jitstress_impl_once(const jitstress *js, uint64_t key, int fact, const char *kind, const char *const *fields, int count) {
     jitstress_impl_slot *slot = jitstress_impl_slot_of(js, key + (uint64_t)(fact / 64) * JITSTRESS_IMPL_P1);
@@ -229,11 +229,10 @@ static inline int jitstress_impl_find(const jitstress *js, const char *name) {
     return -1;
 }
 
-/* Returns a mode's number. An unknown mode is -1, which is always off, and the harness hears of it. */
+/* Returns a mode's number. An unknown mode is -1, which is always off, and the harness reports it. */
 static inline int jitstress_find(const jitstress *js, const char *name) {
-    int mode = js->mode_count ? jitstress_impl_find(js, name) : -1;
-    if (mode < 0 && js->seen) jitstress_impl_once(js, jitstress_impl_hash(name), 1, "unknown", &name, 1);
-    return mode;
+    if (js->seen) jitstress_impl_once(js, jitstress_impl_hash(name), 1, "mode", &name, 1);
+    return js->mode_count ? jitstress_impl_find(js, name) : -1;
 }
 
 /* Hashes a method's name, and tells the harness that the method exists. */

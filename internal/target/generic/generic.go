@@ -1,36 +1,101 @@
-// Package generic drives any program. Process-wide modes reach it as
-// arguments and environment variables.
+// Package generic drives any program. A mode with arguments or variables is
+// applied at launch. Any other mode needs a target that asks for it, through
+// package stress or jitstress.h.
 package generic
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/protocol"
+	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/target"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
+const (
+	planFile   = "plan.tsv"
+	recordFile = "records.log"
+)
+
 type program struct{ command trial.Command }
 
-// Probe accepts any command.
+// Probe accepts any command. Only a run can show whether it speaks the protocol.
 func Probe(_ context.Context, command trial.Command) (target.Runtime, error) {
 	return program{command}, nil
 }
 
 func (program) Info() target.Info { return target.Info{} }
 
-func (program) Lacks(mode catalog.Mode) string {
-	if mode.Scope == catalog.PerMethod {
-		return "a generic target takes only process-wide modes"
-	}
-	return ""
-}
+func (program) Lacks(catalog.Mode) string { return "" }
 
 func (p program) Prepare(run target.Run) (target.Launch, error) {
-	process, err := run.Stress.Process()
-	args := slices.Concat(p.command.Args[:1], process.Args, p.command.Args[1:])
-	return target.Launch{Args: args, Env: process.Env, Applied: process.Applied}, err
+	launch, plan := target.Launch{Args: p.command.Args}, ""
+	if run.Stress.Active() || run.ListMethods {
+		process, err := run.Stress.Process()
+		if err != nil {
+			return launch, err
+		}
+		launch, plan = p.launchWith(run.Stress, process), filepath.Join(run.Dir, planFile)
+		if err := protocol.WritePlan(plan, planFor(run.Stress, process)); err != nil {
+			return launch, err
+		}
+	}
+	// An empty name overrides a plan that was inherited.
+	launch.Env = append(launch.Env, protocol.PlanVariable+"="+plan, protocol.RecordVariable+"="+filepath.Join(run.Dir, recordFile))
+	return launch, nil
 }
 
-func (program) Collect(target.Run, *trial.Observation) error { return nil }
+// Export adds a plan file only where the target has to ask for a mode.
+func (p program) Export(stress trial.Stress, dir string) ([]target.Launch, error) {
+	process, err := stress.Process()
+	if err != nil {
+		return nil, err
+	}
+	launch := p.launchWith(stress, process)
+	if len(modesInPlay(stress).onRequest) > 0 {
+		plan := filepath.Join(dir, planFile)
+		launch.Env = append(launch.Env, protocol.PlanVariable+"="+plan)
+		err = protocol.WritePlan(plan, planFor(stress, process))
+	}
+	return []target.Launch{launch}, err
+}
+
+func (p program) launchWith(stress trial.Stress, process trial.Process) target.Launch {
+	launch := target.Launch{Args: slices.Concat(p.command.Args[:1], process.Args, p.command.Args[1:]), Env: process.Env}
+	for _, mode := range stress.Modes {
+		if pair := (selection.Pair{Mode: mode.Name}); appliedAtLaunch(mode) && slices.Contains(process.Applied, pair) {
+			launch.Applied = append(launch.Applied, pair)
+		}
+	}
+	return launch
+}
+
+func appliedAtLaunch(mode catalog.Mode) bool { return len(mode.Args)+len(mode.Env) > 0 }
+
+func processWide(stress trial.Stress) map[string]bool {
+	names := map[string]bool{}
+	for _, mode := range stress.Modes {
+		names[mode.Name] = mode.Scope == catalog.ProcessWide
+	}
+	return names
+}
+
+// planFor settles the process-wide modes beforehand, so that the target gets
+// the same answer whichever method it names.
+func planFor(stress trial.Stress, process trial.Process) selection.Plan {
+	plan, settled := stress.Plan(), processWide(stress)
+	for i, mode := range plan.Modes {
+		if settled[mode.Name] {
+			plan.Modes[i].Points = 0
+		}
+	}
+	plan.Pairs = slices.DeleteFunc(slices.Clone(plan.Pairs), func(pair selection.Pair) bool { return settled[pair.Mode] })
+	plan.Rules = slices.DeleteFunc(slices.Clone(plan.Rules), func(rule selection.Rule) bool { return settled[rule.Mode] })
+	for _, pair := range process.Applied {
+		plan.Rules = append(plan.Rules, selection.Rule{Mode: pair.Mode, Pattern: "*", Force: true})
+	}
+	return plan
+}
