@@ -1,0 +1,66 @@
+package v8
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/target"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// startedFile is made by the stand-in for node, to show that a wrapper used it.
+const startedFile = "started"
+
+func (n *node) Prepare(run target.Run) (target.Launch, error) {
+	if run.ListMethods {
+		return target.Launch{}, errors.New("V8's modes are all process-wide, so a v8 target has no list of methods; list the modes with: jitstress modes --modes v8")
+	}
+	process, err := run.Stress.Process()
+	if err != nil {
+		return target.Launch{}, err
+	}
+	if !n.tracesItself() {
+		process.Args = append(process.Args, traceFlags(run.Dir)...)
+	}
+	return n.launchWith(process, run.Dir)
+}
+
+// Export writes a file only for a command that wraps node.
+func (n *node) Export(stress trial.Stress, dir string) ([]target.Launch, error) {
+	process, err := stress.Process()
+	if err != nil {
+		return nil, err
+	}
+	launch, err := n.launchWith(process, dir)
+	return []target.Launch{launch}, err
+}
+
+// tracesItself reports whether the user traces, and so would lose events to our flags.
+func (n *node) tracesItself() bool {
+	return n.own["trace-event-categories"]+n.own["trace-event-file-pattern"]+n.own["trace-events-enabled"] != ""
+}
+
+// launchWith puts flags on node's command line, since NODE_OPTIONS rejects
+// V8's. For a wrapper, a script that adds them goes first on PATH as node.
+func (n *node) launchWith(process trial.Process, dir string) (target.Launch, error) {
+	launch := target.Launch{Args: n.command.Args, Env: process.Env, Applied: process.Applied}
+	if !n.wrapped {
+		launch.Args = slices.Insert(slices.Clone(launch.Args), 1, process.Args...)
+		return launch, nil
+	}
+	bin, err := filepath.Abs(filepath.Join(dir, "bin"))
+	if err == nil {
+		err = os.MkdirAll(bin, 0o777)
+	}
+	if err != nil {
+		return launch, err
+	}
+	launch.Env = append(launch.Env, "PATH="+bin+string(os.PathListSeparator)+target.Getenv(n.command, "PATH"))
+	script := fmt.Sprintf("#!/bin/sh\ntrue >> %s\nexec %s %s \"$@\"\n",
+		shell.Quote(filepath.Join(filepath.Dir(bin), startedFile)), shell.Quote(n.path), shell.Join(process.Args...))
+	return launch, os.WriteFile(filepath.Join(bin, "node"), []byte(script), 0o777)
+}
