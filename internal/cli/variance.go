@@ -123,7 +123,7 @@ func (a *app) varianceOfRepro(cmd *cobra.Command, flags *varianceFlags, args []s
 	}
 	defer s.Close()
 	if len(args) > 1 {
-		args = slices.Insert(args, 1, "--")
+		args = slices.Concat(args[:1], []string{"--"}, args[1:])
 	}
 	return a.repeat(cmd, flags, s, args)
 }
