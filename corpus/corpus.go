@@ -92,14 +92,14 @@ func (l *list) addLine(number int, line []byte) error {
 	case !logged && !l.isLog && !isComment(line):
 		name = line
 	}
-	if len(name) == 0 || l.fault != nil {
+	if len(name) == 0 {
 		return nil
 	}
 	key, seen := l.find(name)
 	if seen {
 		return nil
 	}
-	if err := textfile.Check(name); err != nil {
+	if err := textfile.Check(name); err != nil && l.fault == nil {
 		l.fault = fmt.Errorf("%s:%d: %w", l.source, number, err)
 	}
 	if len(l.names) == maxNames {
