@@ -75,9 +75,7 @@ func writeSharedModes(w io.Writer, scenarios []explain.Scenario) {
 	shared := slices.DeleteFunc(slices.Clone(scenarios[0].ModesOn), func(mode string) bool {
 		return slices.ContainsFunc(scenarios, func(s explain.Scenario) bool { return !slices.Contains(s.ModesOn, mode) })
 	})
-	if len(shared) < len(scenarios[0].ModesOn) {
-		fmt.Fprintf(w, "On in all %d scenarios: %s\n", len(scenarios), cmp.Or(strings.Join(shared, " "), "none"))
-	}
+	fmt.Fprintf(w, "On in all %d scenarios: %s\n", len(scenarios), cmp.Or(strings.Join(shared, " "), "none"))
 }
 
 func loggedFailureRows(f explain.Failure) [][]string {

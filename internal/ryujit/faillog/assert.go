@@ -34,6 +34,7 @@ type assertScanner struct {
 	margin string // the marks, such as > or //, that start each of its lines
 	lines  int
 	text   string // with \n at each wrap
+	tight  string // the text squeezed, once it has wrapped
 }
 
 var (
@@ -41,6 +42,13 @@ var (
 	timestamp = regexp.MustCompile(`\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d:\d\d(?:[.,]\d+)?Z?\]?`)
 	margin    = regexp.MustCompile(`^(?:\s*(?:>|//|#+ |ILC: |\d+>))*`)
 )
+
+func withoutTimestamps(line string) string {
+	if strings.Count(line, ":") >= 2 {
+		line = timestamp.ReplaceAllLiteralString(line, "")
+	}
+	return strings.TrimSpace(line)
+}
 
 // opening finds where an assert may start. A wrap can cut its first words.
 func opening(line string) int {
@@ -83,7 +91,8 @@ func (s *assertScanner) readLine(number int, line string, other func(number int,
 		} else if end < len(line) || end > maxAssert {
 			s.flush()
 		} else {
-			s.margin = margin.FindString(timestamp.ReplaceAllLiteralString(head, ""))
+			s.tight = squeeze(s.text).text
+			s.margin = margin.FindString(withoutTimestamps(head))
 		}
 		if end < len(line) {
 			line = line[end:]
@@ -100,13 +109,14 @@ func (s *assertScanner) continuesWith(line string) bool {
 		s.flush()
 		return false
 	}
-	line = strings.TrimSpace(timestamp.ReplaceAllLiteralString(line, ""))
+	line = withoutTimestamps(line)
 	for mark := range strings.FieldsSeq(s.margin) {
 		line = strings.TrimSpace(strings.TrimPrefix(line, mark))
 	}
 	s.text += "\n" + line
+	s.tight += squeeze(line).text
 	s.lines++
-	if _, done := s.report(false); !done && !s.unfinished() {
+	if !s.unfinished() {
 		s.flush()
 	}
 	return true
@@ -114,19 +124,22 @@ func (s *assertScanner) continuesWith(line string) bool {
 
 // unfinished reports whether more lines could complete the pending text.
 func (s *assertScanner) unfinished() bool {
-	_, after, found := strings.Cut(squeeze(s.text).text, "Assertionfailed")
+	_, after, found := strings.Cut(s.tight, "Assertionfailed")
 	if !found {
 		return s.lines < 6
 	}
 	_, after, found = strings.Cut(after, "'in'")
-	_, after, closed := strings.Cut(after, "'")
-	if !found || !closed {
+	if !found || !strings.Contains(after, "'") {
 		return !strings.HasSuffix(s.text, "\n\n")
 	}
-	if phase, during := strings.CutPrefix(after, "during'"); during {
-		_, after, _ = strings.Cut(phase, "'")
+	if _, tail, sized := strings.Cut(after, "'(ILsize"); sized {
+		return !strings.Contains(tail, ")") && len(tail) < 80
 	}
-	return strings.HasPrefix("during'", after) || strings.HasPrefix("(ILsize", after) || strings.HasPrefix(after, "(ILsize") && len(after) < 80
+	if _, phase, during := strings.Cut(after, "'during'"); during {
+		after = phase
+	}
+	_, after, _ = strings.Cut(after, "'")
+	return strings.HasPrefix("during'", after) || strings.HasPrefix("(ILsize", after)
 }
 
 // flush reports as much of an assert as the pending text holds.

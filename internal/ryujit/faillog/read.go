@@ -59,7 +59,7 @@ func Read(r io.Reader) (Log, error) {
 	state := &reader{index: map[failureKey]int{}}
 	state.asserts.found = state.add
 	scanner := bufio.NewScanner(decoded)
-	scanner.Buffer(make([]byte, 2*maxPiece), 2*maxPiece)
+	scanner.Buffer(nil, 2*maxPiece)
 	scanner.Split(splitPieces)
 	for number := 1; scanner.Scan(); {
 		piece := scanner.Text()
@@ -76,7 +76,11 @@ func Read(r io.Reader) (Log, error) {
 // a line, it cuts it between words: a test's output must not hide a failure.
 func splitPieces(data []byte, atEOF bool) (advance int, piece []byte, err error) {
 	window := data[:min(len(data), maxPiece)]
-	switch end := bytes.IndexAny(window, "\r\n"); {
+	end := bytes.IndexByte(window, '\n')
+	if cr := bytes.IndexByte(window, '\r'); cr >= 0 && (cr < end || end < 0) {
+		end = cr
+	}
+	switch {
 	case end >= 0 && bytes.HasPrefix(data[end:], []byte("\r\n")):
 		advance = end + 2
 	case end >= 0 && (data[end] == '\n' || end+1 < len(data) || atEOF):
