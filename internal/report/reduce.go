@@ -1,0 +1,59 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/culprit"
+)
+
+const mostCulpritsListed = 20
+
+// Reduction is the result of reduce.
+type Reduction struct {
+	culprit.Finding
+	Cure      bool   `json:"cure,omitempty"`
+	ReproPath string `json:"repro"`
+	Reproduce string `json:"reproduce"`
+}
+
+// WriteText writes the culprits, how sure they are, and the commands to paste.
+func (r Reduction) WriteText(w io.Writer) {
+	fmt.Fprintf(w, "%s\n\n", Plain(r.Signature))
+	plain := "Without jitstress:"
+	if r.Cure {
+		plain = "Workaround without jitstress:"
+		fmt.Fprintf(w, "Left alone, it failed %d of %s. Each of these modes is a cure by itself, on the methods shown:\n", r.Failures, Count(r.Trials, "run"))
+	} else {
+		fmt.Fprintf(w, "With only this stress, it failed %d of %s:\n", r.Failures, Count(r.Trials, "run"))
+	}
+	var rows [][]string
+	for _, pair := range r.Culprits[:min(len(r.Culprits), mostCulpritsListed)] {
+		rows = append(rows, []string{pair.Mode, pair.Method})
+		if pair.Method == "" {
+			rows[len(rows)-1][1] = "(process-wide)"
+		}
+	}
+	Table(w, "  ", rows)
+	if more := len(r.Culprits) - len(rows); more > 0 {
+		fmt.Fprintf(w, "  and %d more\n", more)
+	}
+	if len(r.Settings) > 0 {
+		fmt.Fprintf(w, "Process-wide settings: %s\n", Plain(strings.Join(slices.Compact(r.Settings), " ")))
+	}
+	if r.Repro.Stress.Confined {
+		fmt.Fprintln(w, "The optimising compiler was confined to the methods shown.")
+	}
+	if r.Minimal {
+		fmt.Fprintf(w, "Found and verified in %s of the target.\n", Count(r.Runs, "run"))
+	} else {
+		fmt.Fprintf(w, "Not minimal after %s of the target.\n", Count(r.Runs, "run"))
+	}
+	writeNotes(w, r.Notes)
+	fmt.Fprintf(w, "\nReproduce with:\n  %s\n", r.Reproduce)
+	if r.Command != "" {
+		fmt.Fprintf(w, "%s\n  %s\n", plain, r.Command)
+	}
+}
