@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 //
 //	needs NAME...        a pinned runtime or a program on PATH; skips without it, or fails under CI
 //	exits N PROGRAM...   exec, with this exit code
-//	json PATH VALUE      a field of the last standard output; a last element # counts, and <nil> is absent
+//	json PATH VALUE      a field of the last standard output; a last element # (in quotes) counts, and <nil> is absent
 func TestScripts(t *testing.T) {
 	cache, _ := os.UserCacheDir()
 	testscript.Run(t, testscript.Params{

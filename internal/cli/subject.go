@@ -67,14 +67,11 @@ func (a *app) probeSubject(ctx context.Context, f *targetFlags, command trial.Co
 }
 
 func (a *app) probeRequest(ctx context.Context, command trial.Command, modes *catalog.Catalog, request harness.Request) (*subject, error) {
-	adapter, err := findAdapter(command.Runtime, command.Args[0])
+	opened, err := openHarness(ctx, command)
 	if err != nil {
 		return nil, err
 	}
-	s := &subject{catalog: modes, request: request}
-	if s.Harness, err = harness.Open(ctx, command, adapter.probe); err != nil {
-		return nil, err
-	}
+	s := &subject{Harness: opened, catalog: modes, request: request}
 	if s.request.Stress, s.skipped, err = s.Fit(request.Stress); err != nil {
 		s.Close()
 		return nil, err
@@ -88,6 +85,14 @@ func (a *app) probeRequest(ctx context.Context, command trial.Command, modes *ca
 		a.noteSkipped(s.skipped)
 	}
 	return s, nil
+}
+
+func openHarness(ctx context.Context, command trial.Command) (*harness.Harness, error) {
+	adapter, err := findAdapter(command.Runtime, command.Args[0])
+	if err != nil {
+		return nil, err
+	}
+	return harness.Open(ctx, command, adapter.probe)
 }
 
 // catalogFor loads the named catalog, or else the runtime's own. A generic

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -54,18 +53,9 @@ func (s *stream) catchUp() int64 {
 func (s *stream) read(p patterns, seen *trial.Observation) (trial.Output, error) {
 	size := s.catchUp()
 	digest := sha256.New()
-	lines := bufio.NewReaderSize(io.NewSectionReader(s.file, 0, min(size, MaxOutput)), int(min(size+1, lineSize)))
-	for {
-		line, err := lines.ReadSlice('\n')
-		if len(line) > 0 && !p.see(line, seen) {
-			digest.Write(line)
-		}
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return trial.Output{}, err
-		}
+	pieces := bufio.NewReaderSize(io.NewSectionReader(s.file, 0, min(size, MaxOutput)), int(min(size+1, lineSize)))
+	if err := p.filter(digest, pieces, seen); err != nil {
+		return trial.Output{}, err
 	}
 	return trial.Output{
 		Digest: hex.EncodeToString(digest.Sum(nil)),

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -33,15 +34,33 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
+func (s *junitSuite) addFailure(class, name string, problem junitProblem) {
+	s.Failures++
+	s.Cases = append(s.Cases, junitCase{Class: class, Name: name, Failure: &problem})
+}
+
+func (s *junitSuite) addGap(class, name, message string) {
+	s.Errors++
+	s.Cases = append(s.Cases, junitCase{Class: class, Name: name, Error: &junitProblem{message, "incomplete", message}})
+}
+
+func (s *junitSuite) write(w io.Writer) error {
+	s.Name, s.Tests = "jitstress", len(s.Cases)
+	document, err := xml.MarshalIndent(struct {
+		XMLName xml.Name    `xml:"testsuites"`
+		Suite   *junitSuite `xml:"testsuite"`
+	}{Suite: s}, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, document)
+	}
+	return err
+}
+
 // WriteJUnit writes a sweep as JUnit XML: a case for each test's passing
 // rounds, a failure for each distinct failure, and an error for each gap.
 func WriteJUnit(w io.Writer, s campaign.Summary) error {
-	suite := junitSuite{Name: "jitstress"}
+	var suite junitSuite
 	class := func(test string) string { return cmp.Or(test, s.Tests[0].Command) }
-	addError := func(test, name, message string) {
-		suite.Errors++
-		suite.Cases = append(suite.Cases, junitCase{Class: class(test), Name: name, Error: &junitProblem{message, "incomplete", message}})
-	}
 	for _, t := range s.Tests {
 		passed, elapsed := 0, 0.0
 		for _, round := range t.Rounds {
@@ -53,25 +72,35 @@ func WriteJUnit(w io.Writer, s campaign.Summary) error {
 			suite.Cases = append(suite.Cases, junitCase{Class: class(t.Name), Name: "passing rounds", Seconds: fmt.Sprintf("%.3f", elapsed)})
 		}
 		if t.Problem != "" {
-			addError(t.Name, "not swept", t.Problem)
+			suite.addGap(class(t.Name), "not swept", t.Problem)
 		}
 	}
 	for _, f := range s.Failures {
 		var text strings.Builder
 		writeSweepFailure(&text, f)
-		suite.Failures++
-		suite.Cases = append(suite.Cases, junitCase{Class: class(f.Test), Name: f.Signature, Failure: &junitProblem{f.Signature, string(f.Outcome), text.String()}})
+		suite.addFailure(class(f.Test), f.Signature, junitProblem{f.Signature, string(f.Outcome), text.String()})
 	}
 	for _, missing := range s.Missing {
-		addError(missing.Test, fmt.Sprint("shard ", missing.Shard), missing.Reason)
+		suite.addGap(class(missing.Test), fmt.Sprint("shard ", missing.Shard), missing.Reason)
 	}
-	suite.Tests = len(suite.Cases)
-	document, err := xml.MarshalIndent(struct {
-		XMLName xml.Name   `xml:"testsuites"`
-		Suite   junitSuite `xml:"testsuite"`
-	}{Suite: suite}, "", "  ")
-	if err == nil {
-		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, document)
+	return suite.write(w)
+}
+
+// WriteComparisonJUnit writes a case for each benchmark, which fails on a regression.
+func WriteComparisonJUnit(w io.Writer, c measure.Comparison) error {
+	var suite junitSuite
+	for _, result := range c.Results {
+		one := measure.Comparison{BandPercent: c.BandPercent, Paired: c.Paired, Results: []measure.Result{result}}
+		if !one.Regressed() {
+			suite.Cases = append(suite.Cases, junitCase{Class: "compare", Name: result.Name})
+			continue
+		}
+		var text strings.Builder
+		WriteComparison(&text, one)
+		suite.addFailure("compare", result.Name, junitProblem{regressionOf(result), "regression", text.String()})
 	}
-	return err
+	for _, name := range c.Missing {
+		suite.addGap("compare", name, "the benchmark has no runs")
+	}
+	return suite.write(w)
 }

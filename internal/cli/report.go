@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/journal"
+	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/report"
+)
+
+// sweepFiles are the files that a sweep's summary can also be written to.
+type sweepFiles struct{ junit string }
+
+func (f *sweepFiles) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.junit, "junit", "", "also write JUnit XML to this `file`")
+}
+
+func (a *app) reportCommand() *cobra.Command {
+	var files sweepFiles
+	cmd := &cobra.Command{
+		Use:   "report [flags] DIR...",
+		Short: "Merge the shards of a campaign into one report",
+		Long: `Merge the --out folders of a campaign, group their failures, and name the shards that are
+missing, duplicated or from another campaign. A folder of such folders stands for all of them.`,
+		Example: `  jitstress report found
+  jitstress report found/* --html report.html --junit report.xml`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("no folder to report on; give the --out folder of each shard")
+			}
+			dirs := journalFolders(args)
+			if kind := commonestKind(dirs); kind != campaign.Kind {
+				return a.reportMeasurements(kind, dirs, files)
+			}
+			summary, err := campaign.Summarize(dirs)
+			if err != nil {
+				return err
+			}
+			return a.printSweep(summary, files)
+		},
+	}
+	files.register(cmd)
+	return cmd
+}
+
+// journalFolders replaces a folder of shards with those shards.
+func journalFolders(given []string) (dirs []string) {
+	hasJournal := func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, journal.FileName))
+		return err == nil
+	}
+	for _, dir := range given {
+		if filepath.Base(dir) == journal.FileName {
+			dir = filepath.Dir(dir)
+		}
+		before := len(dirs)
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if inner := filepath.Join(dir, entry.Name()); !hasJournal(dir) && hasJournal(inner) {
+				dirs = append(dirs, inner)
+			}
+		}
+		if len(dirs) == before {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+func commonestKind(dirs []string) string {
+	commonest, votes := campaign.Kind, map[string]int{}
+	for _, dir := range dirs {
+		if kind, err := journal.Kind(dir); err == nil {
+			if votes[kind]++; votes[kind] > votes[commonest] {
+				commonest = kind
+			}
+		}
+	}
+	return commonest
+}
+
+// reportMeasurements merges the shards of a compare suite.
+func (a *app) reportMeasurements(kind string, dirs []string, files sweepFiles) error {
+	if kind != measure.CompareKind {
+		return fmt.Errorf("%s holds the runs of a %s, which has no shards; see them with: jitstress %[2]s %[1]s", dirs[0], kind)
+	}
+	merged, err := measure.MergeShards(dirs...)
+	if err != nil {
+		return err
+	}
+	if err := files.writeJUnit(func(w io.Writer) error { return report.WriteComparisonJUnit(w, merged) }); err != nil {
+		return err
+	}
+	return a.print(report.NewMergedComparison(merged), func(w io.Writer) { report.WriteComparison(w, merged) })
+}
+
+func (f sweepFiles) writeJUnit(write func(io.Writer) error) error {
+	if f.junit == "" {
+		return nil
+	}
+	var document bytes.Buffer
+	return errors.Join(write(&document), os.WriteFile(f.junit, document.Bytes(), 0o666))
+}
+
+func (a *app) printSweep(summary campaign.Summary, files sweepFiles) error {
+	if err := files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, summary) }); err != nil {
+		return err
+	}
+	return a.print(summary, func(w io.Writer) { report.WriteSweep(w, summary) })
+}
