@@ -1,0 +1,93 @@
+package page
+
+import (
+	"cmp"
+	"io"
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const mostRoundsNamed = 24
+
+// sweptMetrics are those by which a round's stress shows its cost.
+var sweptMetrics = []string{trial.ElapsedSeconds, trial.JITSeconds, trial.GCCount}
+
+type sweepView struct {
+	campaign.Summary
+	Gaps     listing[campaign.Missing]
+	Failed   listing[failureView]
+	Suite    listing[testView]
+	Sections listing[testView]
+	Charts   chartBudget
+}
+
+type failureView struct {
+	campaign.Failure
+	Named  listing[uint64]
+	Reduce string
+}
+
+type testView struct {
+	campaign.TestSummary
+	Failed  int
+	Share   string
+	Remarks []string
+	Modes   listing[campaign.ModeReach]
+	Reach   *chart
+	Charts  []*chart
+}
+
+// Sweep writes the page of sweep and report. Tests that failed come first.
+func Sweep(w io.Writer, s campaign.Summary) error {
+	failures := firstOf(s.Failures, mostSections)
+	view := sweepView{Summary: s, Gaps: firstOf(s.Missing, mostSections), Failed: listing[failureView]{More: failures.More}}
+	for _, f := range failures.Shown {
+		view.Failed.Shown = append(view.Failed.Shown, failureView{f, firstOf(f.Rounds, mostRoundsNamed), shell.Join("jitstress", "reduce", f.Repro)})
+	}
+	tests := make([]testView, len(s.Tests))
+	for i, t := range s.Tests {
+		tests[i] = testView{TestSummary: t, Share: report.ReachedShare(t.Coverage), Remarks: report.TestNotes(t)}
+		for _, round := range t.Rounds {
+			if round.Outcome != trial.Pass {
+				tests[i].Failed++
+			}
+		}
+	}
+	slices.SortStableFunc(tests, func(a, b testView) int {
+		return cmp.Or(cmp.Compare(b.Failed, a.Failed), cmp.Compare(len(b.Problem), len(a.Problem)))
+	})
+	view.Suite, view.Sections = firstOf(tests, mostRows), firstOf(tests, mostSections)
+	for i := range view.Sections.Shown {
+		view.Sections.Shown[i].draw(&view.Charts, max(10, mostRows/len(view.Sections.Shown)))
+	}
+	return render(w, "sweep.html", view)
+}
+
+func (t *testView) draw(budget *chartBudget, mostModes int) {
+	t.Modes = firstOf(t.Coverage.Modes, mostModes)
+	if t.Coverage.Pairs > 0 && len(t.Rounds) > 0 && budget.allows(1) {
+		reached := series{Class: "a"}
+		for _, round := range t.Rounds {
+			reached.x = append(reached.x, float64(round.Round))
+			reached.y = append(reached.y, 100*float64(round.Reached)/float64(t.Coverage.Pairs))
+		}
+		t.Reach = progress("Pairs of a method and a mode reached, by round", reached)
+	}
+	for _, metric := range sweptMetrics {
+		passed, failed := series{Name: "passed", Class: "a"}, series{Name: "failed", Class: "b"}
+		for _, round := range t.Rounds {
+			into := &failed
+			if round.Outcome == trial.Pass {
+				into = &passed
+			}
+			if value, ok := round.Metrics[metric]; ok {
+				into.x, into.y = append(into.x, float64(round.Round)), append(into.y, value)
+			}
+		}
+		t.Charts = append(t.Charts, sampleCharts(budget, metric, passed, failed)...)
+	}
+}
