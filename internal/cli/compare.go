@@ -12,6 +12,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/report/page"
 	"github.com/jitstress/jitstress/internal/results"
 	"github.com/jitstress/jitstress/internal/stats"
 )
@@ -124,7 +125,7 @@ func (a *app) printComparison(flags *compareFlags, c measure.Comparison) error {
 	if flags.markdown {
 		write = report.WriteComparisonMarkdown
 	}
-	if err := errors.Join(a.print(c, func(w io.Writer) { write(w, c) }), flags.export(c.Samples())); err != nil {
+	if err := errors.Join(a.print(c, func(w io.Writer) { write(w, c) }), flags.export(c.Samples()), writePage(flags.html, page.Comparison, c)); err != nil {
 		return err
 	}
 	return finding(c.Regressed())

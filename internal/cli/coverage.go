@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/coverage"
 	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/report/page"
 	"github.com/jitstress/jitstress/internal/ryujit"
 	"github.com/jitstress/jitstress/internal/selection"
 )
@@ -49,6 +51,7 @@ func (f *coverageFlags) draw() (*catalog.Catalog, coverage.Draw, error) {
 func (a *app) coverageCommand() *cobra.Command {
 	var flags coverageFlags
 	var weight string
+	var html htmlFlag
 	cmd := &cobra.Command{
 		Use:   "coverage [flags]",
 		Short: "Measure how evenly a scheme spreads modes over methods",
@@ -69,7 +72,7 @@ Exits 1 when the chosen scheme is beyond chance, which a sound one is less than 
 			if !result.Sound {
 				result.Reproduce = commandLine(cmd, nil)
 			}
-			if err := a.print(result, result.WriteText); err != nil {
+			if err := errors.Join(a.print(result, result.WriteText), writePage(html, page.Coverage, result)); err != nil {
 				return err
 			}
 			return finding(!result.Sound)
@@ -77,6 +80,7 @@ Exits 1 when the chosen scheme is beyond chance, which a sound one is less than 
 	}
 	flags.register(cmd)
 	flags.registerRound(cmd)
+	html.register(cmd)
 	cmd.Flags().StringVar(&weight, "weight", "", "give every mode this weight, in `percent`")
 	return cmd
 }

@@ -25,6 +25,7 @@ type measureFlags struct {
 	runs, warmup        int
 	out, judge          string
 	exportGo, exportCSV string
+	html                htmlFlag
 }
 
 // underStress follows a command in a report.
@@ -37,6 +38,7 @@ func (f *measureFlags) register(cmd *cobra.Command, warmup int) {
 	f.targetFlags.register(cmd)
 	f.registerRound(cmd)
 	f.registerJudging(cmd)
+	f.html.register(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&f.warmup, "warmup", warmup, "`number` of unmeasured runs first")
 	flags.StringVar(&f.out, "out", "", "`folder` for a journal of the runs; the same command resumes from it")

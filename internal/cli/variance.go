@@ -14,6 +14,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/report/page"
 	"github.com/jitstress/jitstress/internal/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -165,7 +166,7 @@ func (a *app) printVariances(cmd *cobra.Command, flags *varianceFlags, all measu
 	if cmd.Flags().Changed("max-spread") {
 		unjudged = all.Limit(flags.judge, float64(flags.maxSpread))
 	}
-	if err := errors.Join(show(), flags.export(all.Samples()), unjudged); err != nil {
+	if err := errors.Join(show(), flags.export(all.Samples()), writePage(flags.html, page.Variance, all), unjudged); err != nil {
 		return err
 	}
 	return finding(slices.ContainsFunc(all.Benchmarks, measure.Variance.Failed))

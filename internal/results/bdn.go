@@ -114,7 +114,7 @@ func bdnFile(format string, cases []*bdnCase) File {
 		case len(launches) > 0:
 			elapsed.Samples = slices.Concat(launches...)
 			file.warn("BenchmarkDotNet's iterations share a process, so they hide how far one process differs from the next; " +
-				"with --launchCount 10, the launches are the samples")
+				"with --launchCount 10, the launches are the samples.")
 		case c.summary != nil:
 			elapsed.Summary = c.summary
 		default:
@@ -127,7 +127,7 @@ func bdnFile(format string, cases []*bdnCase) File {
 		file.Benchmarks = append(file.Benchmarks, b)
 	}
 	if removed > 0 {
-		file.warn("BenchmarkDotNet left out %d of its iterations as outliers; --outliers DontRemove keeps them", removed)
+		file.warn("BenchmarkDotNet left out %d of its iterations as outliers; --outliers DontRemove keeps them.", removed)
 	}
 	return file
 }

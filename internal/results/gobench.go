@@ -79,7 +79,7 @@ func reportBroken(text []byte, broken map[int]string, file *File) error {
 		}
 	}
 	if skipped != nil {
-		file.warn("no result could be read on line %d (%d such in all); does the benchmark print as it runs?", skipped[0], len(skipped))
+		file.warn("No result could be read on line %d (%d such in all); does the benchmark print as it runs?", skipped[0], len(skipped))
 	}
 	return nil
 }
@@ -116,7 +116,7 @@ func startsLower(name string) bool {
 func (b *goBenchmark) add(result *benchfmt.Result, file *File) {
 	for _, value := range result.Values {
 		if !measurable(value.Value) {
-			file.warn("skipped values that are negative or not finite")
+			file.warn("Values that are negative or not finite are left out.")
 			continue
 		}
 		if b.samples[value.Unit] == nil {

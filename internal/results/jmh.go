@@ -57,7 +57,7 @@ func readJMH(text []byte) (File, error) {
 		}
 		if primary, ok := benchmark.Metric(""); ok && len(primary.Samples) < enoughProcesses {
 			file.warn("JMH's forks are the samples, since the iterations of one JVM are not independent, "+
-				"and fewer than %d are too few for a verdict; run JMH with -f 10", enoughProcesses)
+				"and fewer than %d are too few for a verdict; run JMH with -f 10.", enoughProcesses)
 		}
 		file.Benchmarks = append(file.Benchmarks, benchmark)
 	}

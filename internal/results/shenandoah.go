@@ -42,9 +42,9 @@ func readShenandoah(text []byte) (File, error) {
 	case len(file.Benchmarks) == 0:
 		return File{}, ErrUnrecognised
 	case log.runs == 1:
-		file.warn("a Shenandoah log is one run; for a verdict, join the logs of several runs of a side into one file")
+		file.warn("A Shenandoah log is one run; for a verdict, join the logs of several runs of a side into one file.")
 	case !log.headed:
-		file.warn("took the %d excerpts in this file as runs of one program; a baseline and a candidate need a file each", log.runs)
+		file.warn("The %d excerpts in this file are taken as runs of one program; a baseline and a candidate need a file each.", log.runs)
 	}
 	return file, nil
 }

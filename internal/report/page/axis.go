@@ -77,15 +77,14 @@ func linearAxis(metric string, low, high, from, to float64) axis {
 	}
 	a := axis{low: low, high: high, from: from, to: to}
 	u := unitFor(metric, max(math.Abs(low), math.Abs(high)))
-	step := roundStep((high - low) / u.size / 5)
+	step := roundStep((high - low) / u.size / 6)
 	if metric == wholeNumbers {
 		step = max(step, 1/u.size)
 	}
 	decimals := max(0, int(-math.Floor(math.Log10(step)+1e-9)))
 	first := math.Ceil(low/u.size/step - 1e-9)
-	for i := range 6 {
-		// Adding zero turns -0 into 0.
-		if value := (first+float64(i))*step + 0; value <= high/u.size+step*1e-9 {
+	for i := range 7 {
+		if value := (first + float64(i)) * step; value <= high/u.size+step*1e-9 {
 			a.mark(value*u.size, strconv.FormatFloat(value, 'f', decimals, 64)+u.suffix)
 		}
 	}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -19,7 +20,7 @@ const (
 	// Beyond mostDots values, a chart shows each column's range and median.
 	mostDots = 300
 	columns  = 140
-	mostBins = 24
+	mostBins = 40
 )
 
 type chart struct {
@@ -107,7 +108,7 @@ func runOrder(title, metric string, all ...series) *chart {
 func distribution(title, metric string, all ...series) *chart {
 	c := newChart(title, all)
 	values := allValues(all)
-	bins := stats.Histogram(values, min(mostBins, max(8, len(values)/2)))
+	bins := stats.Histogram(values, min(mostBins, max(8, int(2*math.Sqrt(float64(len(values)))))))
 	if len(bins) < 2 {
 		return nil
 	}

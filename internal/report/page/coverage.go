@@ -39,8 +39,8 @@ type rateCell struct {
 }
 
 var schemeLooks = map[catalog.Scheme]struct{ origin, class string }{
-	catalog.EnumXor: {"RyuJIT up to .NET 7", "b dotted"},
-	catalog.NameXor: {"RyuJIT since .NET 8", "c dashed"},
+	catalog.EnumXor: {"RyuJIT up to .NET 7", "b wide"},
+	catalog.NameXor: {"RyuJIT since .NET 8", "c"},
 	catalog.XXHash:  {"jitstress", "a"},
 }
 
