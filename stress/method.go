@@ -49,10 +49,10 @@ func (s *Selector) Method(name string) Method {
 // from the Selector that made the Method. It allocates only to record a pair
 // for the harness, the first time that the pair is on.
 func (m Method) Enabled(mode Handle) bool {
-	if mode.mode == nil {
-		return m.drawn&mode.bit != 0
+	if mode.mode != nil {
+		return mode.mode.decide(m.name, m.key)
 	}
-	return mode.mode.decide(m.name, m.key)
+	return m.drawn&mode.bit != 0
 }
 
 func (b *boundMode) decide(method string, key uint64) bool {

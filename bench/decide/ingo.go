@@ -15,7 +15,8 @@ func modeName(i int) string { return fmt.Sprint("STRESS_MODE_", i) }
 
 func modeWeight(i int) int { return 5 + 5*(i%10) }
 
-// ours asks about every mode through the public API.
+// ours asks about every mode through the public API. Both sides ask four
+// questions a step, since a JIT's call sites are not a loop.
 type ours struct {
 	selector *stress.Selector
 	handles  [modeCount]stress.Handle
@@ -36,8 +37,12 @@ func newOurs() (o *ours, err error) {
 
 func (o *ours) decide(name string) (on uint64) {
 	method := o.selector.Method(name)
-	for i := range o.handles {
-		on += on + bit(method.Enabled(o.handles[i]))
+	for i := 0; i < modeCount; i += 4 {
+		h := (*[4]stress.Handle)(o.handles[i:])
+		on += on + bit(method.Enabled(h[0]))
+		on += on + bit(method.Enabled(h[1]))
+		on += on + bit(method.Enabled(h[2]))
+		on += on + bit(method.Enabled(h[3]))
 	}
 	return on
 }
@@ -52,7 +57,9 @@ func bit(set bool) uint64 {
 // ryuJIT is (hash ^ salt ^ level) % 100 < weight. It has the level folded into
 // each salt, and needs no division: x%100 < w just when x*hundredth < w*hundredth
 // in 64 bits.
-type ryuJIT [modeCount]struct{ salt, bound uint64 }
+type ryuJIT [modeCount]ryuJITMode
+
+type ryuJITMode struct{ salt, bound uint64 }
 
 const (
 	hundredth = 1<<64/100 + 1
@@ -77,10 +84,16 @@ func stringHash(name string) uint32 {
 
 func (r *ryuJIT) decide(name string) (on uint64) {
 	h := uint64(stringHash(name))
-	for i := range r {
-		_, inside := bits.Sub64((h^r[i].salt)*hundredth, r[i].bound, 0)
-		on, _ = bits.Add64(on, on, inside)
+	for i := 0; i < modeCount; i += 4 {
+		m := (*[4]ryuJITMode)(r[i:])
+		on = m[3].shiftInto(m[2].shiftInto(m[1].shiftInto(m[0].shiftInto(on, h), h), h), h)
 	}
+	return on
+}
+
+func (m *ryuJITMode) shiftInto(on, hash uint64) uint64 {
+	_, inside := bits.Sub64((hash^m.salt)*hundredth, m.bound, 0)
+	on, _ = bits.Add64(on, on, inside)
 	return on
 }
 

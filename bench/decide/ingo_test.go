@@ -22,3 +22,23 @@ func TestTheTunedFormulaIsRyuJITs(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkDecide is for profiles; the command times the two sides in turns.
+func BenchmarkDecide(b *testing.B) {
+	names, err := corpus.Embedded("csc")
+	if err != nil {
+		b.Fatal(err)
+	}
+	jitstress, err := newOurs()
+	if err != nil {
+		b.Fatal(err)
+	}
+	for side, decide := range map[string]func(string) uint64{"jitstress": jitstress.decide, "ryujit": newRyuJIT().decide} {
+		b.Run(side, func(b *testing.B) {
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				decide(names[i%len(names)])
+			}
+		})
+	}
+}

@@ -106,9 +106,12 @@ func prepare(dir string) ([]contender, error) {
 		return nil, fmt.Errorf("cc: %w", err)
 	}
 	inGo := []string{self, "-child", "-passes", count}
-	contenders := []contender{{"Go, portable", inGo, []string{"GODEBUG=cpu.avx2=off"}}}
+	contenders := []contender{{"Go, portable", inGo, []string{"GODEBUG=cpu.avx512f=off,cpu.avx2=off"}}}
 	if cpu.X86.HasAVX2 {
-		contenders = append(contenders, contender{"Go, AVX2", inGo, nil})
+		contenders = append(contenders, contender{"Go, AVX2", inGo, []string{"GODEBUG=cpu.avx512f=off"}})
+	}
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
+		contenders = append(contenders, contender{"Go, AVX-512", inGo, nil})
 	}
 	return append(contenders, contender{"C, `cc -O2`", []string{inC, count}, nil}), nil
 }

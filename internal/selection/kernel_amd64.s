@@ -4,6 +4,117 @@
 
 #include "textflag.h"
 
+// func drawAVX512(modes *byte, key uint64) uint64
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·drawAVX512(SB), NOSPLIT, $0-24
+	MOVQ         modes+0(FP), AX
+	MOVQ         key+8(FP), CX
+	VPBROADCASTQ CX, Z0
+	MOVQ         $0xc2b2ae3d27d4eb4f, CX
+	VPBROADCASTQ CX, Z1
+	MOVQ         $0x165667b19e3779f9, CX
+	VPBROADCASTQ CX, Z2
+	XORQ         CX, CX
+
+	// Modes 0 to 7
+	VPXORQ  (AX), Z0, Z3
+	VPMULLQ Z1, Z3, Z3
+	VPSRLQ  $0x1d, Z3, Z4
+	VPXORQ  Z4, Z3, Z3
+	VPMULLQ Z2, Z3, Z3
+	VPSUBQ  512(AX), Z3, Z3
+	VPCMPUQ $0x01, 1024(AX), Z3, K1
+	KMOVB   K1, DX
+	SHLQ    $0x00, DX
+	ORQ     DX, CX
+
+	// Modes 8 to 15
+	VPXORQ  64(AX), Z0, Z3
+	VPMULLQ Z1, Z3, Z3
+	VPSRLQ  $0x1d, Z3, Z4
+	VPXORQ  Z4, Z3, Z3
+	VPMULLQ Z2, Z3, Z3
+	VPSUBQ  576(AX), Z3, Z3
+	VPCMPUQ $0x01, 1088(AX), Z3, K1
+	KMOVB   K1, DX
+	SHLQ    $0x08, DX
+	ORQ     DX, CX
+
+	// Modes 16 to 23
+	VPXORQ  128(AX), Z0, Z3
+	VPMULLQ Z1, Z3, Z3
+	VPSRLQ  $0x1d, Z3, Z4
+	VPXORQ  Z4, Z3, Z3
+	VPMULLQ Z2, Z3, Z3
+	VPSUBQ  640(AX), Z3, Z3
+	VPCMPUQ $0x01, 1152(AX), Z3, K1
+	KMOVB   K1, DX
+	SHLQ    $0x10, DX
+	ORQ     DX, CX
+
+	// Modes 24 to 31
+	VPXORQ  192(AX), Z0, Z3
+	VPMULLQ Z1, Z3, Z3
+	VPSRLQ  $0x1d, Z3, Z4
+	VPXORQ  Z4, Z3, Z3
+	VPMULLQ Z2, Z3, Z3
+	VPSUBQ  704(AX), Z3, Z3
+	VPCMPUQ $0x01, 1216(AX), Z3, K1
+	KMOVB   K1, DX
+	SHLQ    $0x18, DX
+	ORQ     DX, CX
+
+	// Modes 32 to 39
+	VPXORQ  256(AX), Z0, Z3
+	VPMULLQ Z1, Z3, Z3
+	VPSRLQ  $0x1d, Z3, Z4
+	VPXORQ  Z4, Z3, Z3
+	VPMULLQ Z2, Z3, Z3
+	VPSUBQ  768(AX), Z3, Z3
+	VPCMPUQ $0x01, 1280(AX), Z3, K1
+	KMOVB   K1, DX
+	SHLQ    $0x20, DX
+	ORQ     DX, CX
+
+	// Modes 40 to 47
+	VPXORQ  320(AX), Z0, Z3
+	VPMULLQ Z1, Z3, Z3
+	VPSRLQ  $0x1d, Z3, Z4
+	VPXORQ  Z4, Z3, Z3
+	VPMULLQ Z2, Z3, Z3
+	VPSUBQ  832(AX), Z3, Z3
+	VPCMPUQ $0x01, 1344(AX), Z3, K1
+	KMOVB   K1, DX
+	SHLQ    $0x28, DX
+	ORQ     DX, CX
+
+	// Modes 48 to 55
+	VPXORQ  384(AX), Z0, Z3
+	VPMULLQ Z1, Z3, Z3
+	VPSRLQ  $0x1d, Z3, Z4
+	VPXORQ  Z4, Z3, Z3
+	VPMULLQ Z2, Z3, Z3
+	VPSUBQ  896(AX), Z3, Z3
+	VPCMPUQ $0x01, 1408(AX), Z3, K1
+	KMOVB   K1, DX
+	SHLQ    $0x30, DX
+	ORQ     DX, CX
+
+	// Modes 56 to 63
+	VPXORQ  448(AX), Z0, Z0
+	VPMULLQ Z1, Z0, Z0
+	VPSRLQ  $0x1d, Z0, Z1
+	VPXORQ  Z1, Z0, Z0
+	VPMULLQ Z2, Z0, Z0
+	VPSUBQ  960(AX), Z0, Z0
+	VPCMPUQ $0x01, 1472(AX), Z0, K1
+	KMOVB   K1, AX
+	SHLQ    $0x38, AX
+	ORQ     AX, CX
+	VZEROUPPER
+	MOVQ    CX, ret+16(FP)
+	RET
+
 // func drawAVX2(modes *byte, groups int, key uint64) uint64
 // Requires: AVX, AVX2
 TEXT ·drawAVX2(SB), NOSPLIT, $0-32

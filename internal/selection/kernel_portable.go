@@ -2,8 +2,8 @@
 
 package selection
 
-type vectorModes struct{}
+type narrowModes struct{}
 
-func (*vectorModes) set(int, uint64, Window) {}
+func (*narrowModes) set(int, uint64, Window) {}
 
 func (b *block) draw(key uint64) uint64 { return b.drawPortable(key) }
