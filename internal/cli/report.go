@@ -14,13 +14,18 @@ import (
 	"github.com/jitstress/jitstress/internal/journal"
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/report/page"
 )
 
 // sweepFiles are the files that a sweep's summary can also be written to.
-type sweepFiles struct{ junit string }
+type sweepFiles struct {
+	junit string
+	html  htmlFlag
+}
 
 func (f *sweepFiles) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.junit, "junit", "", "also write JUnit XML to this `file`")
+	f.html.register(cmd)
 }
 
 func (a *app) reportCommand() *cobra.Command {
@@ -99,7 +104,8 @@ func (a *app) reportMeasurements(kind string, dirs []string, files sweepFiles) e
 	if err := files.writeJUnit(func(w io.Writer) error { return report.WriteComparisonJUnit(w, merged) }); err != nil {
 		return err
 	}
-	return a.print(report.NewMergedComparison(merged), func(w io.Writer) { report.WriteComparison(w, merged) })
+	printed := a.print(report.NewMergedComparison(merged), func(w io.Writer) { report.WriteComparison(w, merged) })
+	return errors.Join(printed, writePage(files.html, page.Comparison, merged))
 }
 
 func (f sweepFiles) writeJUnit(write func(io.Writer) error) error {
@@ -114,5 +120,6 @@ func (a *app) printSweep(summary campaign.Summary, files sweepFiles) error {
 	if err := files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, summary) }); err != nil {
 		return err
 	}
-	return a.print(summary, func(w io.Writer) { report.WriteSweep(w, summary) })
+	printed := a.print(summary, func(w io.Writer) { report.WriteSweep(w, summary) })
+	return errors.Join(printed, writePage(files.html, page.Sweep, summary))
 }
