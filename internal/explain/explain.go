@@ -110,7 +110,7 @@ func (s Setup) nameWarnings(name string, likeHash bool) []string {
 	switch rule := s.Catalog.Names; {
 	case likeHash:
 		return []string{"xxhash takes this as a name; for a RyuJIT method hash, add --scheme name-xor"}
-	case rule == catalog.HotSpotNames && !(strings.Contains(name, "::") && strings.Contains(name, "(")):
+	case rule == catalog.HotSpotNames && (!strings.Contains(name, "::") || !strings.Contains(name, "(")):
 		return []string{"HotSpot's methods are hashed with their signature, as java.lang.String::indexOf(II)I, so no real method has these draws; `jitstress methods` lists the names"}
 	case rule == catalog.CoreCLRNames && (!strings.Contains(name, ":") || strings.Contains(name, "::")):
 		return []string{".NET's methods are hashed as Ns.Class:Method, so no real method has these draws; `jitstress methods` lists the names"}

@@ -177,7 +177,7 @@ func (s Setup) missing(logged faillog.Failure) []string {
 	case s.Scheme == catalog.XXHash || s.Settings.Value(ryujit.Stress) != "":
 	case logged.Scenario.Random:
 		missing = append(missing, "no level: "+logged.Scenario.Name+" picks one from the clock; find DOTNET_JitStress at the top of the console log, and give it with --env")
-	case len(s.Settings) == 0:
+	case !s.Settings.HasStress() && logged.Scenario.Name == "":
 		missing = append(missing, "no stress settings: the log sets none and names no scenario; if the run had any, give them with --env DOTNET_JitStress=…")
 	}
 	return missing

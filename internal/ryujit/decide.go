@@ -2,6 +2,7 @@ package ryujit
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/catalog"
@@ -173,9 +174,9 @@ func (t *Table) Block(hash uint32, block int) uint64 {
 	salts := t.salts[first:min(first+selection.BlockSize, len(t.salts))]
 	limits := t.limits[first:][:len(salts)]
 	hash ^= t.level
-	for i := len(salts) - 1; i >= 0; i-- {
+	for i, salt := range slices.Backward(salts) {
 		// The difference is negative exactly when the roll is below the limit.
-		bits = bits<<1 | uint64(((hash^salts[i])%fullWeight-limits[i])>>31)
+		bits = bits<<1 | uint64(((hash^salt)%fullWeight-limits[i])>>31)
 	}
 	return bits
 }

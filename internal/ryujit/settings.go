@@ -126,6 +126,13 @@ func (s Settings) Value(name string) string {
 	return winner.Value
 }
 
+// HasStress reports whether any setting is about stress, of the modes or of another kind.
+func (s Settings) HasStress() bool {
+	return slices.ContainsFunc(s, func(setting Setting) bool {
+		return strings.Contains(setting.Name, "Stress") || setting.Name == "JITMinOpts"
+	})
+}
+
 // Map is the settings in force, by name.
 func (s Settings) Map() map[string]string {
 	values := map[string]string{}

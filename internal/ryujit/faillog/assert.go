@@ -91,7 +91,7 @@ func (s *assertScanner) readLine(number int, line string, other func(number int,
 		} else if end < len(line) || end > maxAssert {
 			s.flush()
 		} else {
-			s.tight = squeeze(s.text).text
+			s.text, s.tight = strings.TrimSpace(s.text), squeeze(s.text).text
 			s.margin = margin.FindString(withoutTimestamps(head))
 		}
 		if end < len(line) {

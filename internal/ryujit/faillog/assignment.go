@@ -82,8 +82,8 @@ func isKnob(name string) bool {
 // name, and returns how much of the text after it was used. If another
 // assignment ends where the lead starts, it is the previous one.
 func parseAssignment(lead, variable, after string, previous *assignment) (a assignment, used int, ok bool) {
-	prefixed := isPrefixed(variable)
-	if len(variable) > maxName || !prefixed && !(isKnob(variable) && strings.HasPrefix(strings.TrimLeft(after[:min(len(after), 4)], " "), "=")) {
+	bare := (strings.HasPrefix(after, "=") || strings.HasPrefix(after, " =")) && isKnob(variable)
+	if len(variable) > maxName || !bare && !isPrefixed(variable) {
 		return a, 0, false
 	}
 	a.Setting = ryujit.NewSetting(strings.Clone(variable), "")

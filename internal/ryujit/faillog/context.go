@@ -26,13 +26,7 @@ type Age struct {
 }
 
 // Stressed reports whether the log gives any kind of stress.
-func (c Context) Stressed() bool { return c.Scenario.Name != "" || hasStress(c.Settings) }
-
-func hasStress(settings ryujit.Settings) bool {
-	return slices.ContainsFunc(settings, func(s ryujit.Setting) bool {
-		return strings.Contains(s.Name, "Stress") || s.Name == "JITMinOpts"
-	})
-}
+func (c Context) Stressed() bool { return c.Scenario.Name != "" || c.Settings.HasStress() }
 
 func (c Context) noted(note string) Context {
 	c.Notes = append(slices.Clip(c.Notes), note)
@@ -43,11 +37,11 @@ func (c Context) noted(note string) Context {
 // first; sentences and then a scenario's name speak only if those give no stress.
 func (e *environment) context() Context {
 	c := Context{Settings: slices.Concat(e.variables, e.options), Scenarios: slices.Clone(e.scenarios), Shell: shellOf[e.form], Age: e.age}
-	if carried := without(e.variables, e.restated); len(e.restated) > 0 && hasStress(carried) {
+	if carried := without(e.variables, e.restated); len(e.restated) > 0 && carried.HasStress() {
 		c = c.noted("set before an earlier failure, and taken to hold still: " + spell(carried))
 	}
-	certain := hasStress(c.Settings)
-	if mentioned := without(e.prose, c.Settings); certain && hasStress(mentioned) {
+	certain := c.Settings.HasStress()
+	if mentioned := without(e.prose, c.Settings); certain && mentioned.HasStress() {
 		c = c.noted("mentioned in the text, and not applied: " + spell(mentioned))
 	} else if !certain && len(mentioned) > 0 {
 		c.Settings = append(c.Settings, mentioned...)

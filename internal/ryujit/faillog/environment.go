@@ -3,7 +3,6 @@ package faillog
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/ryujit"
@@ -35,7 +34,7 @@ type environment struct {
 
 	// Each is true from a failure until the next text of its kind, which then
 	// belongs to another failure.
-	variablesUsed, proseUsed, scenariosUsed bool
+	variablesUsed, proseUsed, scenariosUsed, ageUsed bool
 
 	current *Context // nil after a change
 	key     string
@@ -48,7 +47,7 @@ func isWordByte(c byte) bool {
 // readText looks at each word of a line that is long enough to matter.
 func (e *environment) readText(number int, text string) {
 	if strings.Contains(text, "Console log: '") { // the head of a Helix work item
-		*e = environment{}
+		e.variables, e.restated, e.block, e.options, e.current = nil, nil, nil, nil, nil
 	}
 	var previous *assignment
 	leadStart := 0
@@ -118,8 +117,11 @@ func (e *environment) applyBlock() {
 	}
 	again := block.Value("TieredCompilation") != "" && e.variables.Value("TieredCompilation") != ""
 	form := e.block[0].form
-	if hasStress(block) && (again || e.variablesUsed && form != e.form) {
+	if block.HasStress() && (again || e.variablesUsed && form != e.form) {
 		e.variables, e.restated, e.form = nil, nil, form
+		if e.ageUsed {
+			e.age = Age{}
+		}
 	}
 	if e.variablesUsed {
 		e.restated, e.options = nil, nil
@@ -163,25 +165,23 @@ func startsLeg(lead string) bool {
 	return strings.HasSuffix(lead, "Checked ") || strings.HasSuffix(lead, "hecked-")
 }
 
-var buildNumber = regexp.MustCompile(`^20[12]\d[01]\d[0-3]\d$`)
+var dated = regexp.MustCompile(`^(?i:net(\d\d?)\.0-(?:windows|linux|osx)-|20[12]\d[01]\d[0-3]\d\.\d\d?\b)`)
 
 // noteAge reads a leg's framework, as in net7.0-windows, and a build's number,
 // as in 20220913.3. Legs called net8.0 used both schemes.
 func (e *environment) noteAge(word, after string) {
-	if len(after) < 2 || after[0] != '.' || after[1] < '0' || after[1] > '9' {
+	if !strings.HasPrefix(after, ".") || len(word) > len(lastEnumXorBuild) {
 		return
 	}
-	age := e.age
-	if version, err := strconv.Atoi(strings.TrimPrefix(word, "net")); err != nil {
+	switch match := dated.FindStringSubmatch(word + after[:min(len(after), len(".0-windows-"))]); {
+	case match == nil || match[1] == "8":
 		return
-	} else if word[0] == 'n' && version != 8 && (hasPrefixFold(after, ".0-windows-") || hasPrefixFold(after, ".0-linux-") || hasPrefixFold(after, ".0-osx-")) {
-		age = Age{version < 8, "the leg " + word + ".0"}
-	} else if buildNumber.MatchString(word) && (len(after) < 4 || !isWordByte(after[2]) || !isWordByte(after[3])) {
-		age = Age{word <= lastEnumXorBuild, "the build of " + word}
+	case match[1] != "":
+		e.age = Age{len(match[1]) == 1 && match[1] < "8", "the leg " + word + ".0"}
+	default:
+		e.age = Age{word <= lastEnumXorBuild, "the build of " + word}
 	}
-	if age != e.age {
-		e.age, e.current = age, nil
-	}
+	e.ageUsed, e.current = false, nil
 }
 
 // atFailure gives the context of a failure here, and a key that is the same
@@ -192,6 +192,6 @@ func (e *environment) atFailure() (Context, string) {
 		e.current = new(e.context())
 		e.key = spell(e.current.Settings)
 	}
-	e.variablesUsed, e.proseUsed, e.scenariosUsed = true, true, true
+	e.variablesUsed, e.proseUsed, e.scenariosUsed, e.ageUsed = true, true, true, true
 	return *e.current, e.key
 }

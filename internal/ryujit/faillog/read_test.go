@@ -56,6 +56,7 @@ var savings = map[string]func(string) string{
 	"quoted":      func(text string) string { return lineStart.ReplaceAllString(text, "> ") },
 	"coloured":    func(text string) string { return lineStart.ReplaceAllString(text, "\x1b[0;31m") },
 	"HTML":        strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "'", "&#39;").Replace,
+	"padded":      func(text string) string { return regexp.MustCompile(`\r?\n`).ReplaceAllString(text, "  \n") },
 	"blank lines": func(text string) string { return strings.ReplaceAll(text, "\n", "\n\n") },
 }
 

@@ -47,6 +47,7 @@ var shapes = []struct{ name, log, want string }{
 		ofM + "JitStressRegs=8 TieredCompilation=0|" + ofN + "JitStress=2 TieredCompilation=0"},
 	{"two shells", "export DOTNET_JitStress=1\n" + m + "set COMPlus_JitStress=2\n" + n, ofM + "JitStress=1|" + ofN + "JitStress=2"},
 	{"two work items", "export DOTNET_JitStressRegs=8\nConsole log: 'B' from job 1\nexport DOTNET_JitStress=2\n" + m, ofM + "JitStress=2"},
+	{"a work item below its leg", "coreclr osx x64 Checked jitstress2 @ Queue\nConsole log: 'B' from job 1\n" + m, ofM + "JitStress=2 TieredCompilation=0"},
 	{"a scenario", "Failed in: runtime-coreclr jitstress2-jitstressregs 20240225.1\ncoreclr linux x64 Checked jitstress2_jitstressregs0x80 @ Queue\n" + m, ofM + "JitStress=2 JitStressRegs=0x80 TieredCompilation=0"},
 	{"a leg", "net9.0-linux-Release-x64-CoreCLR_checked-jitstress1_tiered-Ubuntu.2204\n" + m + "coreclr osx x64 Checked jitstress_isas_2_x86_noavx512 @ Queue\n" + n,
 		ofM + "JitStress=1 TieredCompilation=1|" + ofN + "EnableAVX512=0 JitStress=2 TieredCompilation=0"},
@@ -76,6 +77,13 @@ func TestAge(t *testing.T) {
 		if age := read(t, text+"\n"+m).Failures[0].Age; age.Old != old || age.Sign == "" {
 			t.Errorf("%s: got %+v", text, age)
 		}
+	}
+}
+
+func TestAgeIsNotCarriedToAnotherReport(t *testing.T) {
+	log := read(t, "jitstress 20220913.3\nset COMPlus_JitStress=1\n"+m+"export DOTNET_JitStress=1\n"+n)
+	if !log.Failures[0].Age.Old || log.Failures[1].Age.Old {
+		t.Errorf("got %+v", log.Failures)
 	}
 }
 
