@@ -73,7 +73,11 @@ func (f *measureFlags) export(samples results.File) error {
 			continue
 		}
 		var text bytes.Buffer
-		if err := errors.Join(export.write(&text, samples.Benchmarks), os.WriteFile(export.path, text.Bytes(), 0o666)); err != nil {
+		err := export.write(&text, samples.Benchmarks)
+		if err == nil {
+			err = os.WriteFile(export.path, text.Bytes(), 0o666)
+		}
+		if err != nil {
 			return fmt.Errorf("cannot export to %s: %w", export.path, err)
 		}
 	}
