@@ -23,7 +23,7 @@ import (
 
 const (
 	// baseSteps takes about 8 ms.
-	baseSteps = 4_000_000
+	baseSteps = 2_500_000
 	slowdown  = 1.5
 	// Every changedEvery-th benchmark really is slower.
 	changedEvery = 5
