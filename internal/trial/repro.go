@@ -94,7 +94,7 @@ func ReadRepro(path string) (Repro, error) {
 	}
 	repro, err := parseRepro(text)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		path += fmt.Sprint(":", bytes.Count(text[:syntax.Offset], []byte("\n"))+1)
+		path += fmt.Sprint(":", bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n"))+1)
 	}
 	if err != nil {
 		return Repro{}, fmt.Errorf("%s: %w", path, err)
@@ -106,7 +106,10 @@ func parseRepro(text []byte) (r Repro, err error) {
 	if !bytes.Contains(text, []byte(`"jitstress_repro"`)) {
 		return r, fmt.Errorf("%w; a sweep writes one for each failure, as failures/*/%s", ErrNotRepro, ReproName)
 	}
-	err = json.Unmarshal(text, &r)
+	// People edit repros, and a misspelt field must not quietly drop the stress.
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&r)
 	switch {
 	case r.Version > reproVersion:
 		return r, fmt.Errorf("repro version %d needs a newer jitstress; this one reads version %d", r.Version, reproVersion)

@@ -128,9 +128,14 @@ func listedMethods(logs []string) ([]string, error) {
 }
 
 func shenandoahPhases(log string) (phases []trial.Phase) {
-	// A run that never collected logs no phases, which is no error.
-	file, _ := results.ReadFile(log)
-	for _, row := range file.Benchmarks {
+	// The phases are extra, so a log that a kill cut short is no error.
+	file, err := os.Open(log)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	rows, _ := results.ShenandoahPhases(file)
+	for _, row := range rows {
 		total, hasTotal := row.Metric(results.PhaseTotal)
 		cycles, hasCycles := row.Metric(results.PhaseCycles)
 		if hasTotal && hasCycles {

@@ -1,0 +1,119 @@
+package trial
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/selection"
+)
+
+func TestSignaturesGroupWhatIsTheSameFailure(t *testing.T) {
+	for stderr, want := range map[string]string{
+		"": "fail: exit code 1",
+		"warning: error log is off\nException in thread \"main\" java.lang.AssertionError: got 17\n\tat a.ErrorHandler.run": "fail: exit code 1, java.lang.AssertionError",
+		"Unhandled exception. System.NullReferenceException: at 0x7f3a\n   at A.B()":                                        "fail: exit code 1, System.NullReferenceException",
+		"Assert failure(PID 4242 [0x00001092]): bad node 7f3a21c0":                                                          "fail: exit code 1, Assert failure(PID N [N]): bad node N",
+	} {
+		if got := (Observation{Outcome: Fail, ExitCode: 1, Stderr: Output{Head: stderr}}).Signature(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestConditions(t *testing.T) {
+	for operator, want := range map[string][3]bool{
+		"<": {true, false, false}, "<=": {true, true, false}, "==": {false, true, false},
+		"!=": {true, false, true}, ">=": {false, true, true}, ">": {false, false, true},
+	} {
+		conditions, err := ParseConditions([]string{" n" + operator + " 1e0"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for value := range 3 {
+			if got, _ := conditions[0].Holds(Metrics{"n": float64(value)}); got != want[value] {
+				t.Errorf("%d %s 1 is %v", value, operator, got)
+			}
+		}
+	}
+	if _, err := ParseConditions([]string{"n > 1,5"}); err == nil {
+		t.Error("a decimal comma was accepted")
+	}
+}
+
+func TestForcingLiftsMasksAndPatternsBeatTheRest(t *testing.T) {
+	modes := &catalog.Catalog{Names: catalog.HotSpotNames, Modes: []catalog.Mode{
+		{Name: "Mask", Weight: 100, Scope: catalog.PerMethod, Masks: []string{"Shy"}}, {Name: "Shy", Scope: catalog.PerMethod},
+	}}
+	rules, err := ParseRules(modes, []string{"shy=A::f"}, []string{"Shy"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	decider, _ := selection.NewDecider(Stress{Modes: modes.Modes, Drawn: true, Rules: rules}.Plan())
+	for method, wantShy := range map[string]bool{"A::f(I)V": true, "A::foo(I)V": false} {
+		if decider.Enabled(method, 1) != wantShy || decider.Enabled(method, 0) == wantShy {
+			t.Errorf("%s: the wrong mode is on", method)
+		}
+	}
+}
+
+func TestProcessWideModesIgnoreTheirOrder(t *testing.T) {
+	mode := func(name string, masks ...string) catalog.Mode {
+		return catalog.Mode{Name: name, Weight: 100, Scope: catalog.ProcessWide, Args: []string{name}, Masks: masks}
+	}
+	stress := Stress{Drawn: true, Modes: []catalog.Mode{mode("c"), mode("b"), mode("a", "b")}}
+	for range 2 {
+		if process, _ := stress.Process(); !slices.Equal(process.Args, []string{"a", "c"}) {
+			t.Errorf("got %v", process.Args)
+		}
+		slices.Reverse(stress.Modes)
+	}
+}
+
+func sampleRepro() Repro {
+	whole := Stress{Seed: 1<<64 - 1, Round: 3, Drawn: true, Modes: []catalog.Mode{
+		{Name: "Used", Weight: 5, Scope: catalog.PerMethod, Masks: []string{"Unused"}}, {Name: "Unused", Scope: catalog.PerMethod},
+	}}
+	return Repro{Version: reproVersion, Signature: "timeout", Command: Command{Args: []string{"a"}}, Stress: whole.Only([]selection.Pair{{Method: "L<T>::\"é\n", Mode: "Used"}})}
+}
+
+func TestReproRoundTrip(t *testing.T) {
+	path, want := filepath.Join(t.TempDir(), ReproName), sampleRepro()
+	want.Stress.Modes[0].Masks = nil
+	if err := sampleRepro().Write(path); err != nil {
+		t.Fatal(err)
+	}
+	got, err := ReadRepro(filepath.Dir(path))
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Fatalf("%v\n%s", err, diff)
+	}
+	text, _ := os.ReadFile(path)
+	for edit, want := range map[[2]string]string{
+		{`repro": 1`, `repro": 2`}:           "needs a newer jitstress",
+		{`"mode": "Used"`, `"mode": "Gone"`}: `"Gone", which is not listed`,
+		{`"pairs"`, `"pears"`}:               "pears",
+		{`jitstress_repro`, `other`}:         "not a jitstress repro",
+	} {
+		if _, err := parseRepro([]byte(strings.Replace(string(text), edit[0], edit[1], 1))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func FuzzRepro(f *testing.F) {
+	sample, _ := json.Marshal(sampleRepro())
+	f.Add(sample)
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if repro, err := parseRepro(text); err == nil {
+			if _, err := repro.Stress.Process(); err != nil {
+				t.Errorf("an accepted repro cannot be applied: %v", err)
+			}
+		}
+	})
+}
