@@ -25,7 +25,7 @@ type ledger struct {
 	problem   string
 	baselines []finished
 	rounds    map[uint64]finished
-	hasRepro  map[string]bool // by signature
+	reproIn   map[string]uint64 // by signature: the lowest round that left one
 
 	methods    []string
 	number     map[string]int
@@ -37,7 +37,7 @@ func newLedgers(tests int) []*ledger {
 	ledgers := make([]*ledger, tests)
 	for i := range ledgers {
 		ledgers[i] = &ledger{
-			rounds: map[uint64]finished{}, hasRepro: map[string]bool{},
+			rounds: map[uint64]finished{}, reproIn: map[string]uint64{},
 			number: map[string]int{}, reachedIn: map[string]map[int]uint64{},
 		}
 	}
@@ -87,8 +87,17 @@ func (l *ledger) addRound(run finished) error {
 	}
 	run.Methods, run.Reached = nil, nil
 	l.rounds[run.Round] = run
-	l.hasRepro[run.Signature] = l.hasRepro[run.Signature] || run.Repro != ""
+	if run.Repro != "" && l.wantsRepro(run.Signature, run.Round) {
+		l.reproIn[run.Signature] = run.Round
+	}
 	return nil
+}
+
+// wantsRepro picks the lowest round of each failure, so that its repro does not
+// depend on which of several parallel runs ended first.
+func (l *ledger) wantsRepro(signature string, round uint64) bool {
+	lowest, known := l.reproIn[signature]
+	return !known || round < lowest
 }
 
 // condense turns an observation into an entry that adds only what is new.

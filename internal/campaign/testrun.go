@@ -68,8 +68,7 @@ func baselineError(seen trial.Observation) error {
 	if seen.Outcome == trial.Fail && seen.Reason == "" {
 		remedy = fmt.Sprintf("if that is success, add --expect-exit %d; %s", seen.ExitCode, remedy)
 	}
-	message := fmt.Sprintf("with no stress, the target does not pass (%s); %s\n%s", seen.Signature(), remedy, detail(nil, seen))
-	return fmt.Errorf("%s", strings.TrimSpace(message))
+	return fmt.Errorf("with no stress, the target does not pass (%s); %s", seen.Signature(), strings.TrimSpace(remedy+"\n"+detail(nil, seen)))
 }
 
 func (t *testRun) recordBaseline(seen trial.Observation) error {
@@ -141,7 +140,7 @@ func (t *testRun) runRound(ctx context.Context, round uint64) (newFailure string
 	request.LogDir = func(seen trial.Observation) string {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if seen.Outcome == trial.Pass || t.ledger.hasRepro[seen.Signature()] {
+		if seen.Outcome == trial.Pass || !t.ledger.wantsRepro(seen.Signature(), round) {
 			return ""
 		}
 		folder = t.failureFolder(round)
@@ -162,7 +161,7 @@ func (t *testRun) runRound(ctx context.Context, round uint64) (newFailure string
 	run := t.ledger.condense(request.Stress, seen)
 	if folder != "" {
 		run.Repro, run.Detail = folder+"/"+trial.ReproName, detail(request.Baseline, seen)
-		if !t.ledger.hasRepro[run.Signature] {
+		if _, known := t.ledger.reproIn[run.Signature]; !known {
 			newFailure = run.Signature
 		}
 	}
