@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// sideBySide measures two things in pairs, taking turns to go first.
+func sideBySide(pairs int, base, ours func() cost) (bases, tested []cost) {
+	base() // warms the caches
+	ours()
+	for pair := range pairs {
+		if pair%2 == 0 {
+			bases, tested = append(bases, base()), append(tested, ours())
+		} else {
+			tested, bases = append(tested, ours()), append(bases, base())
+		}
+	}
+	return bases, tested
+}
+
+func elapsedOf(c cost) float64 { return c.elapsed }
+func cpuOf(c cost) float64     { return c.cpu }
+
+func medianOf(costs []cost, field func(cost) float64) string {
+	samples := make([]float64, len(costs))
+	for i, c := range costs {
+		samples[i] = field(c)
+	}
+	return fmt.Sprintf("%.0f ms", median(samples)*1000)
+}
+
+// ratioOf gives the median of the pairs' ratios, and their quartiles.
+func ratioOf(bases, tested []cost, field func(cost) float64) string {
+	ratios := make([]float64, len(bases))
+	for i := range ratios {
+		ratios[i] = field(tested[i]) / field(bases[i])
+	}
+	slices.Sort(ratios)
+	return fmt.Sprintf("%.2f× (%.2f–%.2f)", median(ratios), ratios[len(ratios)/4], ratios[len(ratios)*3/4])
+}
+
+func (b *bench) launch() {
+	hyperfine, ours := sideBySide(20,
+		func() cost {
+			return b.run(pinned("tools/bin/hyperfine"), "-N", "--runs", "1000", "--style", "none", "true")
+		},
+		func() cost { return b.run(b.jitstress, "variance", "--runs", "1000", "--", "true") })
+	header("1,000 runs of `true`", "`hyperfine -N`", "`jitstress variance`", "Ratio")
+	row("Elapsed", medianOf(hyperfine, elapsedOf), medianOf(ours, elapsedOf), ratioOf(hyperfine, ours, elapsedOf))
+}
+
+// metrics sets each runtime's adapter against the generic one, which adds
+// nothing to the process that it times.
+func (b *bench) metrics() {
+	b.compileBugs()
+	sdk := filepath.Dir(dotnet("dotnet10"))
+	csc := []string{dotnet("dotnet10"), must(filepath.Glob(sdk + "/sdk/*/Roslyn/bincore/csc.dll"))[0], "-nologo", "-optimize", "-out:compiled.dll"}
+	for _, reference := range must(filepath.Glob(sdk + "/packs/Microsoft.NETCore.App.Ref/*/ref/*/*.dll")) {
+		csc = append(csc, "-reference:"+reference)
+	}
+	header("Target", "Bare", "Elapsed with metrics", "CPU with metrics")
+	for _, target := range []struct {
+		name, runtime string
+		pairs         int
+		args          []string
+	}{
+		{"`Shares`, JDK 25", "hotspot", 100, []string{pinned("jdk25/bin/java"), "Shares"}},
+		{"javac, JDK 25", "hotspot", 30, append([]string{pinned("jdk25/bin/javac"), "-d", "compiled"}, sources("examples/bugs/*.java")...)},
+		{"`Codec`, .NET 10", "coreclr", 100, []string{dotnet("dotnet10"), "Codec.dll"}},
+		{"C# compiler, .NET 10", "coreclr", 30, append(csc, sources("examples/bugs/*.cs")...)},
+	} {
+		under := func(runtime string) func() cost {
+			return func() cost {
+				metrics := b.measure(runtime, target.args...)
+				return cost{elapsed: metrics[trial.ElapsedSeconds], cpu: metrics[trial.CPUSeconds]}
+			}
+		}
+		bare, ours := sideBySide(target.pairs, under("generic"), under(target.runtime))
+		row(target.name, medianOf(bare, elapsedOf), ratioOf(bare, ours, elapsedOf), ratioOf(bare, ours, cpuOf))
+	}
+}
