@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // An axis maps values to positions in a picture.
@@ -32,6 +33,17 @@ func (a axis) at(value float64) float64 {
 
 func (a *axis) mark(value float64, label string) {
 	a.Ticks = append(a.Ticks, tick{a.at(value), label})
+}
+
+// thinTicks drops every other tick of a horizontal axis whose labels would touch.
+func (a *axis) thinTicks() {
+	const characterWidth = 7.5
+	if n := len(a.Ticks); n > 2 && a.Ticks[1].At-a.Ticks[0].At < characterWidth*float64(utf8.RuneCountInString(a.Ticks[n-1].Label)) {
+		for i := 0; 2*i < n; i++ {
+			a.Ticks[i] = a.Ticks[2*i]
+		}
+		a.Ticks = a.Ticks[:(n+1)/2]
+	}
 }
 
 type unit struct {
@@ -84,7 +96,9 @@ func linearAxis(metric string, low, high, from, to float64) axis {
 	decimals := max(0, int(-math.Floor(math.Log10(step)+1e-9)))
 	first := math.Ceil(low/u.size/step - 1e-9)
 	for i := range 7 {
-		if value := (first + float64(i)) * step; value <= high/u.size+step*1e-9 {
+		if value := (first + float64(i)) * step; value == 0 {
+			a.mark(0, "0")
+		} else if value <= high/u.size+step*1e-9 {
 			a.mark(value*u.size, strconv.FormatFloat(value, 'f', decimals, 64)+u.suffix)
 		}
 	}

@@ -63,6 +63,10 @@ func allValues(all []series) (values []float64) {
 	return values
 }
 
+func allWhole(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
+}
+
 // orderAxis spans the runs or rounds of all the series.
 func orderAxis(all []series) axis {
 	var ends []float64
@@ -104,7 +108,7 @@ func runOrder(title, metric string, all ...series) *chart {
 	return c
 }
 
-// distribution overlays the histograms of series, on shared bins.
+// distribution draws the histograms of series, side by side in shared bins.
 func distribution(title, metric string, all ...series) *chart {
 	c := newChart(title, all)
 	values := allValues(all)
@@ -123,17 +127,20 @@ func distribution(title, metric string, all ...series) *chart {
 	}
 	// A bin of one whole number is centred on it.
 	shift := 0.0
-	if width == 1 && !slices.ContainsFunc(values, func(v float64) bool { return v != float64(int64(v)) }) {
-		shift, metric = 0.5, wholeNumbers
+	if width == 1 && allWhole(values) {
+		shift = 0.5
 	}
 	c.X = linearAxis(metric, bins[0].Low-shift, bins[len(bins)-1].Low+width-shift, plotLeft, plotRight)
+	c.X.thinTicks()
 	c.Y = linearAxis(wholeNumbers, 0, float64(tallest), plotBottom, plotTop)
 	for i, s := range all {
 		var bars strings.Builder
 		for b, count := range counts[i] {
 			// A lone outlier among thousands of runs must still show.
 			if top := min(c.Y.at(float64(count)), plotBottom-2); count > 0 {
-				fmt.Fprintf(&bars, "M%.1f %dV%gH%.1fV%[2]dz", c.X.at(bins[b].Low-shift)+0.5, plotBottom, top, c.X.at(bins[b].Low+width-shift)-0.5)
+				left, right := c.X.at(bins[b].Low-shift)+0.5, c.X.at(bins[b].Low+width-shift)-0.5
+				each := (right - left) / float64(len(all))
+				fmt.Fprintf(&bars, "M%.1f %dV%gh%.1fV%[2]dz", left+float64(i)*each, plotBottom, top, each)
 			}
 		}
 		c.Paths = append(c.Paths, path{"bars " + s.Class, bars.String()})
@@ -166,8 +173,13 @@ func sampleCharts(budget *chartBudget, metric string, all ...series) []*chart {
 	if len(values) < 3 || slices.Min(values) == slices.Max(values) || !budget.allows(2) {
 		return nil
 	}
+	all = slices.DeleteFunc(all, func(s series) bool { return len(s.y) == 0 })
+	quantity := metric
+	if allWhole(values) && unitFor(metric, 1).suffix == "" {
+		quantity = wholeNumbers
+	}
 	return slices.DeleteFunc([]*chart{
-		distribution(metric+": runs in each bin", metric, all...),
-		runOrder(metric+" in run order", metric, all...),
+		distribution(metric+": runs in each bin", quantity, all...),
+		runOrder(metric+" in run order", quantity, all...),
 	}, func(c *chart) bool { return c == nil })
 }

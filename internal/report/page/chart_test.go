@@ -20,8 +20,8 @@ func TestTicks(t *testing.T) {
 		{"elapsed_seconds", 0.10101, 0.10104, "101.010 ms, 101.015 ms, 101.020 ms, 101.025 ms, 101.030 ms, 101.035 ms, 101.040 ms"},
 		{"max_rss_bytes", 30 << 20, 33 << 20, "30.0 MiB, 30.5 MiB, 31.0 MiB, 31.5 MiB, 32.0 MiB, 32.5 MiB, 33.0 MiB"},
 		{wholeNumbers, -0.5, 2.5, "0, 1, 2"},
-		{wholeNumbers, 1, 100_000, "20k, 40k, 60k, 80k, 100k"},
-		{"gc_count", 0, 0, "-1.0, -0.5, 0.0, 0.5, 1.0"},
+		{wholeNumbers, 0, 100_000, "0, 20k, 40k, 60k, 80k, 100k"},
+		{"gc_count", 0, 0, "-1.0, -0.5, 0, 0.5, 1.0"},
 	} {
 		var labels []string
 		for _, tick := range linearAxis(test.metric, test.low, test.high, 0, 100).Ticks {

@@ -11,7 +11,10 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-const mostRoundsNamed = 24
+const (
+	mostRoundsNamed = 24
+	leastApplied    = 6
+)
 
 // sweptMetrics are those by which a round's stress shows its cost.
 var sweptMetrics = []string{trial.ElapsedSeconds, trial.JITSeconds, trial.GCCount}
@@ -62,13 +65,13 @@ func Sweep(w io.Writer, s campaign.Summary) error {
 	})
 	view.Suite, view.Sections = firstOf(tests, mostRows), firstOf(tests, mostSections)
 	for i := range view.Sections.Shown {
-		view.Sections.Shown[i].draw(&view.Charts, max(10, mostRows/len(view.Sections.Shown)))
+		view.Sections.Shown[i].draw(&view.Charts)
 	}
 	return render(w, "sweep.html", view)
 }
 
-func (t *testView) draw(budget *chartBudget, mostModes int) {
-	t.Modes = firstOf(t.Coverage.Modes, mostModes)
+func (t *testView) draw(budget *chartBudget) {
+	t.Modes = firstOf(t.Coverage.Modes, leastApplied)
 	if t.Coverage.Pairs > 0 && len(t.Rounds) > 0 && budget.allows(1) {
 		reached := series{Class: "a"}
 		for _, round := range t.Rounds {
