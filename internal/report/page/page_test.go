@@ -27,8 +27,10 @@ func html[Result any](t *testing.T, write func(io.Writer, Result) error, result 
 		t.Fatal(err)
 	}
 	// What a number that is not one, or a value that the template refused, leaves behind.
-	if wrong := regexp.MustCompile(`.{0,60}(NaN|Inf\b|ZgotmplZ|%!|&lt;nil&gt;|0xc0)`).FindString(page.String()); wrong != "" {
-		t.Errorf("the page holds %s", wrong)
+	for _, wrong := range []string{"NaN", "Inf", "ZgotmplZ", "%!", "&lt;nil&gt;", "0x"} {
+		if before, _, found := strings.Cut(page.String(), wrong); found {
+			t.Errorf("the page holds %s after %s", wrong, before[max(0, len(before)-80):])
+		}
 	}
 	return page.String()
 }
