@@ -135,7 +135,6 @@ func (l *runLog) addCompiled(method string, n []int64) bool {
 
 func (l *runLog) addCounts(p *process, kind string, n []int64) bool {
 	switch {
-	case kind == "gcend":
 	case kind == "gc" && len(n) == 1 && n[0] < int64(len(l.collections)):
 		l.collections[n[0]]++
 	case kind == "pause" && len(n) == 1:

@@ -10,8 +10,15 @@ import (
 	"github.com/jitstress/jitstress/internal/catalog"
 )
 
-// actions are what the agent can do to a method without a knob.
-var actions = []string{"min-opts", "optimize", "inline-nothing", "dont-inline", "reject-precompiled"}
+// actions are what the agent can do to a method without a knob, each with the
+// variable that does the same to a whole process.
+var actions = map[string]string{
+	"min-opts":           "DOTNET_JITMinOpts=1",
+	"optimize":           "DOTNET_TieredCompilation=0",
+	"inline-nothing":     "DOTNET_JitNoInline=1",
+	"dont-inline":        "DOTNET_JitNoInline=1",
+	"reject-precompiled": "DOTNET_ReadyToRun=0",
+}
 
 const needsChecked = "RyuJIT's own stress needs a Checked build of the runtime, and a retail one would ignore it"
 
@@ -64,8 +71,8 @@ func (d *dotnet) malformed(mode catalog.Mode) string {
 		return "it has no env or args"
 	case mode.Scope == catalog.PerMethod && len(knobs) == 0 && mode.Action == "":
 		return "it has no knobs or action for the .NET agent"
-	case mode.Action != "" && !slices.Contains(actions, mode.Action):
-		return fmt.Sprintf("its action %q is not one of %s", mode.Action, strings.Join(actions, ", "))
+	case mode.Action != "" && actions[mode.Action] == "":
+		return fmt.Sprintf("its action %q is not one of %s", mode.Action, strings.Join(slices.Sorted(maps.Keys(actions)), ", "))
 	}
 	for name, value := range knobs {
 		if name == "" || strings.Contains(name, "=") || strings.ContainsFunc(name+value, unicode.IsControl) {
