@@ -45,10 +45,12 @@ const char *jit_info_start(object *jit, unsigned major_version) {
 static uint32_t intercept_get_flags(object *jit_info, uint64_t *flags, uint32_t size) {
     struct compilation *compilation = current_compilation();
     uint32_t filled = METHOD(compilation->runtime_vtable, get_flags_slot, uint32_t, uint64_t *, uint32_t)(jit_info, flags, size);
+    const uint64_t tiering = JIT_FLAG_TIER0 | JIT_FLAG_INSTRUMENT | JIT_FLAG_INSTRUMENT_IF_LOOPS;
     if (compilation->choice.actions & ACTION_MIN_OPTS) {
-        *flags |= JIT_FLAG_MIN_OPT;
+        // Tier-0 loops would ask for on-stack replacement, which MinOpts gets wrong.
+        *flags = (*flags & ~tiering) | JIT_FLAG_MIN_OPT;
     } else if ((compilation->choice.actions & ACTION_OPTIMIZE) && (*flags & JIT_FLAG_TIER0)) {
-        *flags &= ~(uint64_t)(JIT_FLAG_TIER0 | JIT_FLAG_INSTRUMENT | JIT_FLAG_INSTRUMENT_IF_LOOPS);
+        *flags &= ~tiering;
     }
     // Logged here, where the tier is known, and before the JIT can crash or hang.
     bool optimized = !(*flags & (JIT_FLAG_TIER0 | JIT_FLAG_MIN_OPT | JIT_FLAG_DEBUG_CODE));
