@@ -3,30 +3,46 @@ package catalog
 import "strings"
 
 // coreCLRName gives Ns.Outer+Inner:Method for a name as the JIT prints it,
-// with instantiations in brackets and a signature. What stands in angle
-// brackets is part of a name, as in IList<(int, int[])>.Add.
+// with instantiations in brackets and a signature. The .NET agent applies the
+// same rule, in names.c.
 func coreCLRName(printed string) string {
-	var name strings.Builder
+	name, balanced := withoutSignature(printed, true)
+	if !balanced { // as in the F# name ``a < b``
+		name, _ = withoutSignature(printed, false)
+	}
+	// IL and debuggers write Type::Method.
+	if owner, method, found := strings.Cut(name, ":"); found && !strings.Contains(owner, "<") {
+		return owner + ":" + strings.TrimLeft(method, ":")
+	}
+	return name
+}
+
+// withoutSignature keeps what stands in angle brackets if it heeds them, for
+// that is part of a name, as in IList<(int, int[])>.Add.
+func withoutSignature(printed string, heedAngles bool) (name string, balanced bool) {
+	kept := make([]byte, 0, len(printed))
 	angles, brackets := 0, 0
 	for i := range len(printed) {
-		c := printed[i]
-		switch {
-		case c == '<' && brackets == 0:
-			angles++
-		case c == '>' && brackets == 0 && angles > 0:
-			angles--
-		case angles > 0:
-		case c == '[':
-			brackets++
-		case c == ']' && brackets > 0:
-			brackets--
+		switch c := printed[i]; {
+		case heedAngles && brackets == 0 && (c == '<' || angles > 0):
+			angles += nesting(c, '<', '>')
+		case c == '[' || brackets > 0:
+			brackets += nesting(c, '[', ']')
 			continue
-		case c == '(' && brackets == 0 && i > 0:
-			return name.String()
+		case c == '(' && i > 0:
+			return string(kept), true
 		}
-		if brackets == 0 {
-			name.WriteByte(c)
-		}
+		kept = append(kept, printed[i])
 	}
-	return name.String()
+	return string(kept), angles == 0
+}
+
+func nesting(c, opens, closes byte) int {
+	switch c {
+	case opens:
+		return 1
+	case closes:
+		return -1
+	}
+	return 0
 }

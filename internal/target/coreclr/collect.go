@@ -94,7 +94,7 @@ func (d *dotnet) collectMetrics(log *runLog, seen *trial.Observation) {
 		return
 	}
 	seen.Metrics[trial.CompiledMethods] = float64(log.total.compilations)
-	seen.Metrics[trial.JITSeconds] = log.total.time.Seconds()
+	seen.Metrics[trial.JITSeconds] = log.total.elapsed.Seconds()
 	seen.Metrics[trial.GCSeconds] = log.paused.Seconds()
 	var collections int64
 	for generation, count := range log.collections {
@@ -108,7 +108,7 @@ func collectMethods(log *runLog, seen *trial.Observation) {
 	seen.Methods = make([]string, 0, len(log.costs)+1)
 	for method, cost := range log.costs {
 		seen.Methods = append(seen.Methods, method)
-		seen.Costs = append(seen.Costs, trial.MethodCost{Method: method, JITSeconds: cost.time.Seconds(), CodeBytes: cost.codeBytes})
+		seen.Costs = append(seen.Costs, trial.MethodCost{Method: method, JITSeconds: cost.cpu.Seconds(), CodeBytes: cost.codeBytes})
 	}
 	if log.crashedIn != nil && *log.crashedIn != "" {
 		seen.Methods = append(seen.Methods, *log.crashedIn)

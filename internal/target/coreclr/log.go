@@ -22,7 +22,7 @@ import (
 //	failed    WHAT WHY               it could not apply a mode
 //	flavor    Workstation|Server
 //	applied   METHOD optimized|unoptimized MODE...
-//	compiled  METHOD TIME BYTES      the name is empty for a stub or a dynamic method
+//	compiled  METHOD TIME CPU BYTES  the name is empty for a stub or a dynamic method
 //	crashed   METHOD                 a fatal signal came while it was compiled
 //	gc        GENERATION
 //	pause     TIME
@@ -50,11 +50,11 @@ type process struct {
 
 type cost struct {
 	compilations, codeBytes int64
-	time                    time.Duration
+	elapsed, cpu            time.Duration
 }
 
 func (c cost) plus(other cost) cost {
-	return cost{c.compilations + other.compilations, c.codeBytes + other.codeBytes, c.time + other.time}
+	return cost{c.compilations + other.compilations, c.codeBytes + other.codeBytes, c.elapsed + other.elapsed, c.cpu + other.cpu}
 }
 
 func newRunLog() *runLog {
@@ -122,10 +122,10 @@ func (l *runLog) add(id, kind string, fields []string) bool {
 }
 
 func (l *runLog) addCompiled(method string, n []int64) bool {
-	if len(n) != 2 {
+	if len(n) != 3 {
 		return false
 	}
-	compiled := cost{compilations: 1, time: time.Duration(n[0]), codeBytes: n[1]}
+	compiled := cost{compilations: 1, elapsed: time.Duration(n[0]), cpu: time.Duration(n[1]), codeBytes: n[2]}
 	l.total = l.total.plus(compiled)
 	if method != "" {
 		l.costs[method] = l.costs[method].plus(compiled)
@@ -141,7 +141,7 @@ func (l *runLog) addCounts(p *process, kind string, n []int64) bool {
 		l.paused += time.Duration(n[0])
 	case kind == "counters" && len(n) == 3+len(l.collections):
 		p.counted = true
-		l.total = l.total.plus(cost{compilations: n[0], time: time.Duration(n[1])})
+		l.total = l.total.plus(cost{compilations: n[0], elapsed: time.Duration(n[1])})
 		l.paused += time.Duration(n[2])
 		for generation, count := range n[3:] {
 			l.collections[generation] += count

@@ -18,6 +18,7 @@
 #define _GNU_SOURCE
 #include <stdbool.h>
 #include <stddef.h>
+#include <time.h>
 
 #include "slots.h"
 
@@ -128,6 +129,12 @@ void pool_return(struct jit_copy *copy);
 
 // compile.c
 
+// In nanoseconds. Elapsed time is what the runtime's own counter adds up. The
+// thread's CPU time is fairer to one method, which may be descheduled.
+struct times {
+    uint64_t elapsed, cpu;
+};
+
 struct compilation {
     struct text method;
     struct choice choice;
@@ -135,7 +142,7 @@ struct compilation {
     const slot *runtime_vtable; // of jit_info, while it is intercepted
     struct jit_copy *copy;
     struct compilation *outer; // compiling may run managed code, which is compiled in turn
-    uint64_t started, nested_nanoseconds;
+    struct times started, nested;
 };
 
 const char *compile_start(const char *runtime_folder, unsigned major_version);
@@ -166,8 +173,8 @@ bool log_open(const char *folder);
 void log_fields(const char *kind, const char *first, const char *second);
 void log_number(const char *kind, uint64_t number);
 void log_applied(const struct text *method, const struct mode_set *modes, bool optimized);
-void log_compiled(const struct text *method, uint64_t nanoseconds, uint32_t code_bytes);
+void log_compiled(const struct text *method, struct times spent, uint32_t code_bytes);
 void log_crashed(const struct text *method);
-uint64_t now_nanoseconds(void);
+uint64_t nanoseconds_on(clockid_t clock);
 
 #endif

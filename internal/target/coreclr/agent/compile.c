@@ -13,6 +13,10 @@ static bool writes_listing;
 
 struct compilation *current_compilation(void) { return pthread_getspecific(current_key); }
 
+static struct times since(struct times start) {
+    return (struct times){nanoseconds_on(CLOCK_MONOTONIC) - start.elapsed, nanoseconds_on(CLOCK_THREAD_CPUTIME_ID) - start.cpu};
+}
+
 // Also runs when the runtime throws a C++ exception through the JIT, as it does
 // for a type that fails to load.
 static void end_compilation(struct compilation *compilation) {
@@ -21,7 +25,9 @@ static void end_compilation(struct compilation *compilation) {
         pool_return(compilation->copy);
     }
     if (compilation->outer != NULL) {
-        compilation->outer->nested_nanoseconds += now_nanoseconds() - compilation->started;
+        struct times spent = since(compilation->started);
+        compilation->outer->nested.elapsed += spent.elapsed;
+        compilation->outer->nested.cpu += spent.cpu;
     }
     pthread_setspecific(current_key, compilation->outer);
 }
@@ -51,11 +57,13 @@ static int compile_method(object *jit, object *jit_info, method_info *method, ui
         jit_info_intercept(&compilation);
     }
 
-    compilation.started = now_nanoseconds();
+    compilation.started = since((struct times){0});
     int result = compile(jit, jit_info, method, flags, entry, code_size);
-    uint64_t nanoseconds = now_nanoseconds() - compilation.started - compilation.nested_nanoseconds;
+    struct times spent = since(compilation.started);
+    spent.elapsed -= compilation.nested.elapsed;
+    spent.cpu -= compilation.nested.cpu;
     if (result == 0) {
-        log_compiled(&compilation.method, nanoseconds, *code_size);
+        log_compiled(&compilation.method, spent, *code_size);
     }
     // Each JIT buffers its own stream to the listing, and would cut into the others' lines.
     if (writes_listing) {

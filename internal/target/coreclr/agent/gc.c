@@ -29,14 +29,14 @@ static uint64_t pause_started;
 
 hresult on_suspend_started(object *self, int reason) {
     (void)self;
-    pause_started = reason == SUSPEND_FOR_GC || reason == SUSPEND_FOR_GC_PREP ? now_nanoseconds() : 0;
+    pause_started = reason == SUSPEND_FOR_GC || reason == SUSPEND_FOR_GC_PREP ? nanoseconds_on(CLOCK_MONOTONIC) : 0;
     return S_OK;
 }
 
 hresult on_resume_started(object *self) {
     (void)self;
     if (pause_started != 0) {
-        log_number("pause", now_nanoseconds() - pause_started);
+        log_number("pause", nanoseconds_on(CLOCK_MONOTONIC) - pause_started);
     }
     pause_started = 0;
     return S_OK;

@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/uio.h>
-#include <time.h>
 #include <unistd.h>
 
 static int log_file = -1;
@@ -23,9 +22,9 @@ bool log_open(const char *folder) {
     return log_file >= 0;
 }
 
-uint64_t now_nanoseconds(void) {
+uint64_t nanoseconds_on(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
@@ -94,10 +93,11 @@ void log_applied(const struct text *method, const struct mode_set *modes, bool o
     finish(&record);
 }
 
-void log_compiled(const struct text *method, uint64_t nanoseconds, uint32_t code_bytes) {
+void log_compiled(const struct text *method, struct times spent, uint32_t code_bytes) {
     struct text record = begin("compiled");
     add_field(&record, method->bytes);
-    add_number(&record, nanoseconds);
+    add_number(&record, spent.elapsed);
+    add_number(&record, spent.cpu);
     add_number(&record, code_bytes);
     finish(&record);
 }

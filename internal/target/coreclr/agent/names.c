@@ -3,6 +3,7 @@
 #include "agent.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     NAME_CAPACITY = 2048, // compilers and the runtime stop at 1,023 bytes
@@ -53,6 +54,40 @@ static bool append_method(object *metadata, uint32_t method, struct text *name) 
     return true;
 }
 
+// Copies a name without what looks like an instantiation or a signature, and
+// reports whether its angle brackets were balanced.
+static bool append_key(const char *name, bool heed_angles, struct text *key) {
+    int angles = 0, brackets = 0;
+    for (const char *c = name; *c != '\0'; c++) {
+        if (heed_angles && brackets == 0 && (*c == '<' || angles > 0)) {
+            angles += (*c == '<') - (*c == '>');
+        } else if (*c == '[' || brackets > 0) {
+            brackets += (*c == '[') - (*c == ']');
+            continue;
+        } else if (*c == '(' && c != name) {
+            break;
+        }
+        text_append_bytes(key, c, 1);
+    }
+    return angles == 0;
+}
+
+// F# allows brackets in a name, which in a printed one cannot be told from a
+// signature. So the rule for printed names, in catalog/names_coreclr.go, applies
+// here too, and both ways lead to one key.
+static void reduce_to_key(struct text *name) {
+    if (name->length == 0 || strpbrk(name->bytes, "[(") == NULL) {
+        return;
+    }
+    struct text key = {0};
+    if (!append_key(name->bytes, true, &key)) {
+        text_free(&key);
+        append_key(name->bytes, false, &key);
+    }
+    text_free(name);
+    *name = key;
+}
+
 void name_of(void *function, struct text *name) {
     object *metadata = NULL;
     uint32_t token = 0;
@@ -65,6 +100,7 @@ void name_of(void *function, struct text *name) {
         text_free(name);
     }
     METHOD(metadata->vtable, UNKNOWN_RELEASE, uint32_t)(metadata);
+    reduce_to_key(name);
 }
 
 // The runtime lends its metadata only during a callback, so a name is kept from

@@ -9,7 +9,6 @@ using System.Runtime;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Runtime.Loader;
-using System.Threading;
 
 static class Subject
 {
@@ -20,7 +19,7 @@ static class Subject
         switch (args[0])
         {
             case "twins": Console.WriteLine(Twins.A(new int[9], 3) + Twins.B(new int[9], 3)); break;
-            case "names": new Größe.Outer<string>.Inner().计算<int>(1); new Größe.Outer<int>().Compare(default, default); break;
+            case "names": Names(); break;
             case "counters": Counters(); break;
             case "library": Library(); break;
             case "child": return Child(args[1], args[2..]);
@@ -73,23 +72,48 @@ static class Subject
                     RuntimeHelpers.PrepareMethod(method.MethodHandle);
     }
 
-    // Compiling Caller needs an assembly that is not loaded, so the runtime
-    // calls back into managed code, which is compiled inside that compilation.
-    static void LoadFails(bool crash)
+    static void Names()
     {
-        AssemblyLoadContext.Default.Resolving += (_, _) =>
-        {
-            if (crash) Abort();
-            return null;
-        };
-        try { Caller(); }
-        catch (System.IO.FileNotFoundException) { Console.WriteLine("caught"); }
+        new Größe.Outer<string>.Inner().计算<int>(1);
+        new Größe.Outer<int>().Compare(default, default);
+
+        // Names that F# allows and C# does not.
+        string[] names = { "adds [two] numbers (and more)", "a < b 😀 \\" };
+        TypeBuilder builder = AssemblyBuilder.DefineDynamicAssembly(new AssemblyName("Emitted"), AssemblyBuilderAccess.Run)
+            .DefineDynamicModule("Emitted").DefineType("Emitted", TypeAttributes.Public);
+        foreach (string name in names)
+            builder.DefineMethod(name, MethodAttributes.Public | MethodAttributes.Static).GetILGenerator().Emit(OpCodes.Ret);
+        Type type = builder.CreateType();
+        foreach (string name in names)
+            type.GetMethod(name).Invoke(null, null);
     }
 
-    [DllImport("libc", EntryPoint = "abort")] static extern void Abort();
+    // Compiling NeedsMail loads an assembly, so the runtime calls Load, which is
+    // compiled and run inside that compilation, and ends it with an exception or a crash.
+    class Loader : AssemblyLoadContext
+    {
+        public bool Crash;
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    static void Caller() => s_kept = new System.Net.Mail.MailAddress("a@example.org");
+        protected override Assembly Load(AssemblyName name) => name.Name == "System.Net.Mail" ? Refuse() : null;
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        Assembly Refuse()
+        {
+            if (Crash) Abort();
+            throw new System.IO.FileNotFoundException();
+        }
+
+        [DllImport("libc", EntryPoint = "abort")] static extern void Abort();
+    }
+
+    static void LoadFails(bool crash)
+    {
+        Assembly copy = new Loader { Crash = crash }.LoadFromAssemblyPath(typeof(Subject).Assembly.Location);
+        try { copy.GetType("Subject").GetMethod("NeedsMail").Invoke(null, null); }
+        catch (TargetInvocationException) { Console.WriteLine(Twins.A(new int[9], 3)); }
+    }
+
+    public static object NeedsMail() => new System.Net.Mail.MailAddress("a@example.org");
 }
 
 static class Twins
