@@ -80,11 +80,17 @@ func digit(on bool) string {
 	return "0"
 }
 
-// drawPlan favours short names of awkward characters, so that patterns match.
-func drawPlan(t *rapid.T) (plan selection.Plan, methods []string) {
+type questions struct {
+	plan    selection.Plan
+	methods []string // sorted
+}
+
+// drawQuestions favours short names of awkward characters, so that patterns match.
+func drawQuestions(t *rapid.T) questions {
+	var plan selection.Plan
 	awkward := rapid.StringOfN(rapid.RuneFrom([]rune("aab**\\\t\n\rté")), 0, 5, -1)
 	long := rapid.Custom(func(t *rapid.T) string { return strings.Repeat(awkward.Draw(t, "part"), 1500) })
-	methods = rapid.SliceOfNDistinct(rapid.OneOf(awkward, awkward, long), 1, 20, rapid.ID).Draw(t, "methods")
+	methods := rapid.SliceOfNDistinct(rapid.OneOf(awkward, awkward, long), 1, 20, rapid.ID).Draw(t, "methods")
 	for length := range 100 { // every path through XXH64
 		methods = append(methods, strings.Repeat(fmt.Sprint(length, "\xff→"), length)[:length])
 	}
@@ -102,13 +108,15 @@ func drawPlan(t *rapid.T) (plan selection.Plan, methods []string) {
 	for range rapid.IntRange(0, 40).Draw(t, "pairs") {
 		plan.Pairs = append(plan.Pairs, selection.Pair{Mode: mode.Draw(t, "mode"), Method: rapid.SampledFrom(methods).Draw(t, "method")})
 	}
-	return plan, slices.Compact(methods)
+	return questions{plan, slices.Compact(methods)}
 }
 
 func (d driver) testRandomPlans(t *testing.T) {
 	planPath, recordPath := harnessFiles(t)
-	rapid.Check(t, func(t *rapid.T) {
-		plan, methods := drawPlan(t)
+	// Each plan starts a sanitised process, so there are fewer than rapid.Check would try.
+	for seed := range 30 {
+		drawn := rapid.Custom(drawQuestions).Example(seed)
+		plan, methods := drawn.plan, drawn.methods
 		must(t, protocol.WritePlan(planPath, plan))
 		must(t, os.RemoveAll(recordPath))
 		decider, err := selection.NewDecider(plan)
@@ -141,7 +149,7 @@ func (d driver) testRandomPlans(t *testing.T) {
 		if lines, facts := countLines(t, recordPath), 3+len(want.Modes)+len(methods)+len(want.Applied); lines != facts {
 			t.Fatalf("%d facts took %d lines", facts, lines)
 		}
-	})
+	}
 }
 
 func (d driver) testOutsideTheHarness(t *testing.T) {

@@ -20,9 +20,10 @@ func (p program) Collect(run target.Run, seen *trial.Observation) error {
 		return err
 	}
 	addMetrics(records.Metrics, seen)
-	seen.Methods = slices.DeleteFunc(records.Methods, func(method string) bool { return method == "" })
-	if len(seen.Methods) == 0 {
-		seen.Methods = nil
+	for _, method := range records.Methods {
+		if method != "" { // the name with which a process-wide mode is asked about
+			seen.Methods = append(seen.Methods, method)
+		}
 	}
 	if !run.Stress.Active() {
 		return nil

@@ -57,7 +57,7 @@ func Probe(ctx context.Context, command trial.Command) (target.Runtime, error) {
 	}
 	// The node on PATH may be a version manager's script, which would find ours again.
 	n.version, n.path, _ = strings.Cut(identity, "\n")
-	for _, word := range strings.Fields(target.Getenv(command, "NODE_OPTIONS") + " " + strings.Join(command.Args[1:], " ")) {
+	for word := range strings.FieldsSeq(target.Getenv(command, "NODE_OPTIONS") + " " + strings.Join(command.Args[1:], " ")) {
 		if name := flagName(word); name != "" {
 			n.own[name] = word
 		}
