@@ -7,6 +7,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/protocol"
@@ -32,20 +33,29 @@ func (program) Info() target.Info { return target.Info{} }
 func (program) Lacks(catalog.Mode) string { return "" }
 
 func (p program) Prepare(run target.Run) (target.Launch, error) {
-	launch, plan := target.Launch{Args: p.command.Args}, ""
-	if run.Stress.Active() || run.ListMethods {
-		process, err := run.Stress.Process()
-		if err != nil {
-			return launch, err
-		}
-		launch, plan = p.launchWith(run.Stress, process), filepath.Join(run.Dir, planFile)
-		if err := protocol.WritePlan(plan, planFor(run.Stress, process)); err != nil {
-			return launch, err
+	record := protocol.RecordVariable + "=" + filepath.Join(run.Dir, recordFile)
+	if !run.Stress.Active() && !run.ListMethods {
+		return target.Launch{Args: p.command.Args, Env: []string{record, p.ownPlan()}}, nil
+	}
+	process, err := run.Stress.Process()
+	if err != nil {
+		return target.Launch{}, err
+	}
+	launch, plan := p.launchWith(run.Stress, process), filepath.Join(run.Dir, planFile)
+	launch.Env = append(launch.Env, record, protocol.PlanVariable+"="+plan)
+	return launch, protocol.WritePlan(plan, planFor(run.Stress, process))
+}
+
+// ownPlan keeps a plan that the command itself names, as an exported one does,
+// and hides one that was only inherited.
+func (p program) ownPlan() string {
+	const none = protocol.PlanVariable + "="
+	for _, setting := range slices.Backward(p.command.Env) {
+		if strings.HasPrefix(setting, none) {
+			return setting
 		}
 	}
-	// An empty name overrides a plan that was inherited.
-	launch.Env = append(launch.Env, protocol.PlanVariable+"="+plan, protocol.RecordVariable+"="+filepath.Join(run.Dir, recordFile))
-	return launch, nil
+	return none
 }
 
 // Export adds a plan file only where the target has to ask for a mode.
@@ -55,12 +65,15 @@ func (p program) Export(stress trial.Stress, dir string) ([]target.Launch, error
 		return nil, err
 	}
 	launch := p.launchWith(stress, process)
-	if len(modesInPlay(stress).onRequest) > 0 {
-		plan := filepath.Join(dir, planFile)
-		launch.Env = append(launch.Env, protocol.PlanVariable+"="+plan)
-		err = protocol.WritePlan(plan, planFor(stress, process))
+	if len(modesInPlay(stress).onRequest) == 0 {
+		return []target.Launch{launch}, nil
 	}
-	return []target.Launch{launch}, err
+	plan, err := filepath.Abs(filepath.Join(dir, planFile))
+	if err != nil {
+		return nil, err
+	}
+	launch.Env = append(launch.Env, protocol.PlanVariable+"="+plan)
+	return []target.Launch{launch}, protocol.WritePlan(plan, planFor(stress, process))
 }
 
 func (p program) launchWith(stress trial.Stress, process trial.Process) target.Launch {

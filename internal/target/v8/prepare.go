@@ -1,7 +1,6 @@
 package v8
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,9 +15,6 @@ import (
 const startedFile = "started"
 
 func (n *node) Prepare(run target.Run) (target.Launch, error) {
-	if run.ListMethods {
-		return target.Launch{}, errors.New("V8's modes are all process-wide, so a v8 target has no list of methods; list the modes with: jitstress modes --modes v8")
-	}
 	process, err := run.Stress.Process()
 	if err != nil {
 		return target.Launch{}, err
@@ -29,10 +25,10 @@ func (n *node) Prepare(run target.Run) (target.Launch, error) {
 	return n.launchWith(process, run.Dir)
 }
 
-// Export writes a file only for a command that wraps node.
+// Export has nothing for a wrapper, whose flags no command line can carry.
 func (n *node) Export(stress trial.Stress, dir string) ([]target.Launch, error) {
 	process, err := stress.Process()
-	if err != nil {
+	if err != nil || n.wrapped {
 		return nil, err
 	}
 	launch, err := n.launchWith(process, dir)
@@ -52,15 +48,12 @@ func (n *node) launchWith(process trial.Process, dir string) (target.Launch, err
 		launch.Args = slices.Insert(slices.Clone(launch.Args), 1, process.Args...)
 		return launch, nil
 	}
-	bin, err := filepath.Abs(filepath.Join(dir, "bin"))
-	if err == nil {
-		err = os.MkdirAll(bin, 0o777)
-	}
-	if err != nil {
+	bin := filepath.Join(dir, "bin")
+	if err := os.Mkdir(bin, 0o700); err != nil {
 		return launch, err
 	}
 	launch.Env = append(launch.Env, "PATH="+bin+string(os.PathListSeparator)+target.Getenv(n.command, "PATH"))
 	script := fmt.Sprintf("#!/bin/sh\ntrue >> %s\nexec %s %s \"$@\"\n",
-		shell.Quote(filepath.Join(filepath.Dir(bin), startedFile)), shell.Quote(n.path), shell.Join(process.Args...))
-	return launch, os.WriteFile(filepath.Join(bin, "node"), []byte(script), 0o777)
+		shell.Quote(filepath.Join(dir, startedFile)), shell.Quote(n.path), shell.Join(process.Args...))
+	return launch, os.WriteFile(filepath.Join(bin, "node"), []byte(script), 0o700)
 }
