@@ -46,9 +46,12 @@ func TestScripts(t *testing.T) {
 type testKey struct{}
 
 func needs(ts *testscript.TestScript, _ bool, names []string) {
+	t := ts.Value(testKey{}).(testing.TB)
 	for _, name := range names {
-		if _, err := os.Stat(filepath.Join(testenv.Root(), name)); err != nil {
-			testenv.Program(ts.Value(testKey{}).(testing.TB), name)
+		if _, err := os.Stat(filepath.Join(testenv.Root(), name)); err == nil {
+			testenv.Pinned(t, name, ".")
+		} else {
+			testenv.Program(t, name)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,8 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
+
+	"github.com/jitstress/jitstress/internal/textfile"
 )
 
 // htmlFlag is the file that --html names, or "".
@@ -46,26 +46,8 @@ func writePage[Result any](f htmlFlag, render func(io.Writer, Result) error, res
 	if f == "" {
 		return nil
 	}
-	var page bytes.Buffer
-	err := render(&page, result)
-	if err == nil {
-		err = replaceReadably(string(f), &page)
-	}
-	if err != nil {
+	if err := textfile.Write(string(f), func(w io.Writer) error { return render(w, result) }); err != nil {
 		return fmt.Errorf("--html: cannot write %s: %w", f, err)
 	}
 	return nil
-}
-
-// replaceReadably creates the file first, because atomic.WriteFile keeps the
-// mode of a file that exists but makes a new one private, and pages get served.
-func replaceReadably(path string, content io.Reader) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o666)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Close(), atomic.WriteFile(path, content))
 }

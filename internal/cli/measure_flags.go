@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -72,12 +72,7 @@ func (f *measureFlags) export(samples results.File) error {
 		if export.path == "" {
 			continue
 		}
-		var text bytes.Buffer
-		err := export.write(&text, samples.Benchmarks)
-		if err == nil {
-			err = os.WriteFile(export.path, text.Bytes(), 0o666)
-		}
-		if err != nil {
+		if err := textfile.Write(export.path, func(w io.Writer) error { return export.write(w, samples.Benchmarks) }); err != nil {
 			return fmt.Errorf("cannot export to %s: %w", export.path, err)
 		}
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
+	"github.com/jitstress/jitstress/internal/textfile"
 )
 
 // sweepFiles are the files that a sweep's summary can also be written to.
@@ -112,8 +112,7 @@ func (f sweepFiles) writeJUnit(write func(io.Writer) error) error {
 	if f.junit == "" {
 		return nil
 	}
-	var document bytes.Buffer
-	return errors.Join(write(&document), os.WriteFile(f.junit, document.Bytes(), 0o666))
+	return textfile.Write(f.junit, write)
 }
 
 func (a *app) printSweep(summary campaign.Summary, files sweepFiles) error {

@@ -10,7 +10,7 @@ import (
 	"github.com/jitstress/jitstress/internal/target/coreclr"
 	"github.com/jitstress/jitstress/internal/target/generic"
 	"github.com/jitstress/jitstress/internal/target/hotspot"
-	"github.com/jitstress/jitstress/internal/target/v8"
+	v8 "github.com/jitstress/jitstress/internal/target/v8"
 )
 
 // adapter ties a runtime's name to its programs and its probe. A built-in

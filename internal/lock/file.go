@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"os"
 
-	"github.com/natefinch/atomic"
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/jitstress/jitstress/internal/catalog"
@@ -70,18 +69,11 @@ func (l *Lock) marshal() ([]byte, error) {
 
 // Write replaces the file at path in one step.
 func (l *Lock) Write(path string) error {
-	text, err := l.marshal()
-	if err != nil {
+	return textfile.Write(path, func(w io.Writer) error {
+		text, err := l.marshal()
+		if err == nil {
+			_, err = w.Write(text)
+		}
 		return err
-	}
-	// The replacement takes the permissions of the file that is there, and
-	// with none there it would be private to its owner.
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o666)
-	if err != nil {
-		return err
-	}
-	if err := file.Close(); err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(text))
+	})
 }

@@ -24,8 +24,8 @@ func WriteComparison(w io.Writer, c measure.Comparison) {
 	} else if len(c.Results) > 1 {
 		writeManyComparisons(w, c)
 	}
-	fmt.Fprintf(w, "\n%s\n", Plain(comparisonSummary(c)))
-	writeNotes(w, comparisonWarnings(c))
+	fmt.Fprintf(w, "\n%s\n", Plain(ComparisonSummary(c)))
+	writeNotes(w, ComparisonWarnings(c))
 
 	var repros []string
 	for _, r := range c.Results {
@@ -49,23 +49,23 @@ func writeOneComparison(w io.Writer, r measure.Result) {
 		if i > 0 && d.Changed() && !d.HigherIsBetter && !strings.HasSuffix(d.Metric, "_seconds") {
 			d.Verdict = map[stats.Verdict]stats.Verdict{stats.Slower: "higher", stats.Faster: "lower"}[d.Verdict]
 		}
-		rows = append(rows, slices.Concat([]string{d.Metric}, differenceCells(d)))
+		rows = append(rows, slices.Concat([]string{d.Metric}, DifferenceCells(d)))
 	}
 	Table(w, "", rows)
-	if lines := resultDetails(r); len(lines) > 0 {
+	if lines := ResultDetails(r); len(lines) > 0 {
 		fmt.Fprintln(w)
 		writeResultDetails(w, "", r, lines)
 	}
 	if len(r.Phases) > 0 {
 		fmt.Fprintln(w)
-		Table(w, "", phaseTable(r))
+		Table(w, "", PhaseTable(r))
 	}
 }
 
 func writeManyComparisons(w io.Writer, c measure.Comparison) {
 	Table(w, "", comparisonTable(c.Results))
 	for _, r := range c.Results {
-		if lines := resultDetails(r); len(lines) > 0 {
+		if lines := ResultDetails(r); len(lines) > 0 {
 			fmt.Fprintf(w, "\n%s: %s\n", Plain(r.Name), r.Verdict)
 			writeResultDetails(w, "  ", r, lines)
 		}
@@ -77,13 +77,14 @@ func writeResultDetails(w io.Writer, indent string, r measure.Result, lines []st
 		fmt.Fprintln(w, indent+Plain(line))
 	}
 	if len(r.Methods) > 0 {
-		Table(w, indent+"  ", methodTable(r.Methods))
+		Table(w, indent+"  ", MethodTable(r.Methods))
 	}
 }
 
 var differenceColumns = []string{"BASELINE (A)", "TEST (B)", "B/A", "95% INTERVAL", "VERDICT"}
 
-func differenceCells(d measure.Difference) []string {
+// DifferenceCells writes one metric of both sides as the cells of a row.
+func DifferenceCells(d measure.Difference) []string {
 	cells := []string{"-", "-", "-", "-", string(d.Verdict)}
 	if d.A != nil && d.B != nil {
 		cells[0], cells[1] = Value(d.Metric, d.A.Median), Value(d.Metric, d.B.Median)
@@ -111,7 +112,7 @@ func comparisonTable(compared []measure.Result) [][]string {
 		rows[0] = slices.Concat([]string{"PHASE", "PER CYCLE (A)", "PER CYCLE (B)"}, differenceColumns[2:], []string{"TOTAL", "CYCLES"})
 	}
 	for _, r := range compared {
-		row := slices.Concat([]string{r.Name}, differenceCells(r.Difference))
+		row := slices.Concat([]string{r.Name}, DifferenceCells(r.Difference))
 		if phases {
 			row = append(row, besideCell(r, results.PhaseTotal), besideCell(r, results.PhaseCycles))
 		}
@@ -120,8 +121,8 @@ func comparisonTable(compared []measure.Result) [][]string {
 	return rows
 }
 
-// phaseTable shows the longest phases, and any other that changed.
-func phaseTable(r measure.Result) [][]string {
+// PhaseTable shows the longest phases, and any other that changed.
+func PhaseTable(r measure.Result) [][]string {
 	var shown []measure.Result
 	for i, phase := range r.Phases {
 		if i < longestPhases || phase.Changed() {
@@ -134,12 +135,12 @@ func phaseTable(r measure.Result) [][]string {
 // besideCell puts a metric that is not judged into one cell.
 func besideCell(r measure.Result, metric string) string {
 	d, _ := r.Find(metric)
-	cells := differenceCells(d)
+	cells := DifferenceCells(d)
 	return fmt.Sprintf("%s → %s (%s)", cells[0], cells[1], cells[2])
 }
 
-// resultDetails returns sentences. The last leads into the methods, if any.
-func resultDetails(r measure.Result) []string {
+// ResultDetails returns sentences. The last leads into the methods, if any.
+func ResultDetails(r measure.Result) []string {
 	var lines []string
 	for _, side := range bothSides {
 		for _, failure := range r.Sides[side].Failures {
@@ -170,7 +171,8 @@ func signedSeconds(value float64) string {
 	return seconds(value)
 }
 
-func methodTable(methods []measure.MethodChange) [][]string {
+// MethodTable lists the methods whose JIT time changed most.
+func MethodTable(methods []measure.MethodChange) [][]string {
 	size := func(bytes float64) string {
 		if bytes == 0 {
 			return "-"
@@ -184,9 +186,11 @@ func methodTable(methods []measure.MethodChange) [][]string {
 	return rows
 }
 
-var verdictOrder = []stats.Verdict{stats.Slower, stats.Faster, stats.Inconclusive, stats.Same}
+// VerdictOrder is the order in which verdicts are shown.
+var VerdictOrder = []stats.Verdict{stats.Slower, stats.Faster, stats.Inconclusive, stats.Same}
 
-func comparisonSummary(c measure.Comparison) string {
+// ComparisonSummary counts the verdicts in one sentence.
+func ComparisonSummary(c measure.Comparison) string {
 	if len(c.Results) == 0 {
 		return "Nothing was measured."
 	}
@@ -205,13 +209,14 @@ func comparisonSummary(c measure.Comparison) string {
 		}
 		return fmt.Sprintf("Verdict for B: %s (%s).", c.Results[0].Verdict, basis)
 	}
-	for _, verdict := range verdictOrder {
+	for _, verdict := range VerdictOrder {
 		counts = append(counts, fmt.Sprintf("%d %s", tally[verdict], verdict))
 	}
 	return fmt.Sprintf("%s (%s, with Holm's correction).", strings.Join(counts, ", "), basis)
 }
 
-func comparisonWarnings(c measure.Comparison) []string {
+// ComparisonWarnings gathers what casts doubt on a comparison.
+func ComparisonWarnings(c measure.Comparison) []string {
 	warnings := slices.Clone(c.Warnings)
 	for _, shard := range c.MissingShards {
 		warnings = append(warnings, fmt.Sprintf("Shard %d is missing.", shard))

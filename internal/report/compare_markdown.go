@@ -14,12 +14,12 @@ import (
 // WriteComparisonMarkdown writes a regression report to paste into an issue.
 // Regressions come first, and a suite's unchanged benchmarks are folded away.
 func WriteComparisonMarkdown(w io.Writer, c measure.Comparison) {
-	fmt.Fprintf(w, "**%s**\n", markdownText(comparisonSummary(c)))
-	writeMarkdownList(w, comparisonWarnings(c))
+	fmt.Fprintf(w, "**%s**\n", markdownText(ComparisonSummary(c)))
+	writeMarkdownList(w, ComparisonWarnings(c))
 
 	results := slices.Clone(c.Results)
 	slices.SortStableFunc(results, func(a, b measure.Result) int {
-		return slices.Index(verdictOrder, a.Verdict) - slices.Index(verdictOrder, b.Verdict)
+		return slices.Index(VerdictOrder, a.Verdict) - slices.Index(VerdictOrder, b.Verdict)
 	})
 	shown := slices.IndexFunc(results, func(r measure.Result) bool { return r.Verdict == stats.Same })
 	if shown < 0 || len(results) == 1 {
@@ -39,17 +39,17 @@ func writeMarkdownResults(w io.Writer, results []measure.Result) {
 	}
 	writeMarkdownTable(w, comparisonTable(results))
 	for _, r := range results {
-		lines := resultDetails(r)
+		lines := ResultDetails(r)
 		if len(lines) == 0 && r.Repro == "" {
 			continue
 		}
 		fmt.Fprintf(w, "\n#### %s: %s\n", markdownCode(r.Name), r.Verdict)
 		writeMarkdownList(w, lines)
 		if len(r.Methods) > 0 {
-			writeMarkdownTable(w, methodTable(r.Methods))
+			writeMarkdownTable(w, MethodTable(r.Methods))
 		}
 		if len(r.Phases) > 0 {
-			writeMarkdownTable(w, phaseTable(r))
+			writeMarkdownTable(w, PhaseTable(r))
 		}
 		if r.Repro != "" {
 			fence := backticksAround(r.Repro, 3)

@@ -87,7 +87,7 @@ func writeSweptTest(w io.Writer, t campaign.TestSummary) {
 	}
 	Table(w, "", rows)
 	writeReach(w, t.Coverage)
-	writeNotes(w, testNotes(t))
+	writeNotes(w, TestNotes(t))
 }
 
 func measured(metrics trial.Metrics, name string) string {
@@ -100,7 +100,7 @@ func measured(metrics trial.Metrics, name string) string {
 func writeReach(w io.Writer, c campaign.Coverage) {
 	if c.Pairs > 0 {
 		fmt.Fprintf(w, "\nReached %d of %d pairs (%s): %s by %s, masked pairs left out.\n",
-			c.Reached, c.Pairs, reachedShare(c), Count(c.Methods, "method"), Count(len(c.Modes), "mode"))
+			c.Reached, c.Pairs, ReachedShare(c), Count(c.Methods, "method"), Count(len(c.Modes), "mode"))
 		fmt.Fprintf(w, "Methods compiled only under stress: %d. The least applied mode is %s, on %s.\n",
 			c.StressOnly, Plain(c.Modes[0].Name), Count(c.Modes[0].Count, "method"))
 	}
@@ -115,7 +115,8 @@ func writeReach(w io.Writer, c campaign.Coverage) {
 	}
 }
 
-func reachedShare(c campaign.Coverage) string {
+// ReachedShare is the percentage of pairs that a sweep reached.
+func ReachedShare(c campaign.Coverage) string {
 	if c.Pairs == 0 {
 		return "-"
 	}
@@ -123,7 +124,8 @@ func reachedShare(c campaign.Coverage) string {
 	return fmt.Sprintf("%.1f%%", float64(c.Reached*1000/c.Pairs)/10)
 }
 
-func testNotes(t campaign.TestSummary) []string {
+// TestNotes is what a reader should know about the sweep of one test.
+func TestNotes(t campaign.TestSummary) []string {
 	var notes []string
 	if t.Problem != "" {
 		notes = append(notes, "not swept: "+strings.Join(strings.Fields(t.Problem), " "))
@@ -149,11 +151,11 @@ func writeSweptSuite(w io.Writer, tests []campaign.TestSummary) {
 		if len(t.Rounds) > 0 {
 			row = []string{
 				t.Name, fmt.Sprint(len(t.Rounds)), fmt.Sprint(failed), seconds(t.BaselineSeconds), seconds(slowest),
-				fmt.Sprint(t.Coverage.Methods), reachedShare(t.Coverage),
+				fmt.Sprint(t.Coverage.Methods), ReachedShare(t.Coverage),
 			}
 		}
 		rows = append(rows, row)
-		for _, note := range testNotes(t) {
+		for _, note := range TestNotes(t) {
 			notes = append(notes, t.Name+": "+note)
 		}
 	}

@@ -57,6 +57,8 @@ func Value(metric string, value float64) string {
 		return fmt.Sprintf("%.1f KiB", value/(1<<10))
 	case strings.HasSuffix(metric, "_bytes"):
 		return fmt.Sprintf("%.0f B", value)
+	case strings.HasSuffix(metric, "_per_second") && size >= 1e6:
+		return fmt.Sprintf("%.1f M", value/1e6)
 	case value == math.Trunc(value) || size >= 1000:
 		return fmt.Sprintf("%.0f", value)
 	}

@@ -21,20 +21,20 @@ const (
 // WriteVariance writes how well one command or benchmark repeats.
 func WriteVariance(w io.Writer, v measure.Variance) {
 	fmt.Fprintln(w, Plain(v.Name))
-	if rows := varianceHeading(v); len(rows) > 0 {
+	if rows := VarianceHeading(v); len(rows) > 0 {
 		fmt.Fprintln(w)
 		Table(w, "", rows)
 	}
 	if len(v.Metrics) > 0 {
 		fmt.Fprintln(w)
-		Table(w, "", varianceTable(v))
+		Table(w, "", VarianceTable(v))
 		writeHistograms(w, v)
 	}
 	if len(v.Stated) > 0 {
 		fmt.Fprintln(w, "\nThe file gives no samples of these, so they get no verdict:")
-		Table(w, "  ", statedTable(v.Stated))
+		Table(w, "  ", StatedTable(v.Stated))
 	}
-	if rows := varianceAdvice(v); len(rows) > 0 {
+	if rows := VarianceAdvice(v); len(rows) > 0 {
 		fmt.Fprintln(w)
 		Table(w, "", rows)
 	}
@@ -55,7 +55,8 @@ func WriteVariances(w io.Writer, all measure.Variances) {
 	writeNotes(w, all.Warnings)
 }
 
-func varianceHeading(v measure.Variance) [][]string {
+// VarianceHeading says whether decisions and outcomes repeated.
+func VarianceHeading(v measure.Variance) [][]string {
 	var rows [][]string
 	if v.FailureRate != nil {
 		rows = [][]string{{"decisions", describeDecisions(v.Decisions)}, {"outcome", describeOutcomes(v)}}
@@ -110,7 +111,8 @@ func describeDecisions(d *measure.Decisions) string {
 	return "DIFFER on " + strings.Join(names, ", ")
 }
 
-func varianceTable(v measure.Variance) [][]string {
+// VarianceTable has a row for each metric.
+func VarianceTable(v measure.Variance) [][]string {
 	rows := [][]string{{"METRIC", "N", "MIN", "MEDIAN", "95% INTERVAL", "MAX", "STDEV", "MAD", "VERDICT", "SHAPE"}}
 	for _, name := range v.MetricNames() {
 		m := v.Metrics[name]
@@ -126,7 +128,8 @@ func varianceTable(v measure.Variance) [][]string {
 	return rows
 }
 
-func statedTable(stated map[string]measure.Stated) [][]string {
+// StatedTable lists the figures of a file that holds no samples.
+func StatedTable(stated map[string]measure.Stated) [][]string {
 	rows := [][]string{{"METRIC", "MEAN", "STDEV"}}
 	for _, name := range slices.Sorted(maps.Keys(stated)) {
 		row := []string{name, Value(name, stated[name].Mean), "-"}
@@ -175,7 +178,8 @@ func writeHistograms(w io.Writer, v measure.Variance) {
 	}
 }
 
-func varianceAdvice(v measure.Variance) [][]string {
+// VarianceAdvice says what follows from the spread: runs needed, a timeout, steadier settings.
+func VarianceAdvice(v measure.Variance) [][]string {
 	var rows [][]string
 	names := v.MetricNames()
 	if len(v.MovesWithElapsed) > 0 {

@@ -25,6 +25,9 @@ func Root() string {
 // Pinned(t, "jdk17", "bin/java").
 func Pinned(t testing.TB, name, file string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skipf("skipped: -short leaves out the tests that drive %s", name)
+	}
 	path := filepath.Join(Root(), name, file)
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, name)

@@ -1,5 +1,6 @@
 // Package textfile reads text as users save it: UTF-8 or UTF-16 with a byte
-// order mark, with any line ends, and perhaps gzipped.
+// order mark, with any line ends, and perhaps gzipped. It also writes the
+// files that commands produce.
 package textfile
 
 import (

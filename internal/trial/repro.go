@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/selection"
@@ -61,20 +60,15 @@ func (s Stress) Only(pairs []selection.Pair) Stress {
 	return only
 }
 
-// Write stores the repro, whole or not at all.
+// Write stores the repro.
 func (r Repro) Write(path string) error {
 	r.Version = reproVersion
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(r); err != nil {
-		return err
-	}
-	if err := atomic.WriteFile(path, &text); err != nil {
-		return err
-	}
-	return os.Chmod(path, 0o644) // a temporary file starts private, and repros are for sharing
+	return textfile.Write(path, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(r)
+	})
 }
 
 // ReproPath takes a repro file, or the failure's folder that holds one.

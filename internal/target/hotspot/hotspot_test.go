@@ -53,66 +53,78 @@ func passing(t *testing.T, h *harness.Harness, request harness.Request) trial.Ob
 	return seen
 }
 
+// twins is testdata/Twins.java on one JVM, after a run with no stress.
+type twins struct {
+	java, classes string
+	h             *harness.Harness
+	plain         trial.Observation
+}
+
 func TestOnRealJVMs(t *testing.T) {
 	classes := testenv.CompileJava(t, "internal/target/hotspot/testdata/Twins.java")
 	for _, jdk := range []string{"jdk17", "jdk25"} {
-		java := testenv.Pinned(t, jdk, "bin/java")
-		h := open(t, java, "-Xbatch", "-cp", classes, "Twins")
-		plain := passing(t, h, harness.Request{ListMethods: true})
+		w := twins{java: testenv.Pinned(t, jdk, "bin/java"), classes: classes}
+		w.h = open(t, w.java, "-Xbatch", "-cp", classes, "Twins")
+		w.plain = passing(t, w.h, harness.Request{ListMethods: true})
+		t.Run(jdk+"/only the selected twin changes", w.onlyTheSelectedTwinChanges)
+		t.Run(jdk+"/awkward names are addressed", w.awkwardNamesAreAddressed)
+		t.Run(jdk+"/every mode is accepted", w.everyModeIsAccepted)
+		t.Run(jdk+"/metrics", w.metrics)
+		t.Run(jdk+"/names stay text", w.namesStayText)
+	}
+}
 
-		t.Run(jdk+"/only the selected twin changes", func(t *testing.T) {
-			var log bytes.Buffer
-			talking := open(t, java, "-Xbatch", "-XX:+DisplayVMOutput", "-XX:+PrintCompilation", "-XX:+PrintInlining", "-cp", classes, "Twins")
-			passing(t, talking, harness.Request{Stress: stress(t, h, "InlineNothing=Twins::left"), Methods: plain.Methods, Stdout: &log})
-			for twin, wantRefusal := range map[string]bool{"left": true, "right": false} {
-				callee := regexp.MustCompile(`(?m)\d +Twins::` + twin + ` \(\d+ bytes\)\n.*Twins::step \(\d+ bytes\) +(.*)`).FindStringSubmatch(log.String())
-				if callee == nil || strings.Contains(callee[1], "disallowed") != wantRefusal {
-					t.Errorf("in %s, the JVM says of inlining: %q", twin, callee)
-				}
-			}
-		})
+func (w twins) onlyTheSelectedTwinChanges(t *testing.T) {
+	var log bytes.Buffer
+	talking := open(t, w.java, "-Xbatch", "-XX:+DisplayVMOutput", "-XX:+PrintCompilation", "-XX:+PrintInlining", "-cp", w.classes, "Twins")
+	passing(t, talking, harness.Request{Stress: stress(t, w.h, "InlineNothing=Twins::left"), Methods: w.plain.Methods, Stdout: &log})
+	for twin, wantRefusal := range map[string]bool{"left": true, "right": false} {
+		callee := regexp.MustCompile(`(?m)\d +Twins::` + twin + ` \(\d+ bytes\)\n.*Twins::step \(\d+ bytes\) +(.*)`).FindStringSubmatch(log.String())
+		if callee == nil || strings.Contains(callee[1], "disallowed") != wantRefusal {
+			t.Errorf("in %s, the JVM says of inlining: %q", twin, callee)
+		}
+	}
+}
 
-		t.Run(jdk+"/awkward names are addressed", func(t *testing.T) {
-			awkward := []string{"Twins::print(I)I", "Twins::größe(I)I", "Twins$$Lambda::applyAsInt(I)I"}
-			var force []string
-			for _, method := range awkward {
-				force = append(force, "Exclude="+method)
-			}
-			seen := passing(t, h, harness.Request{Stress: stress(t, h, force...), Methods: plain.Methods, ListMethods: true})
-			for _, method := range awkward {
-				if !slices.Contains(plain.Methods, method) || slices.Contains(seen.Methods, method) {
-					t.Errorf("%s should be compiled only when it is not excluded", method)
-				}
-			}
-		})
+func (w twins) awkwardNamesAreAddressed(t *testing.T) {
+	awkward := []string{"Twins::print(I)I", "Twins::größe(I)I", "Twins$$Lambda::applyAsInt(I)I"}
+	var force []string
+	for _, method := range awkward {
+		force = append(force, "Exclude="+method)
+	}
+	seen := passing(t, w.h, harness.Request{Stress: stress(t, w.h, force...), Methods: w.plain.Methods, ListMethods: true})
+	for _, method := range awkward {
+		if !slices.Contains(w.plain.Methods, method) || slices.Contains(seen.Methods, method) {
+			t.Errorf("%s should be compiled only when it is not excluded", method)
+		}
+	}
+}
 
-		t.Run(jdk+"/every mode is accepted", func(t *testing.T) {
-			var force []string
-			for _, mode := range stress(t, h).Modes {
-				if len(mode.Masks) == 0 {
-					force = append(force, mode.Name)
-				} else {
-					passing(t, h, harness.Request{Stress: stress(t, h, mode.Name), Methods: plain.Methods, Baseline: &trial.Baseline{Stdout: plain.Stdout}})
-				}
-			}
-			passing(t, h, harness.Request{Stress: stress(t, h, force...), Methods: plain.Methods, Baseline: &trial.Baseline{Stdout: plain.Stdout}})
-		})
+func (w twins) everyModeIsAccepted(t *testing.T) {
+	var force []string
+	for _, mode := range stress(t, w.h).Modes {
+		if len(mode.Masks) == 0 {
+			force = append(force, mode.Name)
+		} else {
+			passing(t, w.h, harness.Request{Stress: stress(t, w.h, mode.Name), Methods: w.plain.Methods, Baseline: &trial.Baseline{Stdout: w.plain.Stdout}})
+		}
+	}
+	passing(t, w.h, harness.Request{Stress: stress(t, w.h, force...), Methods: w.plain.Methods, Baseline: &trial.Baseline{Stdout: w.plain.Stdout}})
+}
 
-		t.Run(jdk+"/metrics", func(t *testing.T) {
-			m := plain.Metrics
-			if m[trial.GCCount] < 1 || m[trial.GCSeconds] <= 0 || m[trial.JITSeconds] <= 0 || m[trial.JITSeconds] > m[trial.ElapsedSeconds] ||
-				m[trial.CompiledMethods] < 7 || m[trial.CodeBytes] <= 0 || plain.GC == "" {
-				t.Errorf("implausible: %v on %q", m, plain.GC)
-			}
-		})
+func (w twins) metrics(t *testing.T) {
+	m := w.plain.Metrics
+	if m[trial.GCCount] < 1 || m[trial.GCSeconds] <= 0 || m[trial.JITSeconds] <= 0 || m[trial.JITSeconds] > m[trial.ElapsedSeconds] ||
+		m[trial.CompiledMethods] < 7 || m[trial.CodeBytes] <= 0 || w.plain.GC == "" {
+		t.Errorf("implausible: %v on %q", m, w.plain.GC)
+	}
+}
 
-		t.Run(jdk+"/names stay text", func(t *testing.T) {
-			hostile := []string{"Twins::left(I)I", "a::b()V\nexclude,*::*", `a::b"],"Log":true,"x":["`, "*::*", "[I::clone()Ljava/lang/Object;", "a::" + strings.Repeat("b", 300)}
-			seen := passing(t, h, harness.Request{Stress: stress(t, h, "SkipC2", "DontInline"), Methods: hostile})
-			if len(seen.Applied) != 2 || len(seen.Notes) != 1 || !strings.Contains(seen.Notes[0], "cannot name them: 5") {
-				t.Errorf("applied %v with notes %q", seen.Applied, seen.Notes)
-			}
-		})
+func (w twins) namesStayText(t *testing.T) {
+	hostile := []string{"Twins::left(I)I", "a::b()V\nexclude,*::*", `a::b"],"Log":true,"x":["`, "*::*", "[I::clone()Ljava/lang/Object;", "a::" + strings.Repeat("b", 300)}
+	seen := passing(t, w.h, harness.Request{Stress: stress(t, w.h, "SkipC2", "DontInline"), Methods: hostile})
+	if len(seen.Applied) != 2 || len(seen.Notes) != 1 || !strings.Contains(seen.Notes[0], "cannot name them: 5") {
+		t.Errorf("applied %v with notes %q", seen.Applied, seen.Notes)
 	}
 }
 
