@@ -3,7 +3,6 @@ package faillog
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/ryujit"
@@ -73,53 +72,43 @@ func (s *assertScanner) readLine(number int, line string, other func(number int,
 		return
 	}
 	head := line[:min(len(line), 80)]
-	for {
-		at := opening(line)
-		if at < 0 {
-			other(number, line)
-			return
-		}
+	for at := opening(line); at >= 0; at = opening(line) {
 		other(number, line[:at])
 		line = line[at:]
-		end := len(line)
-		if next := strings.Index(line[1:], openers[0]); next >= 0 {
-			end = next + 1
+		text := line[:min(len(line), maxAssert)]
+		if next := strings.Index(text[1:], openers[0]); next >= 0 {
+			text = text[:next+1]
 		}
-		s.first, s.lines, s.text = number, 1, line[:min(end, maxAssert)]
-		if rest, done := s.report(false); done {
-			other(number, rest)
-		} else if end < len(line) || end > maxAssert {
-			s.flush()
-		} else {
-			s.text, s.tight = strings.TrimSpace(s.text), squeeze(s.text).text
+		s.first, s.lines, s.text = number, 1, text
+		rest, done := s.report(false)
+		if line = line[len(text)-len(rest):]; !done && line == "" {
+			s.text, s.tight = strings.TrimSpace(text), squeeze(text).text
 			s.margin = margin.FindString(withoutTimestamps(head))
-		}
-		if end < len(line) {
-			line = line[end:]
-		} else if line = line[min(end, maxAssert):]; line == "" {
 			return
 		}
+		s.flush()
 	}
+	other(number, line)
 }
 
-// continuesWith adds a line to the pending text, or else ends that text.
+// continuesWith adds a line to the pending text, as far as another assert or
+// the limit, and reports whether the text is still pending.
 func (s *assertScanner) continuesWith(line string) bool {
-	fresh := slices.ContainsFunc(openers, func(opener string) bool { return strings.Contains(line, opener) })
-	if fresh || s.lines == maxWraps || len(s.text)+len(line) > maxAssert {
-		s.flush()
-		return false
+	part := line[:min(len(line), max(0, maxAssert-len(s.text)))]
+	for _, opener := range openers {
+		part, _, _ = strings.Cut(part, opener)
 	}
-	line = withoutTimestamps(line)
+	whole := len(part) == len(line)
+	part = withoutTimestamps(part)
 	for mark := range strings.FieldsSeq(s.margin) {
-		line = strings.TrimSpace(strings.TrimPrefix(line, mark))
+		part = strings.TrimSpace(strings.TrimPrefix(part, mark))
 	}
-	s.text += "\n" + line
-	s.tight += squeeze(line).text
-	s.lines++
-	if !s.unfinished() {
+	s.text += "\n" + part
+	s.tight += squeeze(part).text
+	if s.lines++; !whole || s.lines == maxWraps || !s.unfinished() {
 		s.flush()
 	}
-	return true
+	return s.first > 0
 }
 
 // unfinished reports whether more lines could complete the pending text.

@@ -156,6 +156,14 @@ func TestOneEnormousLineTakesLittleMemory(t *testing.T) {
 	}
 }
 
+func TestNoAssertIsLostWhereALongLineIsCut(t *testing.T) {
+	const times = 20000
+	log := read(t, strings.Repeat(strings.TrimSpace(failureOf("M"))+" ", times))
+	if len(log.Failures) != 1 || log.Failures[0].Count != times {
+		t.Errorf("got %+v", log.Failures)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, name := range []string{"02.log", "04.log", "08.log", "12.log", "15.log"} {
 		f.Add(fixture(f, name))
