@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/jitstress/jitstress/internal/catalog"
@@ -29,7 +27,7 @@ type Harness struct {
 	null       *os.File
 
 	mu   sync.Mutex
-	idle []string // scratch folders, kept because making one costs a tenth of a launch
+	idle []*scratch
 	made int
 }
 
@@ -61,6 +59,9 @@ func Open(ctx context.Context, command trial.Command, probe target.Probe) (*Harn
 
 // Close ends any process that runs left behind, and removes their files.
 func (h *Harness) Close() {
+	for _, s := range h.idle {
+		s.close()
+	}
 	_ = h.null.Close()
 	_ = h.supervisor.Close()
 }
@@ -103,32 +104,4 @@ func (h *Harness) Fit(stress trial.Stress) (trial.Stress, []Skipped, error) {
 			skipped[0].Name, skipped[0].Reason)
 	}
 	return fitted, skipped, nil
-}
-
-func (h *Harness) takeDir() (string, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if last := len(h.idle) - 1; last >= 0 {
-		dir := h.idle[last]
-		h.idle = h.idle[:last]
-		return dir, nil
-	}
-	h.made++
-	dir := filepath.Join(h.supervisor.Dir, strconv.Itoa(h.made))
-	return dir, os.Mkdir(dir, 0o700)
-}
-
-// returnDir empties a folder for the next run, and abandons one that resists.
-func (h *Harness) returnDir(dir string) {
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if err == nil {
-			err = os.RemoveAll(filepath.Join(dir, entry.Name()))
-		}
-	}
-	if err == nil {
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		h.idle = append(h.idle, dir)
-	}
 }

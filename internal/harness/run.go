@@ -35,17 +35,17 @@ type Request struct {
 // Run runs the command once. However the target ends, that is an observation.
 // An error means that it could not be run as asked, or that ctx ended.
 func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, error) {
-	dir, err := h.takeDir()
+	scratch, err := h.takeScratch()
 	if err != nil {
 		return trial.Observation{}, err
 	}
-	defer h.returnDir(dir)
-	run := target.Run{Dir: dir, Stress: request.Stress, Methods: request.Methods, ListMethods: request.ListMethods}
+	defer h.returnScratch(scratch)
+	run := target.Run{Dir: scratch.dir, Stress: request.Stress, Methods: request.Methods, ListMethods: request.ListMethods}
 	launch, err := h.Runtime.Prepare(run)
 	if err != nil {
 		return trial.Observation{}, err
 	}
-	seen, err := h.launch(ctx, dir, launch, request)
+	seen, err := h.launch(ctx, scratch, launch, request)
 	if err != nil {
 		return seen, err
 	}
@@ -62,30 +62,20 @@ func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, 
 	}
 	if request.LogDir != nil {
 		if kept := request.LogDir(seen); kept != "" {
-			return seen, keepLogs(dir, kept)
+			return seen, keepLogs(scratch.dir, kept)
 		}
 	}
 	return seen, nil
 }
 
-func (h *Harness) launch(ctx context.Context, dir string, launch target.Launch, request Request) (trial.Observation, error) {
+func (h *Harness) launch(ctx context.Context, scratch *scratch, launch target.Launch, request Request) (trial.Observation, error) {
 	seen := trial.Observation{Metrics: trial.Metrics{}, Applied: launch.Applied, Notes: launch.Notes}
-	stdout, err := createStream(dir, "stdout.log", request.Stdout)
-	if err != nil {
-		return seen, err
-	}
-	defer stdout.close()
-	stderr, err := createStream(dir, "stderr.log", request.Stderr)
-	if err != nil {
-		return seen, err
-	}
-	defer stderr.close()
-
+	stdout, stderr := &stream{file: scratch.stdout, echo: request.Stdout}, &stream{file: scratch.stderr, echo: request.Stderr}
 	flooded := false
 	result, err := proc.Run(ctx, proc.Spec{
 		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env), Dir: h.Command.Dir,
 		Stdin: cmp.Or(request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
-		Tag: dir, Timeout: request.Timeout,
+		Tag: scratch.dir, Timeout: request.Timeout,
 		Poll: func() bool {
 			flooded = stdout.catchUp()+stderr.catchUp() > MaxOutput
 			return !flooded

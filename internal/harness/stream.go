@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/trial"
@@ -27,13 +26,6 @@ type stream struct {
 	echo   io.Writer
 	echoed int64
 }
-
-func createStream(dir, name string, echo io.Writer) (*stream, error) {
-	file, err := os.OpenFile(filepath.Join(dir, name), os.O_RDWR|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
-	return &stream{file: file, echo: echo}, err
-}
-
-func (s *stream) close() { _ = s.file.Close() }
 
 // catchUp echoes what is new, and returns the stream's size.
 func (s *stream) catchUp() int64 {

@@ -46,8 +46,8 @@ type Info struct {
 
 // Run is the request for one run.
 type Run struct {
-	// Dir is an empty scratch folder. Files in it whose names end in .log are
-	// kept with a failure.
+	// Dir is a scratch folder that holds only the target's output. Files in it
+	// whose names end in .log are kept with a failure.
 	Dir     string
 	Stress  trial.Stress
 	Methods []string // to decide for, where Info.NeedsMethods
