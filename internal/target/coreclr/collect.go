@@ -68,7 +68,9 @@ func (d *dotnet) checkHandshakes(stress trial.Stress, log *runLog, seen *trial.O
 	switch {
 	case !d.usesAgent() && d.hook == "":
 		problem = d.whyNoAgent() + "; and " + d.noHook
-	case stress.Active() && seen.Outcome != trial.Timeout && len(log.refusals) == 0 && (needsAgent || !d.place.direct):
+	case len(log.refusals) > 0:
+		problem = "the agent did not start"
+	case stress.Active() && seen.Outcome != trial.Timeout && (needsAgent || !d.place.direct):
 		return errors.New(problem + ", so no stress was applied; check that the command starts .NET, and that it does not " +
 			"clear the environment, set DOTNET_EnableDiagnostics=0 or set a profiler of its own")
 	}

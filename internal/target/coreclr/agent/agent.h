@@ -4,6 +4,7 @@
 //   profiler.c   the entry point, the handshake and the profiler's callbacks
 //   modes.c      reads the modes, and decides them with jitstress.h
 //   names.c      the name that is hashed for a method
+//   image.c      reads that name from an assembly
 //   compile.c    stands between the runtime and its JIT
 //   jit_info.c   stands between the JIT and the runtime
 //   pool.c       private copies of the JIT, since its settings are global
@@ -97,6 +98,13 @@ hresult on_compilation_started(object *self, void *function);
 hresult on_compilation_finished(object *self, void *function);
 // Lends the name of a method that this thread is compiling.
 struct text announced_name(void *function);
+
+// image.c
+
+enum { MAX_NESTING = 256 }; // bad metadata can nest a type in itself
+
+// The method is a row of the image's table of methods.
+bool image_method_name(const uint8_t *image, bool flat, uint32_t method, struct text *name);
 
 // host.c
 

@@ -10,7 +10,6 @@ enum {
     TOKEN_ROW = 0x00FFFFFF,
     TYPE_VISIBILITY = 7,
     FIRST_NESTED_VISIBILITY = 2,
-    MAX_NESTING = 256, // bad metadata can nest a type in itself
 };
 
 static const guid metadata_import_id = {0x7DAC8207, 0xD3AE, 0x4C75, {0x9B, 0x67, 0x92, 0x80, 0x1A, 0x49, 0x7D, 0x44}};
@@ -88,18 +87,40 @@ static void reduce_to_key(struct text *name) {
     *name = key;
 }
 
-void name_of(void *function, struct text *name) {
+static bool name_from_image(void *module, uint32_t method, struct text *name) {
+    const uint8_t *image = NULL;
+    uint32_t flags = 0;
+    hresult result = METHOD(info->vtable, INFO_GET_MODULE_INFO2, hresult, void *, const uint8_t **, uint32_t, uint32_t *,
+                            uint16_t *, void **, uint32_t *)(info, module, &image, 0, NULL, NULL, NULL, &flags);
+    return result >= 0 && image != NULL && !(flags & MODULE_DYNAMIC) &&
+           image_method_name(image, flags & MODULE_FLAT_LAYOUT, method & TOKEN_ROW, name);
+}
+
+// For methods that no image holds, such as those of Reflection.Emit and hot reload.
+static void name_from_runtime(void *module, uint32_t method, struct text *name) {
     object *metadata = NULL;
-    uint32_t token = 0;
-    hresult result = METHOD(info->vtable, INFO_GET_TOKEN_AND_METADATA, hresult, void *, const guid *, object **, uint32_t *)(
-        info, function, &metadata_import_id, &metadata, &token);
+    hresult result = METHOD(info->vtable, INFO_GET_MODULE_METADATA, hresult, void *, uint32_t, const guid *, object **)(
+        info, module, METADATA_READ_ONLY, &metadata_import_id, &metadata);
     if (result < 0 || metadata == NULL) {
         return;
     }
-    if ((token & TOKEN_ROW) != 0 && !append_method(metadata, token, name)) {
+    if (!append_method(metadata, method, name)) {
         text_free(name);
     }
     METHOD(metadata->vtable, UNKNOWN_RELEASE, uint32_t)(metadata);
+}
+
+void name_of(void *function, struct text *name) {
+    void *module = NULL;
+    uint32_t method = 0;
+    hresult result = METHOD(info->vtable, INFO_GET_FUNCTION_INFO, hresult, void *, void **, void **, uint32_t *)(
+        info, function, NULL, &module, &method);
+    if (result < 0 || (method & TOKEN_ROW) == 0) {
+        return;
+    }
+    if (!name_from_image(module, method, name)) {
+        name_from_runtime(module, method, name);
+    }
     reduce_to_key(name);
 }
 

@@ -56,8 +56,10 @@ enum { // ICorProfilerCallback2
 };
 
 enum { // ICorProfilerInfo5
-    INFO_GET_TOKEN_AND_METADATA = 19,
+    INFO_GET_FUNCTION_INFO = 15,
+    INFO_GET_MODULE_METADATA = 21,
     INFO_GET_RUNTIME_INFORMATION = 67,
+    INFO_GET_MODULE_INFO2 = 70,
     INFO_SET_EVENT_MASK2 = 82,
 };
 
@@ -68,6 +70,12 @@ enum { // COR_PRF_MONITOR, COR_PRF_HIGH_MONITOR and COR_PRF_SUSPEND_REASON
     HIGH_MONITOR_BASIC_GC = 0x10, // unlike full GC events, leaves concurrent GC on
     SUSPEND_FOR_GC = 1,
     SUSPEND_FOR_GC_PREP = 7,
+};
+
+enum { // COR_PRF_MODULE_FLAGS and CorOpenFlags
+    MODULE_DYNAMIC = 0x4,
+    MODULE_FLAT_LAYOUT = 0x20,
+    METADATA_READ_ONLY = 0,
 };
 
 enum { // IMetaDataImport
