@@ -18,8 +18,8 @@ type build struct {
 	knobs []string
 	// noAgent says why the agent cannot work in this runtime.
 	noAgent string
-	// libraries returns the bytes of the runtime and its JIT.
-	libraries func() [][]byte
+	// libraries are the files of the JIT and the runtime.
+	libraries []string
 	mentioned sync.Map // name to bool
 }
 
@@ -36,14 +36,7 @@ func libraryName(name string) string {
 // inspect examines the runtime in a folder. The agent may be empty.
 func inspect(ctx context.Context, folder string, agent agent) *build {
 	jit := filepath.Join(folder, libraryName("clrjit"))
-	b := &build{libraries: sync.OnceValue(func() (libraries [][]byte) {
-		for _, path := range []string{filepath.Join(folder, libraryName("coreclr")), jit} {
-			if library, err := os.ReadFile(path); err == nil {
-				libraries = append(libraries, library)
-			}
-		}
-		return libraries
-	})}
+	b := &build{libraries: slices.DeleteFunc([]string{jit, filepath.Join(folder, libraryName("coreclr"))}, func(path string) bool { return !exists(path) })}
 	major := majorOf(folder)
 	if major > 0 {
 		b.version = filepath.Base(folder)
@@ -76,13 +69,30 @@ func (b *build) reads(name string) bool {
 	for _, c := range narrow {
 		wide = append(wide, c, 0)
 	}
-	libraries := b.libraries()
 	// A single-file application has no libraries to look in.
-	found := len(libraries) == 0 && !isRyuJITStress(name) || slices.ContainsFunc(libraries, func(library []byte) bool {
-		return bytes.Contains(library, wide) || bytes.Contains(library, narrow)
-	})
+	found := len(b.libraries) == 0 && !isRyuJITStress(name) ||
+		slices.ContainsFunc(b.libraries, func(library string) bool { return fileHolds(library, wide, narrow) })
 	b.mentioned.Store(name, found)
 	return found
+}
+
+// scanChunk is small because a target's peak memory starts from ours.
+const scanChunk = 64 << 10
+
+// fileHolds looks for either of two byte strings, of which the first is the longer.
+func fileHolds(path string, long, short []byte) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	window := make([]byte, scanChunk+len(long))
+	for offset := int64(0); ; offset += scanChunk {
+		n, err := file.ReadAt(window, offset)
+		if found := bytes.Contains(window[:n], long) || bytes.Contains(window[:n], short); found || err != nil {
+			return found
+		}
+	}
 }
 
 func (b *build) String() string {

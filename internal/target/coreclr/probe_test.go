@@ -185,6 +185,18 @@ func TestInstalledFollowsTheApplication(t *testing.T) {
 	}
 }
 
+func TestNamesAreFoundAcrossChunks(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "library")
+	for _, name := range []string{"gcServer\x00", "g\x00c\x00S\x00e\x00r\x00v\x00e\x00r\x00\x00\x00"} {
+		for before := scanChunk - len(name); before <= scanChunk; before++ {
+			check(t, os.WriteFile(path, append(make([]byte, before), name...), 0o600))
+			if b := (&build{libraries: []string{path}}); !b.reads("gcServer") || b.reads("gcServe") {
+				t.Fatalf("%q at %d is not found, or its prefix is", name, before)
+			}
+		}
+	}
+}
+
 func TestUnknownVersionIsRefused(t *testing.T) {
 	subject(t, "dotnet10")
 	host := filepath.Join(install(t, "11.0.1"), "dotnet")
