@@ -95,9 +95,11 @@ Exit codes: 0 nothing found, 1 a finding, 2 the job could not be done, 130 inter
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Select:", append(a.coverageCommands(), a.explainCommands()...)},
-		{"Stress:", a.stressCommands()},
-		{"Measure:", a.measureCommands()},
+		{"Select:", []*cobra.Command{a.coverageCommand(), a.checkCommand(), a.explainCommand()}},
+		{"Stress:", []*cobra.Command{
+			a.modesCommand(), a.methodsCommand(), a.runCommand(), a.sweepCommand(), a.replayCommand(), a.reduceCommand(), a.reportCommand(),
+		}},
+		{"Measure:", []*cobra.Command{a.varianceCommand(), a.compareCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

@@ -37,7 +37,6 @@ type Plan struct {
 type Decider struct {
 	modes []Mode
 	table *Table
-	index map[string]int
 	rules [][]Rule // by mode
 	pairs map[Pair]bool
 }
@@ -50,36 +49,30 @@ func NewDecider(plan Plan) (*Decider, error) {
 	d := &Decider{
 		modes: slices.Clone(plan.Modes),
 		table: NewTable(plan.Modes, plan.Seed, plan.Round),
-		index: make(map[string]int, len(plan.Modes)),
 		rules: make([][]Rule, len(plan.Modes)),
 		pairs: make(map[Pair]bool, len(plan.Pairs)),
 	}
+	index := make(map[string]int, len(plan.Modes))
 	for i, mode := range plan.Modes {
-		if _, taken := d.index[mode.Name]; taken {
+		if _, taken := index[mode.Name]; taken {
 			return nil, fmt.Errorf("mode %q is listed twice", mode.Name)
 		}
-		d.index[mode.Name] = i
+		index[mode.Name] = i
 	}
 	for _, rule := range plan.Rules {
-		i, known := d.index[rule.Mode]
+		i, known := index[rule.Mode]
 		if !known {
 			return nil, fmt.Errorf("a rule names mode %q, which is not listed", rule.Mode)
 		}
 		d.rules[i] = append(d.rules[i], rule)
 	}
 	for _, pair := range plan.Pairs {
-		if _, known := d.index[pair.Mode]; !known {
+		if _, known := index[pair.Mode]; !known {
 			return nil, fmt.Errorf("a pair names mode %q, which is not listed", pair.Mode)
 		}
 		d.pairs[pair] = true
 	}
 	return d, nil
-}
-
-// Index finds a mode's place in the plan.
-func (d *Decider) Index(mode string) (int, bool) {
-	i, known := d.index[mode]
-	return i, known
 }
 
 // Enabled decides the mode at one index for a method.

@@ -32,7 +32,7 @@ func TestLastRuleBeatsPairsAndDraws(t *testing.T) {
 		{"A::f", "always"}: false, {"A::keep", "always"}: true, {"B::f", "always"}: true,
 		{"A::f", "never"}: true, {"B::f", "never"}: false, {"C::f", "never"}: false,
 	} {
-		mode, _ := d.Index(pair.Mode)
+		mode := map[string]int{"always": 0, "never": 1}[pair.Mode]
 		if got := d.Enabled(pair.Method, mode); got != want {
 			t.Errorf("%v: got %v, want %v", pair, got, want)
 		}
