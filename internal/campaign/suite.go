@@ -1,21 +1,16 @@
 package campaign
 
 import (
-	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/textfile"
+	"github.com/jitstress/jitstress/internal/tomlfile"
 )
 
-const (
-	suiteVersion = 1
-	maxSuiteSize = 16 << 20
-)
+const suiteVersion = 1
 
 // SuiteTest is one [[test]] of a suite file. What it leaves out comes from the flags.
 type SuiteTest struct {
@@ -29,7 +24,7 @@ type SuiteTest struct {
 
 // ReadSuite reads a TOML file of test commands.
 func ReadSuite(path string) ([]SuiteTest, error) {
-	text, err := textfile.Read(path, maxSuiteSize)
+	text, err := textfile.Read(path, tomlfile.MaxSize)
 	if err != nil {
 		return nil, err
 	}
@@ -37,16 +32,16 @@ func ReadSuite(path string) ([]SuiteTest, error) {
 }
 
 func parseSuite(path string, text []byte) ([]SuiteTest, error) {
-	var suite struct {
+	type file struct {
 		Version int         `toml:"version"`
 		Tests   []SuiteTest `toml:"test"`
 	}
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&suite)
+	suite, err := tomlfile.Decode[file](path, "suite", suiteVersion, text)
 	switch {
-	case suite.Version > suiteVersion:
-		return nil, fmt.Errorf("%s: suite version %d needs a newer jitstress; this one reads version %d", path, suite.Version, suiteVersion)
+	case errors.Is(err, tomlfile.ErrNewer):
+		return nil, err
 	case err != nil:
-		return nil, fmt.Errorf("%w; a suite is TOML, with a [[test]] table for each command", catalog.TOMLError(path, err))
+		return nil, fmt.Errorf("%w; a suite is TOML, with a [[test]] table for each command", err)
 	case len(suite.Tests) == 0:
 		return nil, fmt.Errorf("%s lists no tests; add a [[test]] table with a command", path)
 	}

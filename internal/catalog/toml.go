@@ -1,14 +1,12 @@
 package catalog
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/jitstress/jitstress/internal/tomlfile"
 )
 
 const formatVersion = 1
@@ -27,13 +25,9 @@ type tomlMode struct {
 }
 
 func parseTOML(source string, text []byte) (*Catalog, error) {
-	var file tomlFile
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file)
-	if file.Version > formatVersion {
-		return nil, fmt.Errorf("%s: catalog version %d needs a newer jitstress; this one reads version %d", source, file.Version, formatVersion)
-	}
+	file, err := tomlfile.Decode[tomlFile](source, "catalog", formatVersion, text)
 	if err != nil {
-		return nil, TOMLError(source, err)
+		return nil, err
 	}
 	c := &Catalog{Source: source, Runtime: strings.ToLower(file.Runtime), Names: NameRule(strings.ToLower(string(file.Names)))}
 	if err := c.Names.Validate(); err != nil {
@@ -72,20 +66,6 @@ func scopeOf(mode Mode) Scope {
 		return ProcessWide
 	}
 	return PerMethod
-}
-
-// TOMLError puts the file and line in front of a decoding error.
-func TOMLError(source string, err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		first := unknown.Errors[0]
-		line, _ := first.Position()
-		return fmt.Errorf("%s:%d: unknown key %q; check its spelling against the manual", source, line, strings.Join(first.Key(), "."))
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		return fmt.Errorf("%s:%d: %w", source, line, err)
-	}
-	return fmt.Errorf("%s: %w", source, err)
 }
 
 var modeHeader = regexp.MustCompile(`(?i)^\s*\[\[\s*mode\s*\]\]`)

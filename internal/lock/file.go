@@ -11,11 +11,11 @@ import (
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/textfile"
+	"github.com/jitstress/jitstress/internal/tomlfile"
 )
 
 const (
 	formatVersion = 1
-	maxFileSize   = 16 << 20
 	heading       = "# Which methods each stress mode selects. Written by: jitstress check --update\n"
 )
 
@@ -24,7 +24,7 @@ var ErrAbsent = errors.New("no lock")
 
 // Read reads a lock file.
 func Read(path string) (*Lock, error) {
-	text, err := textfile.Read(path, maxFileSize)
+	text, err := textfile.Read(path, tomlfile.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(bytes.TrimSpace(text)) == 0) {
 		return nil, fmt.Errorf("%w in %s; write one with --update", ErrAbsent, path)
 	}
@@ -35,15 +35,14 @@ func Read(path string) (*Lock, error) {
 }
 
 func parse(path string, text []byte) (*Lock, error) {
-	var l Lock
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&l)
-	if l.Version > formatVersion {
-		return nil, fmt.Errorf("%s: lock version %d needs a newer jitstress; this one reads version %d", path, l.Version, formatVersion)
+	l, err := tomlfile.Decode[Lock](path, "lock", formatVersion, text)
+	if errors.Is(err, tomlfile.ErrNewer) {
+		return nil, err
 	}
-	if err != nil {
-		err = catalog.TOMLError(path, err)
-	} else if err = l.validate(); err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
+	if err == nil {
+		if err = l.validate(); err != nil {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s is damaged or is not a lock file; restore it, or delete it and run with --update", err, path)

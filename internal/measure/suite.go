@@ -1,21 +1,15 @@
 package measure
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/textfile"
+	"github.com/jitstress/jitstress/internal/tomlfile"
 )
 
-const (
-	suiteVersion  = 1
-	maxSuiteBytes = 16 << 20
-)
+const suiteVersion = 1
 
 // A Suite is a TOML file of benchmarks. Its A and B go in front of every
 // benchmark's Command, so each holds a runtime, VAR=value settings or both.
@@ -45,7 +39,7 @@ func (s Suite) Commands(c Case) (a, b string) {
 
 // ReadSuite reads a suite file.
 func ReadSuite(path string) (Suite, error) {
-	text, err := textfile.Read(path, maxSuiteBytes)
+	text, err := textfile.Read(path, tomlfile.MaxSize)
 	if err != nil {
 		return Suite{}, err
 	}
@@ -53,13 +47,10 @@ func ReadSuite(path string) (Suite, error) {
 }
 
 func parseSuite(path string, text []byte) (Suite, error) {
-	var suite Suite
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&suite)
+	suite, err := tomlfile.Decode[Suite](path, "suite", suiteVersion, text)
 	switch {
-	case suite.Version > suiteVersion:
-		return Suite{}, fmt.Errorf("%s: suite version %d needs a newer jitstress; this one reads version %d", path, suite.Version, suiteVersion)
 	case err != nil:
-		return Suite{}, catalog.TOMLError(path, err)
+		return Suite{}, err
 	case len(suite.Benchmarks) == 0:
 		return Suite{}, fmt.Errorf("%s lists no benchmarks; add a [[benchmark]] table with a name and a command", path)
 	}
