@@ -27,7 +27,7 @@ func (v Variance) remarks() []string {
 			drifting = append(drifting, fmt.Sprintf("%s (%+.0f%%)", name, 100*m.Drift))
 		}
 		if m.SeveralModes {
-			modal = append(modal, fmt.Sprintf("%s (m-value %.1f)", name, m.MValue))
+			modal = append(modal, fmt.Sprintf("%s (m-value %.2f)", name, m.MValue))
 		}
 		if passed := v.Outcomes[trial.Pass]; m.N < passed {
 			partial = append(partial, fmt.Sprintf("%s (%d of %d)", name, m.N, passed))

@@ -1,6 +1,6 @@
 // Package stats holds the statistics behind variance and compare. It does no
-// I/O, never drops a value, and assumes no shape of distribution: run times
-// are skewed and GC counts tie, so every test and interval is built on ranks.
+// I/O, and assumes no shape of distribution: run times are skewed and GC counts
+// tie, so every test and interval is built on ranks, and drops no value.
 package stats
 
 import (

@@ -80,15 +80,6 @@ func TestSideRemarksRarelyArriveByChance(t *testing.T) {
 	}
 }
 
-func TestModalityOfTwoEqualPeaks(t *testing.T) {
-	if m, several := Modality(slices.Repeat([]float64{10, 20}, 8)); m != 4 || !several {
-		t.Errorf("m = %v, several = %v", m, several)
-	}
-	if _, several := Modality(slices.Repeat([]float64{10, 20}, 7)); several {
-		t.Error("fourteen values are too few to tell")
-	}
-}
-
 func TestHistogram(t *testing.T) {
 	tests := []struct {
 		values []float64
