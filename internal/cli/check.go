@@ -15,6 +15,8 @@ import (
 	"github.com/jitstress/jitstress/internal/shell"
 )
 
+var errMarkdownAndJSON = errors.New("--markdown and --json both take standard output; give one of them")
+
 type checkFlags struct {
 	coverageFlags
 	lock             string
@@ -39,7 +41,7 @@ Exits 1 when a mode shifted or was removed, or the corpus changed. An added mode
 			case flags.lock == "":
 				return errors.New("no lock file; name one with --lock, and write it the first time with --update")
 			case flags.markdown && a.json:
-				return errors.New("--markdown and --json both take standard output; give one of them")
+				return errMarkdownAndJSON
 			}
 			result, failed, err := a.check(cmd, &flags)
 			if err != nil {

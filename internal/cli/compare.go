@@ -50,7 +50,7 @@ Exit 1 means that something got slower, or that a run failed.`,
 				return err
 			}
 			if flags.markdown && a.json {
-				return errors.New("--markdown and --json both take standard output; choose one")
+				return errMarkdownAndJSON
 			}
 			filter, err := regexp.Compile(flags.filter)
 			if err != nil {

@@ -24,8 +24,8 @@ func (a *app) compareCommands(cmd *cobra.Command, flags *compareFlags, filter *r
 	if flags.stress && flags.noStress {
 		return errors.New("--stress and --no-stress contradict each other")
 	}
-	if !flags.stressAsked() && flags.modes+flags.corpus+strings.Join(flags.forbid, "") != "" {
-		return errors.New("compare applies no stress unless asked, so --modes, --forbid and --corpus need --stress or --force")
+	if !flags.stressAsked() && !flags.noStress && flags.modes+flags.corpus+strings.Join(flags.forbid, "") != "" {
+		a.note("neither side is stressed: --modes, --forbid and --corpus act only with --stress or --force")
 	}
 	if cmd.ArgsLenAtDash() == 0 && len(args) > 1 && flags.stressAsked() && !strings.Contains(args[0], " ") {
 		args = []string{joinTyped(args)}
@@ -163,7 +163,7 @@ func (f *compareFlags) benchmark(cmd *cobra.Command, c measure.Case) measure.Ben
 		words = append(words, "--prepare", c.Prepare)
 	}
 	if f.stressesOnlyB(c) {
-		return measure.Benchmark{Name: c.Name, A: c.A, B: c.B + underStress, Repro: shell.Join(append(words, c.A)...)}
+		return measure.Benchmark{Name: c.Name, A: c.A, B: c.B + underStress, Reproduce: shell.Join(append(words, c.A)...)}
 	}
-	return measure.Benchmark{Name: c.Name, A: c.A, B: c.B, Repro: shell.Join(append(words, c.A, c.B)...)}
+	return measure.Benchmark{Name: c.Name, A: c.A, B: c.B, Reproduce: shell.Join(append(words, c.A, c.B)...)}
 }

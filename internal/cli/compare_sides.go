@@ -81,7 +81,7 @@ func (b *benchRunner) openSide(ctx context.Context, c measure.Case, side measure
 		line, stressed = c.A, stressed && !b.flags.stressesOnlyB(c)
 	}
 	if !stressed {
-		flags.noStress, flags.force, flags.forbid = true, nil, nil
+		flags.noStress, flags.force = true, nil
 	}
 	words, throughShell, err := splitLine(line)
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/journal"
 )
 
 // shardFlag is --shard I/N. The count is 0 where the flag was not given.
@@ -24,8 +24,8 @@ func (s *shardFlag) Set(text string) error {
 	before, after, _ := strings.Cut(text, "/")
 	index, badIndex := strconv.Atoi(before)
 	count, badCount := strconv.Atoi(after)
-	if badIndex != nil || badCount != nil || index < 0 || index >= count || count > measure.MaxShards {
-		return fmt.Errorf("write I/N, where shards count from 0 to N-1 and N is at most %d, as in 0/4", measure.MaxShards)
+	if badIndex != nil || badCount != nil || index < 0 || index >= count || count > journal.MaxShards {
+		return fmt.Errorf("write I/N, where shards count from 0 to N-1 and N is at most %d, as in 0/4", journal.MaxShards)
 	}
 	*s = shardFlag{index, count}
 	return nil

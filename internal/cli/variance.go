@@ -137,7 +137,7 @@ func (a *app) repeat(cmd *cobra.Command, flags *varianceFlags, s *subject, opera
 		Repetition: measure.Repetition{
 			Name:      shell.Command(s.Command.Env, s.Command.Args),
 			Stress:    s.request.Stress.Active(),
-			Repro:     shell.Join(slices.Concat(strings.Fields(cmd.CommandPath()), words, operands)...),
+			Reproduce: shell.Join(slices.Concat(strings.Fields(cmd.CommandPath()), words, operands)...),
 			Runtime:   strings.Join(append([]string{info.Version}, info.Settings...), " "),
 			Steadying: info.Steadying,
 		},

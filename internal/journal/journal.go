@@ -19,6 +19,9 @@ import (
 	"sync"
 )
 
+// MaxShards bounds the journals over which one campaign is spread.
+const MaxShards = 100_000
+
 // FileName is the journal's name in its folder.
 const FileName = "journal.jsonl"
 

@@ -46,8 +46,8 @@ type Change struct {
 	SuggestedKey string `json:"suggested_key,omitempty"`
 }
 
-// Moved reports whether the mode gained or lost a method.
-func (c Change) Moved() bool { return c.Gained+c.Lost > 0 }
+// moved reports whether the mode gained or lost a method.
+func (c Change) moved() bool { return c.Gained+c.Lost > 0 }
 
 // Fails reports whether coverage that the old lock pinned is gone.
 func (d Diff) Fails() bool { return d.Corpus != nil || len(d.Shifted)+len(d.Removed) > 0 }
@@ -72,7 +72,7 @@ func Compare(old, now *Lock, printed []string) (Diff, error) {
 		if change.Was != "" {
 			diff.Renamed = append(diff.Renamed, change)
 		}
-		if change.Moved() {
+		if change.moved() {
 			diff.Shifted = append(diff.Shifted, change)
 		} else if len(change.Causes) > 0 {
 			diff.Unmoved = append(diff.Unmoved, change.Name)
@@ -88,7 +88,7 @@ func Compare(old, now *Lock, printed []string) (Diff, error) {
 	for _, pair := range guessRenames(old.Modes, now.Modes, removed, added) {
 		change := c.modeChange(pair)
 		change.Guessed = true
-		if slices.ContainsFunc(change.Causes, func(cause Cause) bool { return cause.Kind == Renamed }) && change.Moved() {
+		if slices.ContainsFunc(change.Causes, func(cause Cause) bool { return cause.Kind == Renamed }) && change.moved() {
 			change.SuggestedKey = old.Modes[pair.old].hashedName()
 		}
 		diff.Renamed = append(diff.Renamed, change)

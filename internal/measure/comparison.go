@@ -39,9 +39,9 @@ type Result struct {
 	Methods     []MethodChange `json:"methods,omitempty"`
 	// Phases are the collector's, where the runtime logs them, the longest first.
 	// Like Others, they explain.
-	Phases   []Result `json:"phases,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
-	Repro    string   `json:"repro,omitempty"`
+	Phases    []Result `json:"phases,omitempty"`
+	Warnings  []string `json:"warnings,omitempty"`
+	Reproduce string   `json:"reproduce,omitempty"`
 }
 
 // SideInfo is what is known of one side apart from its metrics.

@@ -14,9 +14,6 @@ const (
 	CompareKind  = "compare"
 )
 
-// MaxShards bounds the hosts over which a campaign is spread.
-const MaxShards = 100_000
-
 // A log holds a campaign's finished runs, and journals them if it has a folder.
 type log[E any] struct {
 	entries []E
@@ -63,7 +60,7 @@ type shard struct {
 
 func readShard(path string) (shard, error) {
 	plan, entries, err := readLog[Plan, Entry](path, CompareKind)
-	if err == nil && (plan.Pairs < 1 || plan.Pairs > MaxPairs || plan.Shard < 0 || plan.Shard >= plan.Shards || plan.Shards > MaxShards) {
+	if err == nil && (plan.Pairs < 1 || plan.Pairs > MaxPairs || plan.Shard < 0 || plan.Shard >= plan.Shards || plan.Shards > journal.MaxShards) {
 		err = fmt.Errorf("%s: the journal's first line is damaged: its budget or shard is out of range", path)
 	}
 	return shard{path, plan, entries}, err

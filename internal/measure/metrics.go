@@ -3,6 +3,7 @@ package measure
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,8 +25,10 @@ func metricNames[V any](metrics map[string]V) []string {
 	})
 }
 
-// number writes a count in a remark.
-func number(count float64) string { return strconv.FormatFloat(count, 'f', -1, 64) }
+// number writes a count or a rate in a remark, to BenchmarkDotNet's four decimals.
+func number(count float64) string {
+	return strconv.FormatFloat(math.Round(count*1e4)/1e4, 'f', -1, 64)
+}
 
 // isCount reports whether a metric counts collections.
 func isCount(metric string) bool { return strings.HasPrefix(metric, trial.GCCount) }

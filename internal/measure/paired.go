@@ -53,7 +53,7 @@ func (p Plan) BudgetWarning() string {
 }
 
 func (p Plan) result(benchmark Benchmark, runs sides) Result {
-	result := Result{Name: benchmark.Name, Repro: benchmark.Repro, Difference: p.difference(runs, p.Metric), Sides: map[Side]SideInfo{}}
+	result := Result{Name: benchmark.Name, Reproduce: benchmark.Reproduce, Difference: p.difference(runs, p.Metric), Sides: map[Side]SideInfo{}}
 	if result.A != nil {
 		result.Pairs = len(result.A.Samples)
 	}

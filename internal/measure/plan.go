@@ -36,8 +36,8 @@ type Benchmark struct {
 	Name string `json:"name"`
 	A    string `json:"a"`
 	B    string `json:"b"`
-	// Repro is a command that compares these two alone.
-	Repro string `json:"repro"`
+	// Reproduce is a command that compares these two alone.
+	Reproduce string `json:"reproduce"`
 }
 
 // Side is "a", the baseline, or "b".

@@ -11,8 +11,8 @@ type Repetition struct {
 	// Name is the command as the user would type it.
 	Name   string `json:"name"`
 	Stress bool   `json:"stress"`
-	// Repro is a command that measures the same again.
-	Repro string `json:"repro"`
+	// Reproduce is a command that measures the same again.
+	Reproduce string `json:"reproduce"`
 	// Runtime is the runtime's version and the inherited settings that bear on it.
 	Runtime string `json:"runtime"`
 	// Steadying names, for a metric, the settings that make it repeat better.

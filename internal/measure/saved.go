@@ -12,6 +12,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/journal"
 	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/textfile"
 )
 
@@ -129,13 +130,23 @@ func parseReport(text []byte) (Saved, error) {
 	case report.Schema > savedSchema:
 		return Saved{}, fmt.Errorf("schema %d needs a newer jitstress; this one reads schema %d", report.Schema, savedSchema)
 	case report.Schema == savedSchema && err == nil && len(report.Results) > 0:
-		return savedComparison(report.Comparison), nil
+		return savedComparison(report.Comparison), checkVerdicts(report.Results)
 	case report.Schema == savedSchema && err == nil && report.FailureRate != nil:
 		return savedVariance(report.rejudged()), nil
 	case report.Schema == savedSchema:
 		return Saved{}, errors.New("this is not what variance or compare printed under --json after running a target")
 	}
 	return Saved{}, results.ErrUnrecognised
+}
+
+// checkVerdicts keeps a verdict that was respelt from passing for no regression.
+func checkVerdicts(rows []Result) error {
+	for _, r := range rows {
+		if !r.Changed() && r.Verdict != stats.Same && r.Verdict != stats.Inconclusive {
+			return fmt.Errorf("%q has the unknown verdict %q; save the output of --json unchanged", r.Name, r.Verdict)
+		}
+	}
+	return nil
 }
 
 // rejudged derives a saved report's figures from its samples again, so that

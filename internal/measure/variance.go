@@ -16,9 +16,6 @@ const (
 	histogramBins = 10
 	// Below smallCount, one collection more or fewer is a change of over 5%.
 	smallCount = 20
-	// Modes closer together than minModeGap, as a share of the median, are not
-	// worth a remark.
-	minModeGap = 0.02
 )
 
 // changesToPlanFor are the changes, in percent, for which a report gives the
@@ -55,8 +52,8 @@ type Variance struct {
 	Limit *Limit `json:"limit,omitempty"`
 
 	// Remarks put in words what the figures show.
-	Remarks []string `json:"remarks,omitempty"`
-	Repro   string   `json:"repro,omitempty"`
+	Remarks   []string `json:"remarks,omitempty"`
+	Reproduce string   `json:"reproduce,omitempty"`
 }
 
 // Stated is a summary as a file gives it.
@@ -109,7 +106,7 @@ type Correlation struct {
 // Report judges the runs, of which there must be at least one.
 func (r Repetition) Report(runs []Run) Variance {
 	v := Variance{
-		Name: r.Name, Runs: len(runs), Repro: r.Repro, Primary: trial.ElapsedSeconds,
+		Name: r.Name, Runs: len(runs), Reproduce: r.Reproduce, Primary: trial.ElapsedSeconds,
 		Decisions: ledgerOf(runs).verdict(),
 		Outcomes:  map[trial.Outcome]int{},
 		Failures:  failuresOf(runs),
@@ -151,7 +148,8 @@ func describe(name string, values []float64) Metric {
 	}
 	m.Histogram = stats.Histogram(values, histogramBins)
 	m.MValue, m.SeveralModes = stats.Modality(values)
-	m.SeveralModes = m.SeveralModes && !m.TooSmall && m.Max-m.Min > minModeGap*math.Abs(m.Median)
+	m.MValue = math.Round(100*m.MValue) / 100 // as BenchmarkDotNet rounds it
+	m.SeveralModes = m.SeveralModes && !m.TooSmall
 	for _, change := range changesToPlanFor {
 		m.PairsNeeded = append(m.PairsNeeded, PairsNeeded{change, stats.PairsNeeded(values, change/100)})
 	}

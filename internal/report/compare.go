@@ -29,10 +29,10 @@ func WriteComparison(w io.Writer, c measure.Comparison) {
 
 	var repros []string
 	for _, r := range c.Results {
-		if r.Repro != "" && len(c.Results) > 1 {
-			repros = append(repros, "# "+Plain(r.Name)+"\n  "+r.Repro)
-		} else if r.Repro != "" && c.Regressed() {
-			repros = append(repros, r.Repro)
+		if r.Reproduce != "" && len(c.Results) > 1 {
+			repros = append(repros, "# "+Plain(r.Name)+"\n  "+r.Reproduce)
+		} else if r.Reproduce != "" && c.Regressed() {
+			repros = append(repros, r.Reproduce)
 		}
 	}
 	if len(repros) > 0 {

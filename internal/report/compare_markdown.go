@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -40,7 +39,7 @@ func writeMarkdownResults(w io.Writer, results []measure.Result) {
 	writeMarkdownTable(w, comparisonTable(results))
 	for _, r := range results {
 		lines := ResultDetails(r)
-		if len(lines) == 0 && r.Repro == "" {
+		if len(lines) == 0 && r.Reproduce == "" {
 			continue
 		}
 		fmt.Fprintf(w, "\n#### %s: %s\n", markdownCode(r.Name), r.Verdict)
@@ -51,9 +50,9 @@ func writeMarkdownResults(w io.Writer, results []measure.Result) {
 		if len(r.Phases) > 0 {
 			writeMarkdownTable(w, PhaseTable(r))
 		}
-		if r.Repro != "" {
-			fence := backticksAround(r.Repro, 3)
-			fmt.Fprintf(w, "\n%ssh\n%s\n%[1]s\n", fence, r.Repro)
+		if r.Reproduce != "" {
+			fence := backticksAround(r.Reproduce, 3)
+			fmt.Fprintf(w, "\n%ssh\n%s\n%[1]s\n", fence, r.Reproduce)
 		}
 	}
 }
@@ -72,34 +71,6 @@ func writeMarkdownList(w io.Writer, lines []string) {
 func writeMarkdownTable(w io.Writer, rows [][]string) {
 	fmt.Fprintf(w, "\n| %s |\n|%s\n", strings.Join(rows[0], " | "), strings.Repeat(" --- |", len(rows[0])))
 	for _, row := range rows[1:] {
-		name := strings.ReplaceAll(markdownCode(row[0]), "|", `\|`)
-		fmt.Fprintf(w, "| %s | %s |\n", name, strings.Join(row[1:], " | "))
+		fmt.Fprintf(w, "| %s | %s |\n", markdownCodeInCell(row[0]), strings.Join(row[1:], " | "))
 	}
-}
-
-var (
-	markdownMarkup = regexp.MustCompile("[\\\\`*_\\[\\]<>&|#~$]")
-	backtickRun    = regexp.MustCompile("`+")
-)
-
-// markdownText keeps a sentence that quotes users' text from being markup.
-func markdownText(text string) string {
-	return markdownMarkup.ReplaceAllString(Plain(text), `\$0`)
-}
-
-// markdownCode makes a code span, in which List`1 and <init> stay as they are.
-func markdownCode(text string) string {
-	text = Plain(text)
-	if ticks := backticksAround(text, 1); len(ticks) > 1 {
-		return ticks + " " + text + " " + ticks
-	}
-	return "`" + text + "`"
-}
-
-// backticksAround returns a run of backticks that the text cannot close.
-func backticksAround(text string, least int) string {
-	for _, run := range backtickRun.FindAllString(text, -1) {
-		least = max(least, len(run)+1)
-	}
-	return strings.Repeat("`", least)
 }

@@ -15,7 +15,7 @@ func TestMarkdownKeepsUsersTextAsText(t *testing.T) {
 		Difference: measure.Difference{Verdict: stats.Slower},
 		Warnings:   []string{"<img src=x> [link](y) *z*"},
 		Methods:    []measure.MethodChange{{Method: "List`1:<init>"}},
-		Repro:      "echo '\n```\n'",
+		Reproduce:  "echo '\n```\n'",
 	}}})
 	for _, want := range []string{
 		"| `a\\|b\\n# c` |",

@@ -27,7 +27,7 @@ func NewMergedComparison(c measure.Comparison) MergedComparison {
 	for _, result := range c.Results {
 		merged.RoundsRun += result.Pairs
 		if signature := regressionOf(result); signature != "" {
-			merged.Failures = append(merged.Failures, Regression{signature, result.Name, result.Repro})
+			merged.Failures = append(merged.Failures, Regression{signature, result.Name, result.Reproduce})
 		}
 	}
 	return merged

@@ -39,8 +39,8 @@ func WriteVariance(w io.Writer, v measure.Variance) {
 		Table(w, "", rows)
 	}
 	writeNotes(w, v.Remarks)
-	if v.Failed() && v.Repro != "" {
-		fmt.Fprintf(w, "\nReproduce with:\n  %s\n", v.Repro)
+	if v.Failed() && v.Reproduce != "" {
+		fmt.Fprintf(w, "\nReproduce with:\n  %s\n", v.Reproduce)
 	}
 }
 

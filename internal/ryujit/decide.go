@@ -35,10 +35,10 @@ const (
 var stepWords = map[Step]string{
 	OutsideRange: "the hash is outside " + StressRange,
 	NotInOnly:    "the name does not match " + StressOnly,
-	Denied:       "it is in " + ModeNamesNot,
-	NotAllowed:   "it is not in " + ModeNamesAllow,
+	Denied:       "it is in " + modeNamesNot,
+	NotAllowed:   "it is not in " + modeNamesAllow,
 	Listed:       "it is in " + ModeNames,
-	Unlisted:     "it is not in " + ModeNames + ", and " + ModeNamesOnly + " is set",
+	Unlisted:     "it is not in " + ModeNames + ", and " + modeNamesOnly + " is set",
 	LevelZero:    Stress + " is 0 or unset",
 	WeightZero:   "its weight is 0",
 	CheckAll:     "it stands after COUNT_VARN, and " + Stress + " is 2",
@@ -84,7 +84,7 @@ func (t *Table) at(level uint32) *Table {
 
 // ByLevel answers Enabled for any level, as cheaply as for the table's own.
 func (t *Table) ByLevel(method Method) func(level uint32, mode int) bool {
-	admitted, unstressed, checkAll, ordinary := t.Admits(method), t.at(0), t.at(checkAllLevel), t.at(1)
+	admitted, unstressed, checkAll, ordinary := t.admits(method), t.at(0), t.at(checkAllLevel), t.at(1)
 	return func(level uint32, mode int) bool {
 		table := ordinary
 		switch level {
@@ -107,10 +107,10 @@ func salt(mode catalog.Mode, scheme catalog.Scheme) uint32 {
 
 // listStep applies the lists of mode names, which match by substring.
 func listStep(name string, settings Settings) Step {
-	allow, listed := settings.Value(ModeNamesAllow), settings.Value(ModeNames)
-	exclusive, _ := parseInteger(settings.Value(ModeNamesOnly))
+	allow, listed := settings.Value(modeNamesAllow), settings.Value(ModeNames)
+	exclusive, _ := parseInteger(settings.Value(modeNamesOnly))
 	switch {
-	case strings.Contains(settings.Value(ModeNamesNot), name):
+	case strings.Contains(settings.Value(modeNamesNot), name):
 		return Denied
 	case allow != "" && !strings.Contains(allow, name):
 		return NotAllowed
@@ -154,9 +154,9 @@ func (t *Table) exclusion(method Method) Step {
 	return ""
 }
 
-// Admits reports whether JitStressRange and JitStressOnly let a method be
+// admits reports whether JitStressRange and JitStressOnly let a method be
 // stressed at all. The answer is the same in every round.
-func (t *Table) Admits(method Method) bool { return t.exclusion(method) == "" }
+func (t *Table) admits(method Method) bool { return t.exclusion(method) == "" }
 
 func (t *Table) roll(hash uint32, mode int) uint32 {
 	return (hash ^ t.salts[mode] ^ t.level) % fullWeight

@@ -17,7 +17,7 @@ func Narrow(settings Settings, method Method, modes []catalog.Mode, scheme catal
 		settings = settings.Override(Setting{Name: StressRegsRange, Value: hash})
 	}
 	table := NewTable(modes, scheme, settings, 0)
-	if !table.Admits(method) || table.level == 0 && settings.Value(ModeNames) == "" {
+	if !table.admits(method) || table.level == 0 && settings.Value(ModeNames) == "" {
 		return settings.InForce()
 	}
 	settings = settings.Override(Setting{Name: StressRange, Value: hash})
@@ -29,7 +29,7 @@ func Narrow(settings Settings, method Method, modes []catalog.Mode, scheme catal
 		}
 	}
 	if scheme == catalog.NameXor && len(allowed) > 0 {
-		settings = settings.Override(Setting{Name: ModeNamesAllow, Value: strings.Join(allowed, " ")})
+		settings = settings.Override(Setting{Name: modeNamesAllow, Value: strings.Join(allowed, " ")})
 	}
 	return settings.InForce()
 }

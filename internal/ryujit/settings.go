@@ -16,9 +16,9 @@ const (
 	StressRange    = "JitStressRange"
 	StressOnly     = "JitStressOnly"
 	ModeNames      = "JitStressModeNames"
-	ModeNamesOnly  = "JitStressModeNamesOnly"
-	ModeNamesNot   = "JitStressModeNamesNot"
-	ModeNamesAllow = "JitStressModeNamesAllow"
+	modeNamesOnly  = "JitStressModeNamesOnly"
+	modeNamesNot   = "JitStressModeNamesNot"
+	modeNamesAllow = "JitStressModeNamesAllow"
 )
 
 // Register stress is apart from the modes, and has a range of its own.
@@ -27,7 +27,7 @@ const (
 	StressRegsRange = "JitStressRegsRange"
 )
 
-var deciding = []string{Stress, StressRange, StressOnly, ModeNames, ModeNamesOnly, ModeNamesNot, ModeNamesAllow}
+var deciding = []string{Stress, StressRange, StressOnly, ModeNames, modeNamesOnly, modeNamesNot, modeNamesAllow}
 
 // spellings restores the letter case that Windows lets a user drop and that
 // other systems need.

@@ -30,16 +30,16 @@ func NameTraps(name string) []string {
 // Traps warns of settings that do not do what they seem to.
 func Traps(settings Settings, method Method, modes []catalog.Mode, scheme catalog.Scheme) []string {
 	traps := slices.Concat(levelTraps(settings.Value(Stress)), rangeTraps(settings.Value(StressRange)), onlyTraps(settings.Value(StressOnly), method))
-	for _, list := range []string{ModeNames, ModeNamesNot, ModeNamesAllow} {
+	for _, list := range []string{ModeNames, modeNamesNot, modeNamesAllow} {
 		traps = append(traps, listTraps(list, settings.Value(list), modes)...)
 	}
 	if settings.Value(ModeNames) != "" {
-		traps = append(traps, ModeNames+" forces every call site of its modes on, so it does not replay a run; "+ModeNamesAllow+" keeps the weights, and does")
-	} else if settings.Value(ModeNamesOnly) != "" {
-		traps = append(traps, ModeNamesOnly+" does nothing without "+ModeNames)
+		traps = append(traps, ModeNames+" forces every call site of its modes on, so it does not replay a run; "+modeNamesAllow+" keeps the weights, and does")
+	} else if settings.Value(modeNamesOnly) != "" {
+		traps = append(traps, modeNamesOnly+" does nothing without "+ModeNames)
 	}
-	if settings.Value(ModeNamesAllow) != "" && scheme == catalog.EnumXor {
-		traps = append(traps, ModeNamesAllow+" is applied here, but a JIT from before .NET 9 ignores it")
+	if settings.Value(modeNamesAllow) != "" && scheme == catalog.EnumXor {
+		traps = append(traps, modeNamesAllow+" is applied here, but a JIT from before .NET 9 ignores it")
 	}
 	for _, setting := range settings {
 		if winner := settings.Value(setting.Name); setting.Origin == COMPlus && setting.Decides() && winner != setting.Value {

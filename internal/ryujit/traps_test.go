@@ -82,7 +82,7 @@ func TestNarrowKeepsTheMethodsModesAndNoOtherMethods(t *testing.T) {
 				t.Fatalf("%s changed", modes[i].Name)
 			}
 		}
-		if after.Admits(Method{Hash: method.Hash + 1}) {
+		if after.admits(Method{Hash: method.Hash + 1}) {
 			t.Fatal("another method is stressed")
 		}
 	})

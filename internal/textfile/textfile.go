@@ -17,8 +17,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxLine is the longest line that Lines accepts.
-const MaxLine = 16 << 20
+// maxLine is the longest line that Lines accepts.
+const maxLine = 16 << 20
 
 // Decode returns the UTF-8 text in r.
 func Decode(r io.Reader) (io.Reader, error) {
@@ -84,7 +84,7 @@ func Lines(name string, r io.Reader, visit func(number int, line []byte) error) 
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	scanner := bufio.NewScanner(decoded)
-	scanner.Buffer(make([]byte, 64<<10), MaxLine)
+	scanner.Buffer(make([]byte, 64<<10), maxLine)
 	scanner.Split(splitLine)
 	number := 1
 	for ; scanner.Scan(); number++ {
@@ -93,7 +93,7 @@ func Lines(name string, r io.Reader, visit func(number int, line []byte) error) 
 		}
 	}
 	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("%s:%d: the line is over the limit of %d MiB", name, number, MaxLine>>20)
+		return fmt.Errorf("%s:%d: the line is over the limit of %d MiB", name, number, maxLine>>20)
 	}
 	if err := scanner.Err(); err != nil {
 		return fmt.Errorf("%s:%d: %w", name, number, err)

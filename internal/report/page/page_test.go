@@ -73,7 +73,7 @@ func variancesOf(benchmarks, runs int) measure.Variances {
 	all := measure.Variances{Warnings: []string{markup}}
 	for range benchmarks {
 		all.Benchmarks = append(all.Benchmarks, measure.Variance{
-			Name: markup, Runs: runs, Primary: trial.ElapsedSeconds, Metrics: metrics, Remarks: []string{markup}, Repro: markup,
+			Name: markup, Runs: runs, Primary: trial.ElapsedSeconds, Metrics: metrics, Remarks: []string{markup}, Reproduce: markup,
 			Failures: []measure.Failure{{Outcome: trial.Fail, Signature: markup, Runs: 1, Said: markup}},
 		})
 	}
@@ -82,7 +82,7 @@ func variancesOf(benchmarks, runs int) measure.Variances {
 
 func comparisonOf(benchmarks, runs int) measure.Comparison {
 	slower := measure.Result{
-		Name: markup, Explanation: markup, Repro: markup, Methods: []measure.MethodChange{{Method: markup}},
+		Name: markup, Explanation: markup, Reproduce: markup, Methods: []measure.MethodChange{{Method: markup}},
 		Sides: map[measure.Side]measure.SideInfo{measure.A: {Name: markup}, measure.B: {Name: markup + " B"}},
 		Difference: measure.Difference{
 			Metric: trial.ElapsedSeconds, Ratio: new(1.36), Interval: &stats.Interval{Low: 1.3, High: 1.4}, Verdict: stats.Slower,

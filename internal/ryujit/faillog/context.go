@@ -25,8 +25,8 @@ type Age struct {
 	Sign string
 }
 
-// Stressed reports whether the log gives any kind of stress.
-func (c Context) Stressed() bool { return c.Scenario.Name != "" || c.Settings.HasStress() }
+// stressed reports whether the log gives any kind of stress.
+func (c Context) stressed() bool { return c.Scenario.Name != "" || c.Settings.HasStress() }
 
 func (c Context) noted(note string) Context {
 	c.Notes = append(slices.Clip(c.Notes), note)

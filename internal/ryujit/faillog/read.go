@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// MaxFailures is the most distinct failures that are kept.
-	MaxFailures = 1000
+	// maxFailures is the most distinct failures that are kept.
+	maxFailures = 1000
 	// maxPiece is the length at which a line is read in pieces, as if wrapped.
 	maxPiece = 256 << 10
 )
@@ -24,7 +24,7 @@ const (
 // Log is what a log tells.
 type Log struct {
 	Failures []Failure
-	Omitted  int     // failures past MaxFailures
+	Omitted  int     // failures past maxFailures
 	Last     Context // the settings at the end
 }
 
@@ -142,7 +142,7 @@ func (r *reader) add(line int, assert Assert) {
 	key := failureKey{assert, settings}
 	if i, seen := r.index[key]; seen {
 		r.log.Failures[i].Count++
-	} else if len(r.index) == MaxFailures {
+	} else if len(r.index) == maxFailures {
 		r.log.Omitted++
 	} else {
 		r.index[key] = len(r.log.Failures)
@@ -181,12 +181,12 @@ func (f Failure) outranks(other Failure) bool {
 	if f.Complete != other.Complete {
 		return f.Complete
 	}
-	return f.Stressed() && len(other.Settings) == 0
+	return f.stressed() && len(other.Settings) == 0
 }
 
 // borrowLaterSettings serves a report that gives its settings below its failures.
 func borrowLaterSettings(failures []Failure, last Context) {
-	if !last.Stressed() || slices.ContainsFunc(failures, func(f Failure) bool { return f.Stressed() }) {
+	if !last.stressed() || slices.ContainsFunc(failures, func(f Failure) bool { return f.stressed() }) {
 		return
 	}
 	for i, failure := range failures {

@@ -116,11 +116,11 @@ func TestWrappedAtEveryWidth(t *testing.T) {
 
 func TestRepeatsAreCountedAndDistinctFailuresLimited(t *testing.T) {
 	var text strings.Builder
-	for i := range MaxFailures + 5 {
+	for i := range maxFailures + 5 {
 		fmt.Fprintf(&text, "Assertion failed 'x' in 'C:Same()' (IL size 1)\nAssertion failed 'x' in 'C:M%d()' (IL size 1)\n", i)
 	}
 	log := read(t, text.String())
-	if len(log.Failures) != MaxFailures || log.Omitted != 6 || log.Failures[0].Count != MaxFailures+5 || log.Failures[2].Line != 4 {
+	if len(log.Failures) != maxFailures || log.Omitted != 6 || log.Failures[0].Count != maxFailures+5 || log.Failures[2].Line != 4 {
 		t.Errorf("%d failures, %d omitted, the first %d times", len(log.Failures), log.Omitted, log.Failures[0].Count)
 	}
 }
@@ -148,7 +148,7 @@ func (r *repeater) Read(p []byte) (int, error) {
 func TestOneEnormousLineTakesLittleMemory(t *testing.T) {
 	filler := &repeater{text: strings.Repeat("=", 1<<16), times: 320}
 	log, err := Read(io.MultiReader(strings.NewReader("DOTNET_JitStress=2 "), filler, strings.NewReader(failureOf("M")+failureOf("N"))))
-	if err != nil || len(log.Failures) != 2 || log.Failures[1].Line != 2 || !log.Failures[0].Stressed() {
+	if err != nil || len(log.Failures) != 2 || log.Failures[1].Line != 2 || !log.Failures[0].stressed() {
 		t.Errorf("got %+v, %v", log.Failures, err)
 	}
 	if filler.heap > 8<<20 {
