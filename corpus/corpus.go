@@ -5,8 +5,8 @@
 //   - One name a line. Space around a name, blank lines, and lines that start
 //     with "# " are ignored.
 //   - A .NET JitDisasmSummary or JitDisasm log.
-//   - A HotSpot LogCompilation file. Its names are given as
-//     java.lang.String::indexOf(II)I.
+//   - A HotSpot LogCompilation file. The methods that were compiled, queued or
+//     inlined are given as java.lang.String::indexOf(II)I.
 //
 // A log may be mixed with a program's own output, and may end in mid-line.
 package corpus
@@ -64,12 +64,13 @@ func read(source string, r io.Reader) ([]string, error) {
 // list takes every line for a name until one shows that the text is a log.
 // From then on only the log's own lines count, the earlier ones included.
 type list struct {
-	source string
-	isLog  bool
-	names  []string
-	places map[uint64]int // by hash: a map of the names would hash them all again as it grew
-	listed []string       // the names that came from JitDisasm headers
-	fault  error          // the first name that is not text; a log may yet excuse it
+	source  string
+	isLog   bool
+	names   []string
+	places  map[uint64]int // by hash: a map of the names would hash them all again as it grew
+	listed  []string       // the names that came from JitDisasm headers
+	hotSpot compilationLog
+	fault   error // the first name that is not text; a log may yet excuse it
 }
 
 func (l *list) addLine(number int, line []byte) error {
@@ -84,7 +85,7 @@ func (l *list) addLine(number int, line []byte) error {
 		name, logged = summaryName(pasted)
 	}
 	if !logged {
-		name, logged = hotSpotName(line)
+		name, logged = l.hotSpot.name(line)
 	}
 	switch {
 	case logged && !l.isLog:

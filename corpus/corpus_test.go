@@ -44,6 +44,16 @@ OpenJDK 64-Bit Server VM
 <nmethod compile_id='3' compile_kind='osr' method='U \u00e9\ud835\udc65 ([Ljava/lang/String;)V' bytes='4'/>
 <task_queued compile_id='4' method='Spec it&apos;s (so) odd (I)I' bytes='4'/>
 <uncommon_trap method='U notCompiled ()V'/>
+<type id='1' name='int'/>
+<klass id='2' name='p.Q' flags='1'/>
+<klass id='3' name='[Lp.Q;' flags='1041'/>
+<method id='4' holder='2' name='inlined' return='2' arguments='1 3' flags='8' bytes='4'/>
+<method id='5' holder='2' name='onlyCalled' return='1' flags='8' bytes='400'/>
+<parse method='4'>
+<method id='4' holder='2' name='&lt;init&gt;' return='1' flags='8' bytes='4'/>
+<parse method='4' uses='1.0'>
+<method id='4' holder='2' name='unknownType' return='9' flags='8' bytes='4'/>
+<parse method='4'>
 <nmethod compile_id='5' method='U cut (I`
 )
 
@@ -52,12 +62,14 @@ func TestRead(t *testing.T) {
 		text string
 		want []string
 	}{
-		"list":         {"# title\n\n b \r\na\tz\rb\n#private\n", []string{"b", "a\tz", "#private"}},
-		"UTF-16":       {"\xff\xfea\x00\r\x00\n\x00\xe9\x00", []string{"a", "é"}},
-		"pasted":       {"12:00:01 ; Assembly listing for method P:A()\u00a0(Tier0)\n2:\u00a0JIT compiled P:B() [Tier0]", []string{"P:A()", "P:B()"}},
-		"summary":      {summaryLog, []string{"System.Buffers.ArrayPool`1[byte]:.cctor()", "C:IList<(int, int[])>.Add(int)", "P:Main()"}},
-		"listing":      {listingLog, []string{"P:Sum(int[]):int:this", "P:Unlisted()", "C:IDictionary<int, (int, int)>.Clear()", "P:Main()"}},
-		"compilations": {compilationLog, []string{"java.lang.Object::<init>()V", "U::é𝑥([Ljava/lang/String;)V", "Spec::it's (so) odd(I)I"}},
+		"list":    {"# title\n\n b \r\na\tz\rb\n#private\n", []string{"b", "a\tz", "#private"}},
+		"UTF-16":  {"\xff\xfea\x00\r\x00\n\x00\xe9\x00", []string{"a", "é"}},
+		"pasted":  {"12:00:01 ; Assembly listing for method P:A()\u00a0(Tier0)\n2:\u00a0JIT compiled P:B() [Tier0]", []string{"P:A()", "P:B()"}},
+		"summary": {summaryLog, []string{"System.Buffers.ArrayPool`1[byte]:.cctor()", "C:IList<(int, int[])>.Add(int)", "P:Main()"}},
+		"listing": {listingLog, []string{"P:Sum(int[]):int:this", "P:Unlisted()", "C:IDictionary<int, (int, int)>.Clear()", "P:Main()"}},
+		"compilations": {compilationLog, []string{
+			"java.lang.Object::<init>()V", "U::é𝑥([Ljava/lang/String;)V", "Spec::it's (so) odd(I)I", "p.Q::inlined(I[Lp/Q;)Lp/Q;", "p.Q::<init>()I",
+		}},
 	} {
 		got, err := corpus.Read(strings.NewReader(test.text))
 		if diff := cmp.Diff(test.want, got); diff != "" || err != nil {
