@@ -168,16 +168,21 @@ func (l *ledger) timeout() time.Duration {
 // If the program printed other output by itself as often as the rounds did,
 // so many runs would show that 98 times in 100.
 func (l *ledger) baselinesWanted() int {
-	wanted, mismatches := firstBaselines, 0
-	for _, run := range l.rounds {
-		if run.Outcome == trial.Mismatch {
-			mismatches++
-		} else if run.Outcome != trial.Pass {
-			wanted = firstBaselines + 2
-		}
+	wanted, mismatches := firstBaselines, l.count(trial.Mismatch)
+	if l.count(trial.Pass)+mismatches < len(l.rounds) {
+		wanted = firstBaselines + 2
 	}
 	if mismatches > 0 && !outputVaries(l.baselines) {
 		wanted = min(firstBaselines+4*len(l.rounds)/mismatches, mostBaselines)
 	}
 	return wanted
+}
+
+func (l *ledger) count(outcome trial.Outcome) (rounds int) {
+	for _, run := range l.rounds {
+		if run.Outcome == outcome {
+			rounds++
+		}
+	}
+	return rounds
 }

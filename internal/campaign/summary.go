@@ -141,6 +141,7 @@ func (t *TestSummary) describeBaseline(baselines []finished) {
 	var seconds []float64
 	failed := 0
 	for _, run := range baselines {
+		t.addNotes(run.Notes...)
 		if run.Outcome == trial.Pass {
 			seconds = append(seconds, run.Metrics[trial.ElapsedSeconds])
 		} else {

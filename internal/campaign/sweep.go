@@ -178,10 +178,7 @@ func detail(baseline *trial.Baseline, seen trial.Observation) string {
 		return baseline.Difference(seen.Stdout)
 	}
 	if seen.Fatal != nil {
-		return ""
+		return seen.Fatal.Detail
 	}
-	if said := seen.Stderr.Last(8); said != "" {
-		return said
-	}
-	return seen.Stdout.Last(8)
+	return seen.Excerpt(8)
 }

@@ -10,7 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -44,7 +46,7 @@ func (t *testRun) establishBaseline(ctx context.Context, planned plan) error {
 			t.Command.ExpectExit, seen.Outcome = dotnetTestSuccess, trial.Pass
 		}
 		if seen.Outcome != trial.Pass {
-			return baselineError(seen)
+			return t.baselineError(seen)
 		}
 		if first {
 			if err := t.record(entry{Test: t.test, Plan: &planned}); err != nil {
@@ -55,7 +57,7 @@ func (t *testRun) establishBaseline(ctx context.Context, planned plan) error {
 			return err
 		}
 	}
-	t.Request.Baseline, t.Request.ListMethods = t.ledger.baseline(), true
+	t.Request.Baseline = t.ledger.baseline()
 	t.Request.Timeout = cmp.Or(t.Request.Timeout, t.ledger.timeout())
 	if t.Request.Methods == nil {
 		t.Request.Methods = t.ledger.listedMethods()
@@ -63,12 +65,12 @@ func (t *testRun) establishBaseline(ctx context.Context, planned plan) error {
 	return nil
 }
 
-func baselineError(seen trial.Observation) error {
-	remedy := "if the JIT is the suspect, try: jitstress reduce --cure -- CMD"
+func (t *testRun) baselineError(seen trial.Observation) error {
+	problem := fmt.Sprintf("with no stress, the target does not pass (%s)", seen.Signature())
 	if seen.Outcome == trial.Fail && seen.Reason == "" {
-		remedy = fmt.Sprintf("if that is success, add --expect-exit %d; %s", seen.ExitCode, remedy)
+		problem += fmt.Sprintf("; if that is success, add --expect-exit %d", seen.ExitCode)
 	}
-	return fmt.Errorf("with no stress, the target does not pass (%s); %s", seen.Signature(), strings.TrimSpace(remedy+"\n"+detail(nil, seen)))
+	return fmt.Errorf("%s\nIf the JIT is the suspect, try:\n  %s", strings.TrimSpace(problem+"\n"+detail(nil, seen)), t.Command.CureLine(t.Request.Timeout))
 }
 
 func (t *testRun) recordBaseline(seen trial.Observation) error {
@@ -84,6 +86,9 @@ func (t *testRun) recordBaseline(seen trial.Observation) error {
 // runControls makes more unstressed runs after a failure. They run in parallel
 // as the rounds did, so that a clash between copies of the target shows too.
 func (t *testRun) runControls(ctx context.Context) error {
+	if err := t.runNeutral(ctx); err != nil {
+		return err
+	}
 	for len(t.ledger.baselines) < t.ledger.baselinesWanted() {
 		group, ctx := errgroup.WithContext(ctx)
 		for range min(t.Jobs, t.ledger.baselinesWanted()-len(t.ledger.baselines)) {
@@ -100,6 +105,23 @@ func (t *testRun) runControls(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// runNeutral checks whether an output that differed is one that a correct
+// runtime may change. If so, the run counts as a baseline that varied.
+func (t *testRun) runNeutral(ctx context.Context) error {
+	mode := t.Runtime.Info().Neutral
+	if mode == nil || t.ledger.count(trial.Mismatch) == 0 || outputVaries(t.ledger.baselines) || len(t.ledger.baselines) >= t.ledger.baselinesWanted() {
+		return nil
+	}
+	stress := trial.Stress{Modes: []catalog.Mode{*mode}, Pairs: []selection.Pair{{Mode: mode.Name}}}
+	seen, err := t.Harness.Run(ctx, harness.Request{Stress: stress, Timeout: t.Request.Timeout})
+	// A wrapper may hide an option that clashes with the mode, which is no reason to stop.
+	if err != nil || seen.Outcome != trial.Pass || !t.Request.Baseline.Differs(seen.Stdout) {
+		return ctx.Err()
+	}
+	seen.Applied, seen.Notes = nil, []string{mode.Description}
+	return t.recordBaseline(seen)
 }
 
 func (t *testRun) runRounds(parent context.Context, todo []uint64) error {
@@ -146,7 +168,7 @@ func (t *testRun) runRound(ctx context.Context, round uint64) (newFailure string
 		folder = t.failureFolder(round)
 		return filepath.Join(t.Dir, folder)
 	}
-	seen, err := t.Harness.Run(ctx, request)
+	seen, err := t.runTellingSlowFromHung(ctx, request)
 	if err == nil && folder != "" {
 		err = t.Repro(t.Names, request, seen).Write(filepath.Join(t.Dir, folder, trial.ReproName))
 	}

@@ -57,6 +57,8 @@ type Mode struct {
 	// Optimizer marks a process-wide mode that acts only inside the optimising
 	// compiler, so that reduce can confine it to single methods.
 	Optimizer bool `toml:"optimizer" json:"optimizer,omitempty"`
+	// Slow marks a mode that can slow a correct program past any derived timeout.
+	Slow bool `toml:"slow" json:"slow,omitempty"`
 
 	// A per-method HotSpot mode is CompileCommand lines, in which {method}
 	// stands for the method, and members of a compiler directive.

@@ -102,18 +102,27 @@ type targetFlags struct {
 func (f *targetFlags) register(cmd *cobra.Command) {
 	f.registerForRepro(cmd)
 	f.registerSeed(cmd)
+	f.registerRuntime(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.runtime, "runtime", "", "`runtime` behind a wrapper such as mvn: "+strings.Join(adapterNames(), ", "))
 	flags.StringArrayVar(&f.metrics, "metric", nil, "read a metric from the output: `NAME=REGEX`, with a group around the number")
 	flags.BoolVar(&f.noStress, "no-stress", false, "draw no modes; apply only what is forced")
+}
+
+func (f *targetFlags) registerRuntime(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.runtime, "runtime", "", "`runtime` behind a wrapper such as mvn: "+strings.Join(adapterNames(), ", "))
 	_ = cmd.RegisterFlagCompletionFunc("runtime", cobra.FixedCompletions(adapterNames(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 // registerForRepro adds the flags that can adjust a stored run.
 func (f *targetFlags) registerForRepro(cmd *cobra.Command) {
 	f.registerModes(cmd)
+	f.registerLaunch(cmd)
+	cmd.Flags().StringVar(&f.corpus, "corpus", "", "`file` that lists the methods, which saves HotSpot's extra run")
+}
+
+// registerLaunch adds the flags that every command that runs a target takes.
+func (f *targetFlags) registerLaunch(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.corpus, "corpus", "", "`file` that lists the methods, which saves HotSpot's extra run")
 	flags.StringArrayVar(&f.env, "env", nil, "set `NAME=value` for the target")
 	flags.StringArrayVar(&f.force, "force", nil, "turn on `MODE[=PATTERN]`; * in a pattern matches anything")
 	flags.StringArrayVar(&f.forbid, "forbid", nil, "turn off `MODE[=PATTERN]`")

@@ -16,20 +16,18 @@ func (a *app) methodsCommand() *cobra.Command {
 		Use:   "methods [flags] -- CMD...",
 		Short: "List the methods that a target compiles",
 		Long: `Run a target once with no stress, and print the names of its methods as they are hashed,
-sorted, one a line. That is a corpus, for --corpus.`,
-		Example: `  jitstress methods -- java -cp classes App > methods.txt`,
+sorted, one a line. That is a corpus, for --corpus. A forced mode, such as Xbatch, can
+bring more methods to light.`,
+		Example: `  jitstress methods -- java -cp classes App > methods.txt
+  jitstress methods --force Xbatch --runtime hotspot -- mvn -q test`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			command, err := flags.command(args)
-			if err != nil {
-				return err
-			}
 			flags.noStress = true
-			s, err := a.probeSubject(cmd.Context(), &flags, command)
+			s, err := a.openSubject(cmd.Context(), &flags, args)
 			if err != nil {
 				return err
 			}
 			defer s.Close()
-			methods, seen, err := s.listMethods(cmd.Context())
+			methods, seen, err := s.listMethods(cmd.Context(), s.request)
 			if err != nil {
 				return err
 			}
@@ -50,7 +48,9 @@ sorted, one a line. That is a corpus, for --corpus.`,
 			return finding(seen.Outcome != trial.Pass)
 		},
 	}
-	flags.register(cmd)
+	flags.registerModes(cmd)
+	flags.registerRuntime(cmd)
+	flags.registerLaunch(cmd)
 	cmd.Flags().SetInterspersed(false)
 	return cmd
 }

@@ -26,14 +26,14 @@ func (a *app) modesCommand() *cobra.Command {
 		},
 	}
 	flags.registerModes(cmd)
-	cmd.Flags().StringVar(&flags.runtime, "runtime", "", "`runtime` behind a wrapper such as mvn")
+	flags.registerRuntime(cmd)
 	cmd.Flags().SetInterspersed(false)
 	return cmd
 }
 
 func (a *app) listModes(ctx context.Context, flags *targetFlags, args []string) (report.Modes, error) {
 	if len(args) == 0 {
-		modes, err := catalog.Load(cmp.Or(flags.modes, flags.runtime, "ryujit"))
+		modes, err := catalog.Load(cmp.Or(flags.modes, flags.runtime, catalog.RyuJIT))
 		if err != nil {
 			return report.Modes{}, err
 		}

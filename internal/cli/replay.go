@@ -21,7 +21,8 @@ func (a *app) replayCommand() *cobra.Command {
 		Use:   "replay [flags] REPRO [-- CMD...]",
 		Short: "Rerun a stored failure",
 		Long: `Apply exactly the stress that a repro file lists, and judge the run against the baseline
-that it stores. Give another command to check a fix on a new build. Exits 1 if the run fails.`,
+that it stores. Give another command to check a fix on a new build. Exits 1 if the run fails,
+in the stored way or in another.`,
 		Example: `  jitstress replay found/failures/round-3/repro.json
   jitstress replay found/failures/round-3/repro.json -- build/jdk/bin/java -cp classes App`,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -44,7 +44,7 @@ func (a *app) supplyMethods(ctx context.Context, f *targetFlags, s *subject) (er
 		s.request.Methods = s.catalog.Names.ApplyAll(s.request.Methods)
 	default:
 		a.note("running the target once to list its methods; --corpus FILE saves this run")
-		s.request.Methods, _, err = s.listMethods(ctx)
+		s.request.Methods, _, err = s.listMethods(ctx, harness.Request{Timeout: s.request.Timeout})
 	}
 	if err != nil {
 		s.Close()
@@ -131,11 +131,21 @@ func (s *subject) lacksMethods() bool {
 	return s.Runtime.Info().NeedsMethods && s.request.Methods == nil && s.request.Stress.DecidesMethods()
 }
 
-// listMethods runs the target unstressed.
-func (s *subject) listMethods(ctx context.Context) ([]string, trial.Observation, error) {
-	seen, err := s.Run(ctx, harness.Request{Timeout: s.request.Timeout, ListMethods: true})
-	if err == nil && seen.Methods == nil && seen.Outcome != trial.Timeout {
-		err = fmt.Errorf("this %s target listed no methods; if it wraps a runtime, name that with --runtime", s.Command.Runtime)
+// listMethods runs the target for the names of its methods.
+func (s *subject) listMethods(ctx context.Context, request harness.Request) ([]string, trial.Observation, error) {
+	request.ListMethods = true
+	seen, err := s.Run(ctx, request)
+	if err != nil || seen.Methods != nil || seen.Outcome == trial.Timeout {
+		return seen.Methods, seen, err
 	}
-	return seen.Methods, seen, err
+	cause := "check that the command starts that runtime and runs long enough to compile something"
+	switch {
+	case seen.Outcome != trial.Pass:
+		cause = strings.TrimSpace(fmt.Sprintf("it did not pass (%s)\n%s", seen.Signature(), seen.Stderr.Last(5)))
+	case s.Command.Runtime == "generic":
+		cause = "if it wraps a runtime, name that with --runtime"
+	case s.Command.Runtime == "v8":
+		cause = "Node does not name them, and its modes are all process-wide"
+	}
+	return nil, seen, fmt.Errorf("this %s target listed no methods; %s", s.Command.Runtime, cause)
 }

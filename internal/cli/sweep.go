@@ -190,8 +190,12 @@ func (a *app) runSweep(ctx context.Context, f *sweepFlags, sweep *campaign.Sweep
 	if i := slices.IndexFunc(summary.Tests, func(t campaign.TestSummary) bool { return t.Problem != "" }); i >= 0 {
 		return fmt.Errorf("%s could not be swept: %s", summary.Tests[i].Name, summary.Tests[i].Problem)
 	}
-	if summary.RoundsRun == 0 && f.budget > 0 {
+	switch {
+	case summary.RoundsRun > 0:
+	case f.budget > 0 && (sweep.Rounds == 0 || uint64(sweep.Shard) < sweep.Rounds):
 		return errors.New("the budget ended before any round ran; raise --budget")
+	default: // no error, so that the spare job of an array does not fail it
+		a.note("shard %d/%d has no round to run, since there are fewer rounds than shards; add --rounds %[2]d or use fewer shards", sweep.Shard, sweep.Shards)
 	}
 	return nil
 }

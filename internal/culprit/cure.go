@@ -34,7 +34,7 @@ func (s *Search) Cure(ctx context.Context) (Finding, error) {
 		return !mode.Cure || mode.Scope != catalog.PerMethod
 	})
 	if len(modes) == 0 {
-		return Finding{}, errors.New("--cure needs a per-method mode marked cure = true that this runtime can apply; name the runtime with --runtime, or a catalog with --modes")
+		return Finding{}, s.nothingToCureWith()
 	}
 	// The mode that masks the most others takes the most away.
 	slices.SortStableFunc(modes, func(a, b catalog.Mode) int { return cmp.Compare(len(b.Masks), len(a.Masks)) })
@@ -67,6 +67,17 @@ func (s *Search) Cure(ctx context.Context) (Finding, error) {
 		err = nil
 	}
 	return f, err
+}
+
+func (s *Search) nothingToCureWith() error {
+	const needs = "--cure de-optimises single methods"
+	switch all := s.Request.Stress.Modes; {
+	case len(all) == 0:
+		return fmt.Errorf("%s, and this %s target has no modes; name its runtime with --runtime, or a catalog with --modes", needs, s.Harness.Command.Runtime)
+	case !slices.ContainsFunc(all, func(mode catalog.Mode) bool { return mode.Scope == catalog.PerMethod }):
+		return fmt.Errorf("%s, and every mode of this %s target is process-wide; try them one at a time with jitstress run --no-stress --force MODE", needs, s.Harness.Command.Runtime)
+	}
+	return fmt.Errorf("%s, and the catalog marks no per-method mode with cure = true; mark those that turn an optimisation off", needs)
 }
 
 // with adds a mode on some methods to whatever the user forced.

@@ -2,7 +2,6 @@ package culprit
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/harness"
@@ -40,15 +39,8 @@ func (s *Search) plainCommand(ctx context.Context, stress trial.Stress, accepts 
 			return "", err
 		}
 		if accepted {
-			return inFolder(command.Dir) + shell.Command(command.Env, command.Args), nil
+			return command.EnterFolder() + shell.Command(command.Env, command.Args), nil
 		}
 	}
 	return "", nil
-}
-
-func inFolder(dir string) string {
-	if here, _ := os.Getwd(); dir == "" || dir == here {
-		return ""
-	}
-	return shell.Join("cd", dir) + " && "
 }

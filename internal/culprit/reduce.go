@@ -37,8 +37,8 @@ func (s *Search) Reduce(ctx context.Context, repro trial.Repro) (Finding, error)
 	case errors.Is(err, reduce.ErrNeverFails):
 		return Finding{}, s.neverFailed(repro.Signature)
 	case errors.Is(err, reduce.ErrNeedsNothing):
-		return Finding{}, fmt.Errorf("with no stress at all, %d of %d runs failed in the same way; to find the method, try: jitstress reduce --cure -- CMD",
-			result.Failures, result.Trials)
+		return Finding{}, fmt.Errorf("with no stress at all, %d of %d runs failed in the same way; to find the method, try:\n  %s",
+			result.Failures, result.Trials, s.Harness.Command.CureLine(s.Request.Timeout))
 	}
 	repro.Stress, repro.RuntimeVersion = only(result.Items), s.Harness.Runtime.Info().Version
 	f := Finding{Signature: repro.Signature, Minimal: result.Minimal, Failures: result.Failures, Trials: result.Trials, Repro: repro}

@@ -18,7 +18,7 @@ const dearestMethods = 5
 type Run struct {
 	Outcome        trial.Outcome      `json:"outcome"`
 	Signature      string             `json:"signature,omitempty"`
-	ExitCode       int                `json:"exit_code"`
+	ExitCode       *int               `json:"exit_code,omitempty"` // absent after a signal
 	Runtime        string             `json:"runtime"`
 	RuntimeVersion string             `json:"runtime_version,omitempty"`
 	GC             string             `json:"gc,omitempty"`
@@ -34,11 +34,18 @@ type Run struct {
 
 // NewRun describes an observation.
 func NewRun(seen trial.Observation, stress trial.Stress) Run {
-	return Run{
-		Outcome: seen.Outcome, Signature: seen.Signature(), ExitCode: seen.ExitCode, GC: seen.GC,
+	run := Run{
+		Outcome: seen.Outcome, Signature: seen.Signature(), GC: seen.GC,
 		Seed: stress.Seed, Round: stress.Round, Metrics: seen.Metrics, Costs: seen.Costs,
 		Applied: append([]selection.Pair{}, seen.Applied...), Notes: seen.Notes,
 	}
+	if seen.ExitCode != -1 {
+		run.ExitCode = &seen.ExitCode
+	}
+	if seen.Fatal != nil && seen.Fatal.Detail != "" {
+		run.Notes = append(slices.Clip(run.Notes), seen.Fatal.Detail)
+	}
+	return run
 }
 
 // WriteText writes the summary that follows a target's own output.

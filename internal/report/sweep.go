@@ -85,8 +85,10 @@ func writeSweptTest(w io.Writer, t campaign.TestSummary) {
 			measured(r.Metrics, trial.JITSeconds), measured(r.Metrics, trial.GCCount), fmt.Sprint(r.Pairs), strings.Join(r.Process, " "),
 		})
 	}
-	Table(w, "", rows)
-	writeReach(w, t.Coverage)
+	if len(rounds) > 0 {
+		Table(w, "", rows)
+		writeReach(w, t.Coverage)
+	}
 	writeNotes(w, TestNotes(t))
 }
 

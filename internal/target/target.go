@@ -42,6 +42,10 @@ type Info struct {
 	// Steadying names, for a metric, the settings that make it repeat better.
 	Steadying map[string]string
 	Notes     []string
+	// Neutral, if set, is a process-wide mode that is no stress, but changes what
+	// the language leaves unspecified in the way that some modes do. Its
+	// description says what that is.
+	Neutral *catalog.Mode
 }
 
 // Run is the request for one run.

@@ -2,6 +2,14 @@
 // how a failure is told from another, and how it is stored for a rerun.
 package trial
 
+import (
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/jitstress/jitstress/internal/shell"
+)
+
 // Command is a target as the user gave it, with how its output is read.
 type Command struct {
 	Args []string `json:"args"`
@@ -19,4 +27,34 @@ type Command struct {
 	FailOutput []string `json:"fail_output,omitempty"`
 	// FailIf holds conditions on metrics, such as "gc_count > 1000".
 	FailIf []string `json:"fail_if,omitempty"`
+}
+
+// EnterFolder starts a shell line that has to run in the command's folder.
+func (c Command) EnterFolder() string {
+	if here, _ := os.Getwd(); c.Dir == "" || c.Dir == here {
+		return ""
+	}
+	return shell.Join("cd", c.Dir) + " && "
+}
+
+// CureLine is the shell line that looks for a cure for the command.
+func (c Command) CureLine(timeout time.Duration) string {
+	words := []string{"jitstress", "reduce", "--cure", "--runtime", c.Runtime}
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			words = append(words, flag, value)
+		}
+	}
+	add("--env", c.Env...)
+	add("--metric", c.Metrics...)
+	add("--ignore-output", c.IgnoreOutput...)
+	add("--fail-output", c.FailOutput...)
+	add("--fail-if", c.FailIf...)
+	if c.ExpectExit != 0 {
+		add("--expect-exit", strconv.Itoa(c.ExpectExit))
+	}
+	if timeout > 0 {
+		add("--timeout", timeout.String())
+	}
+	return c.EnterFolder() + shell.Join(append(append(words, "--"), c.Args...)...)
 }

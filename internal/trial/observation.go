@@ -59,7 +59,9 @@ type Observation struct {
 // Fatal is a runtime's account of its own crash, without addresses or ids.
 type Fatal struct {
 	Cause string // a signal or an assertion
-	Where string // the failing frame, or the method being compiled
+	Where string // the failing frame, or failing that the method being compiled
+	// Detail helps a reader, but may differ between crashes with one cause.
+	Detail string
 }
 
 // MethodCost is what compiling one method cost, over all its compilations.

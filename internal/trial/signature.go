@@ -12,6 +12,8 @@ var (
 	complaint = regexp.MustCompile(`(?im)^.*(exception|error\b|assert|panic|fatal|abort).*$`)
 	// thrown is the type of an exception, whose message often holds a wrong value.
 	thrown = regexp.MustCompile(`[\w.$]*\w(Exception|Error)\b`)
+	// thrownFirst is such a type at the top of a stack trace.
+	thrownFirst = regexp.MustCompile(`(?m)^\w+\.` + thrown.String())
 	// incidental is what differs between runs of one failure: addresses, ids and values.
 	incidental = regexp.MustCompile(`0[xX][0-9a-fA-F]+|\b[0-9a-fA-F]*\d[0-9a-fA-F]*\b`)
 )
@@ -39,15 +41,9 @@ func (o Observation) Signature() string {
 	return string(o.Outcome) + ": " + detail
 }
 
-// complaint takes the last complaint that begins a message on standard error.
-// Earlier ones are often warnings that a passing run prints too.
+// complaint is what tells one failure's message from another's.
 func (o Observation) complaint() string {
-	line := ""
-	for _, match := range complaint.FindAllString(o.Stderr.Head+"\n"+o.Stderr.Tail, -1) {
-		if strings.TrimLeft(match, " \t") == match || line == "" {
-			line = match
-		}
-	}
+	line, _, _ := strings.Cut(o.fromComplaint(), "\n")
 	if line == "" {
 		return ""
 	}
@@ -55,4 +51,32 @@ func (o Observation) complaint() string {
 		return ", " + name
 	}
 	return fmt.Sprintf(", %.*s", maxComplaint, strings.TrimSpace(incidental.ReplaceAllString(line, "N")))
+}
+
+// fromComplaint returns the output from the last complaint that begins a message
+// on standard error. Earlier ones are often warnings that a passing run prints too.
+// With none, it starts at the first stack trace on standard output, where test
+// runners put them.
+func (o Observation) fromComplaint() string {
+	said, from := o.Stderr.Head+"\n"+o.Stderr.Tail, ""
+	for _, match := range complaint.FindAllStringIndex(said, -1) {
+		if rest := said[match[0]:]; strings.TrimLeft(rest, " \t") == rest || from == "" {
+			from = rest
+		}
+	}
+	printed := o.Stdout.Head + "\n" + o.Stdout.Tail
+	if match := thrownFirst.FindStringIndex(printed); from == "" && match != nil {
+		return printed[match[0]:]
+	}
+	return from
+}
+
+// Excerpt returns up to n lines in which the target says what went wrong, or
+// else its last.
+func (o Observation) Excerpt(n int) string {
+	if from := o.fromComplaint(); from != "" {
+		lines := strings.Split(strings.TrimRight(from, "\r\n"), "\n")
+		return strings.Join(lines[:min(n, len(lines))], "\n")
+	}
+	return cmp.Or(o.Stderr.Last(n), o.Stdout.Last(n))
 }

@@ -27,6 +27,17 @@ func TestSignaturesGroupWhatIsTheSameFailure(t *testing.T) {
 	}
 }
 
+func TestATestRunnersExceptionOnStandardOutputTellsFailuresApart(t *testing.T) {
+	const junit = "JUnit version 4\ncaught a.BenignException\n1) deep(a.B)\njava.lang.StackOverflowError\n\tat a.B.f"
+	seen := Observation{Outcome: Fail, ExitCode: 1, Stdout: Output{Head: junit}}
+	if got, want := seen.Signature(), "fail: exit code 1, java.lang.StackOverflowError"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := seen.Excerpt(1); got != "java.lang.StackOverflowError" {
+		t.Errorf("the excerpt starts at %q", got)
+	}
+}
+
 func TestConditions(t *testing.T) {
 	for operator, want := range map[string][3]bool{
 		"<": {true, false, false}, "<=": {true, true, false}, "==": {false, true, false},

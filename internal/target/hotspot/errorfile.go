@@ -14,6 +14,7 @@ var (
 	compileTask   = regexp.MustCompile(`Current CompileTask:\s+(\w+):.*? (\S+::\S+)`)
 	compiledFrame = regexp.MustCompile(`# Problematic frame:\s+# [Jj] +(?:\d+%? +\w* +)?(\S+\(\S*\)[^\s+]+)`)
 	nativeFrame   = regexp.MustCompile(`# Problematic frame:\s+# \w +(.*)`)
+	nativeSymbol  = regexp.MustCompile(`# Problematic frame:\s+# V +\[.*?\] +([^\s(+]+)`)
 	offset        = regexp.MustCompile(` ?\+?0x[0-9a-f]+`)
 )
 
@@ -31,7 +32,14 @@ func parseFatal(log string) *trial.Fatal {
 		return nil
 	}
 	if match := compileTask.FindStringSubmatch(log); match != nil {
-		fatal.Where = "in " + match[1] + " compiling " + catalog.HotSpotNames.Apply(match[2])
+		// One fault of a compiler shows in many methods, and in whichever inlines them.
+		task := match[1] + " compiling " + catalog.HotSpotNames.Apply(match[2])
+		fatal.Where, fatal.Detail = "in "+match[1], "the crash was in "+task
+		if symbol := nativeSymbol.FindStringSubmatch(log); symbol != nil {
+			fatal.Where += ", " + symbol[1]
+		} else if !fatalInternal.MatchString(log) {
+			fatal.Where, fatal.Detail = "in "+task, ""
+		}
 	} else if match := compiledFrame.FindStringSubmatch(log); match != nil {
 		fatal.Where = "in " + catalog.HotSpotNames.Apply(match[1])
 	} else if match := nativeFrame.FindStringSubmatch(log); match != nil {

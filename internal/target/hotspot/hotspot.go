@@ -24,6 +24,13 @@ const oldestRelease = 17
 // optionVariables are read by the JVM or its launcher.
 var optionVariables = []string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
 
+// otherCollector shows output that depends on identity hash codes. They repeat
+// from run to run, but on JDK 17 those of G1 differ from the other collectors'.
+var otherCollector = catalog.Mode{
+	Name: "OtherCollector", Scope: catalog.ProcessWide, Args: []string{"-XX:+UseSerialGC"},
+	Description: "the output changes with -XX:+UseSerialGC alone, as it does if it depends on identity hash codes",
+}
+
 type jvm struct {
 	command trial.Command
 	// direct is set when the command is java itself, and so takes options on
@@ -118,6 +125,9 @@ func (j *jvm) Info() target.Info {
 	if level := j.user.value("TieredStopAtLevel"); level != "" && level != "4" {
 		info.Notes = append(info.Notes, "the command's -XX:TieredStopAtLevel keeps C2 from running, and most modes stress C2")
 	}
+	if j.Lacks(otherCollector) == "" {
+		info.Neutral = &otherCollector
+	}
 	return info
 }
 
@@ -125,7 +135,7 @@ func (j *jvm) Lacks(mode catalog.Mode) string {
 	switch {
 	case mode.Scope == catalog.PerMethod && len(mode.CompileCommands) == 0 && mode.Directive == "":
 		return "a per-method HotSpot mode needs compile_commands or a directive"
-	case (mode.Scope == catalog.PerMethod || mode.Optimizer) && slices.Contains(j.user, "-Xint"):
+	case (mode.Scope == catalog.PerMethod || mode.Optimizer || slices.Contains(mode.Args, "-Xcomp")) && slices.Contains(j.user, "-Xint"):
 		return "the command's -Xint turns the compilers off"
 	case mode.Directive != "" && j.user.sets("CompilerDirectivesFile"):
 		return "the command has a -XX:CompilerDirectivesFile of its own"

@@ -60,6 +60,10 @@ func (j *jvm) observingOptions(run target.Run) []string {
 		"-XX:+PerfDataSaveToFile", "-XX:PerfDataSaveFile=" + in("counters-%p.bin"),
 		"-XX:-CreateCoredumpOnCrash", "-XX:ErrorFile=" + in("hs_err-%p.log"), "-XX:ReplayDataFile=" + in("replay-%p.log"),
 	}
+	// Warnings have a time stamp, and a collector that a mode chose may add some.
+	if !slices.ContainsFunc(j.user, func(option string) bool { return strings.HasPrefix(option, "-Xlog") }) {
+		options = append(options, "-Xlog:all=off:stdout", "-Xlog:all=warning:stderr")
+	}
 	if run.ListMethods {
 		options = append(options, "-XX:+LogCompilation")
 	}
