@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,9 +55,8 @@ func (f *measureFlags) check(fewestRuns, mostRuns int) error {
 		return fmt.Errorf("--warmup %d: use 0 or more", f.warmup)
 	}
 	for _, path := range []string{f.exportGo, f.exportCSV} {
-		folder := filepath.Dir(path)
-		if _, err := os.Stat(folder); err != nil && folder != filepath.Clean(f.out) {
-			return fmt.Errorf("cannot export to %s: %w", path, err)
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return fmt.Errorf("cannot export to %s, which is a folder; name a file", path)
 		}
 	}
 	return nil

@@ -26,9 +26,6 @@ func CompareFiles(before, after results.File, by Criterion) (Comparison, error) 
 	if len(pairs) == 0 {
 		return Comparison{}, fmt.Errorf("no benchmark is in both files: the first has %s, and the second %s", someOf(onlyBefore), someOf(onlyAfter))
 	}
-	for i := range pairs {
-		pairs[i].Old.GC, pairs[i].New.GC = cmp.Or(pairs[i].Old.GC, before.GC), cmp.Or(pairs[i].New.GC, after.GC)
-	}
 	c, err := comparePairs(pairs, by)
 	for _, warning := range slices.Concat(before.Warnings, after.Warnings) {
 		c.warn(warning)
@@ -184,7 +181,7 @@ type Variances struct {
 func VariancesOf(file results.File) Variances {
 	all := Variances{Warnings: file.Warnings}
 	for _, benchmark := range file.Benchmarks {
-		v := Variance{Name: benchmark.Name, GC: cmp.Or(benchmark.GC, file.GC), Failures: importedFailures(benchmark), Metrics: map[string]Metric{}}
+		v := Variance{Name: benchmark.Name, GC: benchmark.GC, Failures: importedFailures(benchmark), Metrics: map[string]Metric{}}
 		v.Runs = importedSide(benchmark).Runs
 		var stated []string
 		for _, metric := range benchmark.Metrics {
@@ -204,7 +201,7 @@ func VariancesOf(file results.File) Variances {
 			}
 		}
 		// The time of one operation says nothing about how long a process needs.
-		if elapsed, _ := benchmark.Metric(trial.ElapsedSeconds); elapsed.Unit == "s" && benchmark.Failed == 0 {
+		if elapsed, _ := benchmark.Metric(trial.ElapsedSeconds); elapsed.WholeProcess && benchmark.Failed == 0 {
 			v.TimeoutSeconds = safeTimeout(v.Metrics[trial.ElapsedSeconds].Summary)
 		}
 		v.Remarks = append(v.remarks(), stated...)

@@ -104,7 +104,7 @@ func bdnFile(format string, cases []*bdnCase) File {
 	removed := 0
 	for _, c := range cases {
 		b := Benchmark{id: identity{c.class, c.title(), c.jobName(varying)}, GC: c.collector()}
-		elapsed := Metric{Name: trial.ElapsedSeconds, Unit: "s/op"}
+		elapsed := Metric{Name: trial.ElapsedSeconds}
 		launches := slices.DeleteFunc(c.launches, func(launch []float64) bool { return len(launch) == 0 })
 		switch {
 		case len(launches) >= enoughProcesses:
@@ -151,7 +151,7 @@ func varyingKeys(all []map[string]string) []string {
 
 // bdnCollections makes the metric of one generation, scaled as BenchmarkDotNet shows it.
 func bdnCollections(generation int, per1000 float64, events int) Metric {
-	metric := stated(fmt.Sprintf("%s_gen%d", trial.GCCount, generation), "per 1k ops", per1000)
+	metric := stated(fmt.Sprintf("%s_gen%d", trial.GCCount, generation), per1000)
 	metric.Events = events
 	return metric
 }
@@ -167,7 +167,7 @@ func (c *bdnCase) countMemory(collections [3]int, operations, allocated float64)
 		c.memory = append(c.memory, bdnCollections(generation, 1000*float64(count)/operations, count))
 	}
 	if !math.IsNaN(allocated) {
-		c.memory = append(c.memory, stated(allocatedBytes, "B/op", math.Round(allocated)))
+		c.memory = append(c.memory, stated(allocatedBytes, math.Round(allocated)))
 	}
 }
 

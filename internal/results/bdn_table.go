@@ -154,7 +154,7 @@ func (t *bdnTable) readFigures(c *bdnCase, cells []string, numbers notation) err
 		}
 	}
 	if allocated, ok := figure("allocated", sizeUnits); ok {
-		c.memory = append(c.memory, stated(allocatedBytes, "B/op", allocated))
+		c.memory = append(c.memory, stated(allocatedBytes, allocated))
 	}
 	return failure
 }

@@ -159,7 +159,7 @@ func (b *goBenchmark) metrics(units benchfmt.UnitMetadataMap) []Metric {
 	for _, unit := range b.units {
 		better := units.GetBetter(unit)
 		metric := Metric{
-			Name: goMetricName(unit), Unit: strings.Replace(unit, "sec/", "s/", 1), Samples: b.samples[unit],
+			Name: goMetricName(unit), Samples: b.samples[unit],
 			HigherIsBetter: better > 0 || better == 0 && (strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec")),
 		}
 		if metric.Name == trial.ElapsedSeconds {

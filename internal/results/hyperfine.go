@@ -47,7 +47,7 @@ func (r hyperfineResult) benchmark() (Benchmark, error) {
 			b.Failed++
 		}
 	}
-	elapsed := Metric{Name: trial.ElapsedSeconds, Unit: "s"}
+	elapsed := Metric{Name: trial.ElapsedSeconds, WholeProcess: true}
 	for run, seconds := range r.Times {
 		if !failed(run) {
 			elapsed.Samples = append(elapsed.Samples, seconds)
@@ -61,7 +61,7 @@ func (r hyperfineResult) benchmark() (Benchmark, error) {
 		b.Metrics = append(b.Metrics, elapsed)
 	}
 	if cpu := r.User + r.System; b.Failed == 0 && cpu > 0 {
-		b.Metrics = append(b.Metrics, Metric{Name: trial.CPUSeconds, Unit: "s", Summary: &Summary{Mean: cpu, N: len(r.Times)}})
+		b.Metrics = append(b.Metrics, Metric{Name: trial.CPUSeconds, Summary: &Summary{Mean: cpu, N: len(r.Times)}})
 	}
 	return b, nil
 }

@@ -33,15 +33,15 @@ type jmhMetric struct {
 
 // jmhProfiled are the results of -prof gc and -prof comp that explain a score.
 var jmhProfiled = map[string]struct {
-	name, unit string
-	from       string // JMH's unit
-	scale      float64
-	perFork    func([]float64) float64
+	name    string
+	from    string // JMH's unit
+	scale   float64
+	perFork func([]float64) float64
 }{
-	"gc.alloc.rate.norm":     {allocatedBytes, "B/op", "B/op", 1, mean},
-	"gc.count":               {trial.GCCount, "per fork", "counts", 1, sum},
-	"gc.time":                {trial.GCSeconds, "s per fork", "ms", 1e-3, sum},
-	"compiler.time.profiled": {trial.JITSeconds, "s per fork", "ms", 1e-3, sum},
+	"gc.alloc.rate.norm":     {allocatedBytes, "B/op", 1, mean},
+	"gc.count":               {trial.GCCount, "counts", 1, sum},
+	"gc.time":                {trial.GCSeconds, "ms", 1e-3, sum},
+	"compiler.time.profiled": {trial.JITSeconds, "ms", 1e-3, sum},
 }
 
 func readJMH(text []byte) (File, error) {
@@ -93,7 +93,7 @@ func (r jmhResult) benchmark() (Benchmark, error) {
 		secondary := r.SecondaryMetrics[label]
 		// Older versions start a profiler's label with a middle dot.
 		known, ok := jmhProfiled[strings.TrimLeft(label, "·")]
-		metric := Metric{Name: known.name, Unit: known.unit}
+		metric := Metric{Name: known.name}
 		if ok && secondary.ScoreUnit == known.from && secondary.fill(&metric, known.scale, known.perFork) {
 			b.Metrics = append(b.Metrics, metric)
 		}
@@ -105,11 +105,11 @@ func (r jmhResult) benchmark() (Benchmark, error) {
 func jmhScore(unit string) (metric Metric, scale float64, ok bool) {
 	if time, found := strings.CutSuffix(unit, "/op"); found {
 		scale, ok = timeUnits[time]
-		return Metric{Name: trial.ElapsedSeconds, Unit: "s/op"}, scale, ok
+		return Metric{Name: trial.ElapsedSeconds}, scale, ok
 	}
 	time, found := strings.CutPrefix(unit, "ops/")
 	seconds, ok := timeUnits[time]
-	return Metric{Name: opsPerSecond, Unit: "ops/s", HigherIsBetter: true}, 1 / seconds, found && ok
+	return Metric{Name: opsPerSecond, HigherIsBetter: true}, 1 / seconds, found && ok
 }
 
 // fill gives the metric a sample for each fork, or else the score. It reports

@@ -69,11 +69,7 @@ func finish(file File) (File, error) {
 		return File{}, fmt.Errorf("this %s holds no results; did the run finish?", file.Format)
 	}
 	nameAll(file.Benchmarks)
-	file.GC = file.Benchmarks[0].GC
 	for _, benchmark := range file.Benchmarks {
-		if benchmark.GC != file.GC {
-			file.GC = ""
-		}
 		for _, metric := range benchmark.Metrics {
 			values := metric.Samples
 			if metric.Summary != nil {

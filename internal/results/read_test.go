@@ -182,8 +182,12 @@ func TestFormats(t *testing.T) {
 		for saving, save := range savings {
 			t.Run(test.name+"/"+saving, func(t *testing.T) {
 				file := mustRead(t, save(fixture(t, test.name)))
-				if file.Format != test.format || file.GC != test.gc {
-					t.Errorf("format %q with GC %q, want %q with %q", file.Format, file.GC, test.format, test.gc)
+				gc := file.Benchmarks[0].GC
+				if slices.ContainsFunc(file.Benchmarks, func(b Benchmark) bool { return b.GC != gc }) {
+					gc = ""
+				}
+				if file.Format != test.format || gc != test.gc {
+					t.Errorf("format %q with GC %q throughout, want %q with %q", file.Format, gc, test.format, test.gc)
 				}
 				if diff := cmp.Diff(test.want, describe(file.Benchmarks)); diff != "" {
 					t.Error(diff)

@@ -11,9 +11,7 @@ import (
 
 // A File is what one result file states.
 type File struct {
-	Format string // for people, such as "JMH JSON"
-	// GC is the collector, where the file states one for all its benchmarks.
-	GC         string
+	Format     string // for people, such as "JMH JSON"
 	Warnings   []string
 	Benchmarks []Benchmark // in the file's order, with distinct names
 }
@@ -37,8 +35,9 @@ type Metric struct {
 	// Name ends in _seconds for a time and in _bytes for a size. Two metrics of
 	// one name are in the same unit, whatever their files used.
 	Name           string
-	Unit           string // for people, such as "s/op"
 	HigherIsBetter bool
+	// WholeProcess marks the time of a process, as opposed to one operation in it.
+	WholeProcess bool
 	// Samples are finite, and in the order measured.
 	Samples []float64
 	Summary *Summary
@@ -88,8 +87,8 @@ func (m Metric) Value() float64 {
 }
 
 // stated makes a metric of which a file gives one figure.
-func stated(name, unit string, value float64) Metric {
-	return Metric{Name: name, Unit: unit, Summary: &Summary{Mean: value}}
+func stated(name string, value float64) Metric {
+	return Metric{Name: name, Summary: &Summary{Mean: value}}
 }
 
 func mean(values []float64) float64 {

@@ -132,16 +132,16 @@ func (l *shenandoahLog) enter(indent int, name string) *phaseRuns {
 func (l *shenandoahLog) benchmarks() []Benchmark {
 	var benchmarks []Benchmark
 	for _, phase := range l.phases {
-		metric := func(name, unit string, runs []float64) Metric {
+		metric := func(name string, runs []float64) Metric {
 			if len(runs) == 1 {
-				return stated(name, unit, runs[0])
+				return stated(name, runs[0])
 			}
-			return Metric{Name: name, Unit: unit, Samples: runs}
+			return Metric{Name: name, Samples: runs}
 		}
 		benchmarks = append(benchmarks, Benchmark{Name: phase.path, GC: "Shenandoah", Metrics: []Metric{
-			metric(PhaseAverage, "s/cycle", phase.averages),
-			metric(PhaseTotal, "s", phase.totals),
-			metric(PhaseCycles, "", phase.cycles),
+			metric(PhaseAverage, phase.averages),
+			metric(PhaseTotal, phase.totals),
+			metric(PhaseCycles, phase.cycles),
 		}})
 	}
 	return benchmarks
