@@ -23,9 +23,9 @@ type Setup struct {
 
 // Subject names a method and how it was decided.
 type Subject struct {
-	Method   string            `json:"method,omitempty"`  // as hashed
+	Method   string            `json:"method"`            // as hashed; empty if only a hash is known
 	Printed  string            `json:"printed,omitempty"` // as given, if a name rule changed it
-	Hash     string            `json:"hash,omitempty"`
+	Hash     string            `json:"hash"`
 	Scheme   catalog.Scheme    `json:"scheme"`
 	Catalog  string            `json:"catalog"`
 	Names    catalog.NameRule  `json:"names,omitempty"`
