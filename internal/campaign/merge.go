@@ -8,9 +8,6 @@ import (
 	"github.com/jitstress/jitstress/internal/journal"
 )
 
-// MaxShards is the most shards that a campaign may have.
-const MaxShards = 100_000
-
 // shard is one folder's journal.
 type shard struct {
 	dir      string
@@ -27,7 +24,7 @@ type LeftOut struct {
 func readShard(dir string) (*shard, error) {
 	s := &shard{dir: dir}
 	err := journal.Read(dir, Kind, func(identity Identity) error {
-		if identity.Shard < 0 || identity.Shard >= identity.Shards || identity.Shards > MaxShards || len(identity.Tests) == 0 {
+		if identity.Shard < 0 || identity.Shard >= identity.Shards || identity.Shards > journal.MaxShards || len(identity.Tests) == 0 {
 			return fmt.Errorf("%s: the journal's first line has no valid shard or no tests", dir)
 		}
 		s.identity, s.ledgers = identity, newLedgers(len(identity.Tests))
