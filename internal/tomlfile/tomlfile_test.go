@@ -14,7 +14,7 @@ func TestDecode(t *testing.T) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for text, want := range map[string]string{
-		"\nnmae = 'x'":          `f:2: unknown key "nmae"`,
+		"\nlabel = 'x'":         `f:2: unknown key "label"`,
 		"\nname = x":            "f:2: in `name = x`, ",
 		"name = 1":              "f:1: in `name = 1`, the value is a TOML integer; write text in quotes",
 		"name = “x”":            "f:1: in `name = “x”`, the quotes are curly",
