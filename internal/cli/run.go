@@ -30,6 +30,9 @@ With --json, the result has standard output and the target's goes to standard er
 				return err
 			}
 			defer s.Close()
+			if len(s.catalog.Modes) == 0 && !flags.noStress {
+				a.note("a generic target gets no stress; if it wraps a runtime, name that with --runtime")
+			}
 			seen, err := a.runInView(cmd.Context(), s)
 			if err != nil {
 				return err

@@ -59,7 +59,11 @@ func (s *Search) Reduce(ctx context.Context, repro trial.Repro) (Finding, error)
 	}
 	f.Culprits, f.Runs = culpritsOf(f.Repro.Stress), s.runs
 	if process, err := f.Repro.Stress.Process(); err == nil {
-		f.Settings = slices.Concat(process.Env, process.Args)
+		for _, setting := range slices.Concat(process.Env, process.Args) {
+			if !slices.Contains(f.Settings, setting) { // modes share their seed
+				f.Settings = append(f.Settings, setting)
+			}
+		}
 	}
 	if f.stoppedEarly(err) {
 		err = nil

@@ -80,9 +80,11 @@ func (s *Search) options(stage string) reduce.Options {
 // stoppedEarly reports whether a search ended with a result that is sound but
 // not final, and says so in the finding.
 func (f *Finding) stoppedEarly(err error) bool {
-	for _, early := range []error{reduce.ErrBudget, reduce.ErrUnsteady, context.Canceled} {
+	for early, why := range map[error]string{
+		reduce.ErrBudget: reduce.ErrBudget.Error(), reduce.ErrUnsteady: reduce.ErrUnsteady.Error(), context.Canceled: "interrupted",
+	} {
 		if errors.Is(err, early) {
-			f.Notes = append(f.Notes, "the search stopped early ("+early.Error()+"); this is the best result so far")
+			f.Notes = append(f.Notes, "the search stopped early ("+why+"); this is the best result so far")
 			return true
 		}
 	}

@@ -3,10 +3,10 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/culprit"
+	"github.com/jitstress/jitstress/internal/shell"
 )
 
 const mostCulpritsListed = 20
@@ -41,7 +41,7 @@ func (r Reduction) WriteText(w io.Writer) {
 		fmt.Fprintf(w, "  and %d more\n", more)
 	}
 	if len(r.Settings) > 0 {
-		fmt.Fprintf(w, "Process-wide settings: %s\n", Plain(strings.Join(slices.Compact(r.Settings), " ")))
+		fmt.Fprintf(w, "Process-wide settings: %s\n", Plain(strings.Join(r.Settings, " ")))
 	}
 	if r.Repro.Stress.Confined {
 		fmt.Fprintln(w, "The optimising compiler was confined to the methods shown.")
@@ -53,6 +53,9 @@ func (r Reduction) WriteText(w io.Writer) {
 	}
 	writeNotes(w, r.Notes)
 	fmt.Fprintf(w, "\nReproduce with:\n  %s\n", r.Reproduce)
+	if !r.Minimal && !r.Cure {
+		fmt.Fprintf(w, "Go on from here with:\n  %s\n", shell.Join("jitstress", "reduce", r.ReproPath))
+	}
 	if r.Command != "" {
 		fmt.Fprintf(w, "%s\n  %s\n", plain, r.Command)
 	}

@@ -74,6 +74,10 @@ func (o Observation) fromComplaint() string {
 // Excerpt returns up to n lines in which the target says what went wrong, or
 // else its last.
 func (o Observation) Excerpt(n int) string {
+	whole := strings.TrimSpace(o.Stderr.Head)
+	if complaint.MatchString(whole) && o.Stderr.Tail == "" && strings.Count(whole, "\n") < n {
+		return whole
+	}
 	if from := o.fromComplaint(); from != "" {
 		lines := strings.Split(strings.TrimRight(from, "\r\n"), "\n")
 		return strings.Join(lines[:min(n, len(lines))], "\n")

@@ -81,7 +81,9 @@ func (u userOptions) overriding(arg string) string {
 	for _, own := range u {
 		sameFlag := flagName(arg) != "" && flagName(own) == flagName(arg) && !strings.Contains(arg, "{seed}")
 		bothYoungSize := strings.HasPrefix(arg, "-Xmn") && strings.HasPrefix(own, "-Xmn")
-		if own != arg && (sameFlag || bothYoungSize || collector.MatchString(arg) && collector.MatchString(own)) {
+		// Stopping below C2 with no C1 would leave only the interpreter.
+		noCompiler := arg == "-XX:-TieredCompilation" && flagName(own) == "TieredStopAtLevel" && !strings.HasSuffix(own, "=4")
+		if own != arg && (sameFlag || bothYoungSize || noCompiler || collector.MatchString(arg) && collector.MatchString(own)) {
 			return own
 		}
 	}
