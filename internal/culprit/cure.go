@@ -43,7 +43,7 @@ func (s *Search) Cure(ctx context.Context) (Finding, error) {
 	if err != nil {
 		return Finding{}, err
 	}
-	result, err := reduce.Cure(ctx, c.methods, func(ctx context.Context, methods []string) (bool, error) {
+	result, err := reduce.Cure(ctx, bySuspicion(c.methods, failed.Fatal), func(ctx context.Context, methods []string) (bool, error) {
 		seen, err := c.runUnder(ctx, c.with(c.strongest, methods), false)
 		return seen.Outcome != trial.Pass, err // another failure is no cure
 	}, c.options("methods"))
