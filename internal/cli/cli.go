@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -25,6 +26,8 @@ const (
 // errFinding ends a command that has printed a finding.
 var errFinding = errors.New("finding")
 
+var errInterrupted = errors.New("interrupted")
+
 // finding returns errFinding if something was found.
 func finding(found bool) error {
 	if found {
@@ -38,7 +41,7 @@ type app struct {
 	stdin          *os.File
 	stdout, stderr io.Writer
 	json           bool
-	printed        bool // the one JSON object has been written
+	printed        atomic.Bool // the one JSON object has been written
 	status         *statusLine
 }
 
@@ -50,12 +53,12 @@ func Main(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	// A command blocked on its input cannot see the context end.
-	defer context.AfterFunc(ctx, exitSoon)()
+	defer context.AfterFunc(ctx, func() { a.exitSoon(args) })()
 	err := root.ExecuteContext(ctx)
 	a.status.clear()
 	switch {
 	case ctx.Err() != nil:
-		a.fail(args, errors.New("interrupted"))
+		a.fail(args, errInterrupted)
 		return exitInterrupted
 	case err == nil:
 		return exitClean

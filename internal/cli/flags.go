@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -126,6 +127,8 @@ func (f *targetFlags) registerLaunch(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.env, "env", nil, "set `NAME=value` for the target")
 	flags.StringArrayVar(&f.force, "force", nil, "turn on `MODE[=PATTERN]`; * in a pattern matches anything")
 	flags.StringArrayVar(&f.forbid, "forbid", nil, "turn off `MODE[=PATTERN]`")
+	_ = cmd.RegisterFlagCompletionFunc("force", f.completeModes)
+	_ = cmd.RegisterFlagCompletionFunc("forbid", f.completeModes)
 	flags.IntVar(&f.expectExit, "expect-exit", 0, "exit `code` of a passing run")
 	flags.Var(&f.timeout, "timeout", "end a run and its children after this long")
 }
@@ -158,4 +161,22 @@ func (f *targetFlags) command(args []string) (trial.Command, error) {
 	adapter, err := findAdapter(f.runtime, args[0])
 	command.Args, command.Runtime = args, adapter.name
 	return command, err
+}
+
+// completeModes offers the modes of the catalog that the flags name so far, or
+// else those of every runtime.
+func (f *targetFlags) completeModes(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	sources := adapterNames()
+	if named := cmp.Or(f.modes, f.runtime); named != "" {
+		sources = []string{named}
+	}
+	var names []cobra.Completion
+	for _, source := range sources {
+		if modes, err := catalog.Load(source); err == nil {
+			for _, mode := range modes.Modes {
+				names = append(names, cobra.CompletionWithDesc(mode.Name, mode.Description))
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }

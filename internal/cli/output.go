@@ -31,7 +31,9 @@ func (a *app) printJSON(result any) error {
 	if err := encoder.Encode(result); err != nil {
 		return err
 	}
-	a.printed = true
+	if a.printed.Swap(true) {
+		return nil
+	}
 	_, err := fmt.Fprintf(a.stdout, "{\n  \"schema\": 1,%s", object.Bytes()[1:])
 	return err
 }
@@ -48,7 +50,7 @@ func (a *app) fail(args []string, err error) {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
-	if (a.json || slices.Contains(args, "--json")) && !a.printed {
+	if a.json || slices.Contains(args, "--json") {
 		_ = a.printJSON(struct {
 			Error string `json:"error"`
 		}{err.Error()})
@@ -56,7 +58,8 @@ func (a *app) fail(args []string, err error) {
 }
 
 // exitSoon gives an interrupted command a moment to save its work.
-func exitSoon() {
+func (a *app) exitSoon(args []string) {
 	time.Sleep(3 * time.Second)
+	a.fail(args, errInterrupted)
 	os.Exit(exitInterrupted)
 }

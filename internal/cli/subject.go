@@ -142,6 +142,8 @@ func (s *subject) listMethods(ctx context.Context, request harness.Request) ([]s
 	switch {
 	case seen.Outcome != trial.Pass:
 		cause = strings.TrimSpace(fmt.Sprintf("it did not pass (%s)\n%s", seen.Signature(), seen.Stderr.Last(5)))
+	case s.Command.Runtime == "coreclr" && len(seen.Notes) > 0:
+		cause = strings.Join(seen.Notes, "; ")
 	case s.Command.Runtime == "generic":
 		cause = "if it wraps a runtime, name that with --runtime"
 	case s.Command.Runtime == "v8":

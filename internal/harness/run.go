@@ -77,7 +77,7 @@ func (h *Harness) launch(ctx context.Context, scratch *scratch, launch target.La
 		Stdin: cmp.Or(request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
 		Tag: scratch.dir, Timeout: request.Timeout,
 		Poll: func() bool {
-			flooded = stdout.catchUp()+stderr.catchUp() > MaxOutput
+			flooded = stdout.catchUp()+stderr.catchUp() > maxOutput
 			return !flooded
 		},
 	})
@@ -100,7 +100,7 @@ func (h *Harness) launch(ctx context.Context, scratch *scratch, launch target.La
 	switch {
 	case flooded:
 		seen.Outcome, seen.Signal = trial.Fail, ""
-		seen.Reason = fmt.Sprintf("output over the limit of %d MiB", MaxOutput>>20)
+		seen.Reason = fmt.Sprintf("output over the limit of %d MiB", maxOutput>>20)
 	case result.TimedOut:
 		seen.Outcome, seen.Signal = trial.Timeout, ""
 	}

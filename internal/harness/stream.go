@@ -11,8 +11,8 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// MaxOutput is how much a target may print before it is stopped.
-const MaxOutput = 256 << 20
+// maxOutput is how much a target may print before it is stopped.
+const maxOutput = 256 << 20
 
 const (
 	excerptSize = 4 << 10
@@ -45,7 +45,7 @@ func (s *stream) catchUp() int64 {
 func (s *stream) read(p patterns, seen *trial.Observation) (trial.Output, error) {
 	size := s.catchUp()
 	digest := sha256.New()
-	pieces := bufio.NewReaderSize(io.NewSectionReader(s.file, 0, min(size, MaxOutput)), int(min(size+1, lineSize)))
+	pieces := bufio.NewReaderSize(io.NewSectionReader(s.file, 0, min(size, maxOutput)), int(min(size+1, lineSize)))
 	if err := p.filter(digest, pieces, seen); err != nil {
 		return trial.Output{}, err
 	}

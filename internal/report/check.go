@@ -147,10 +147,10 @@ func (c Check) WriteText(w io.Writer) {
 			examples = append(examples, row.examples()...)
 		}
 		fmt.Fprintln(w)
-		Table(w, "", table)
+		writeTable(w, "", table)
 		if len(examples) > 0 {
 			fmt.Fprintln(w, "\nFor example:")
-			Table(w, "  ", examples)
+			writeTable(w, "  ", examples)
 		}
 	}
 	fmt.Fprintln(w)

@@ -41,7 +41,7 @@ func WriteComparison(w io.Writer, c measure.Comparison) {
 }
 
 func writeOneComparison(w io.Writer, r measure.Result) {
-	Table(w, "", [][]string{{"A", r.Sides[measure.A].Name}, {"B", r.Sides[measure.B].Name}})
+	writeTable(w, "", [][]string{{"A", r.Sides[measure.A].Name}, {"B", r.Sides[measure.B].Name}})
 	fmt.Fprintln(w)
 	rows := [][]string{slices.Concat([]string{"METRIC"}, differenceColumns)}
 	for i, d := range slices.Concat([]measure.Difference{r.Difference}, r.Others) {
@@ -51,19 +51,19 @@ func writeOneComparison(w io.Writer, r measure.Result) {
 		}
 		rows = append(rows, slices.Concat([]string{d.Metric}, DifferenceCells(d)))
 	}
-	Table(w, "", rows)
+	writeTable(w, "", rows)
 	if lines := ResultDetails(r); len(lines) > 0 {
 		fmt.Fprintln(w)
 		writeResultDetails(w, "", r, lines)
 	}
 	if len(r.Phases) > 0 {
 		fmt.Fprintln(w)
-		Table(w, "", PhaseTable(r))
+		writeTable(w, "", PhaseTable(r))
 	}
 }
 
 func writeManyComparisons(w io.Writer, c measure.Comparison) {
-	Table(w, "", comparisonTable(c.Results))
+	writeTable(w, "", comparisonTable(c.Results))
 	for _, r := range c.Results {
 		if lines := ResultDetails(r); len(lines) > 0 {
 			fmt.Fprintf(w, "\n%s: %s\n", Plain(r.Name), r.Verdict)
@@ -77,7 +77,7 @@ func writeResultDetails(w io.Writer, indent string, r measure.Result, lines []st
 		fmt.Fprintln(w, indent+Plain(line))
 	}
 	if len(r.Methods) > 0 {
-		Table(w, indent+"  ", MethodTable(r.Methods))
+		writeTable(w, indent+"  ", MethodTable(r.Methods))
 	}
 }
 

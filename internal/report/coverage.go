@@ -80,7 +80,7 @@ func (c Coverage) writeRates(w io.Writer) {
 		}
 		rows = append(rows, []string{mode.Name, WeightSource{Assumed: mode.Assumed}.percent(mode.Weight), actual, count, remark})
 	}
-	Table(w, "", rows)
+	writeTable(w, "", rows)
 }
 
 func writeModePairs(w io.Writer, title string, pairs []coverage.Pair) {
@@ -94,7 +94,7 @@ func writeModePairs(w io.Writer, title string, pairs []coverage.Pair) {
 		})
 	}
 	fmt.Fprintln(w)
-	Table(w, "", rows)
+	writeTable(w, "", rows)
 }
 
 func chanceRemark(beyond bool) string {
@@ -126,5 +126,5 @@ func (c Coverage) writeSchemes(w io.Writer) {
 			rows[i] = append(rows[i], cell)
 		}
 	}
-	Table(w, "", rows)
+	writeTable(w, "", rows)
 }

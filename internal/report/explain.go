@@ -15,7 +15,7 @@ import (
 
 // WriteExplanation writes every mode's decision for one method.
 func WriteExplanation(w io.Writer, e explain.Explanation) {
-	Table(w, "", subjectRows(e.Subject))
+	writeTable(w, "", subjectRows(e.Subject))
 	writeLabelled(w, "Warning", e.Warnings)
 	on, off := splitModes(e.Modes)
 	fmt.Fprintf(w, "\nOn: %d of %s%s\n", len(on), Count(len(e.Modes), "mode"), ifReached(e.Scheme))
@@ -103,7 +103,7 @@ func writeDecisions(w io.Writer, modes []explain.Mode) {
 		}
 		rows = append(rows, row)
 	}
-	Table(w, "  ", rows)
+	writeTable(w, "  ", rows)
 }
 
 func drawCells(mode explain.Mode) []string {
@@ -183,7 +183,7 @@ func WriteSearch(w io.Writer, s explain.Search) {
 	if len(s.Off) > 0 {
 		rows = append(rows, []string{"Wanted off", strings.Join(s.Off, " ")})
 	}
-	Table(w, "", rows)
+	writeTable(w, "", rows)
 	writeLabelled(w, "Warning", s.Warnings)
 	searched, remedy := fmt.Sprintf("rounds %d to %d", s.Round, s.Searched), "--force turns a mode on in any round"
 	if s.Scheme != catalog.XXHash {
@@ -206,5 +206,5 @@ func WriteSearch(w io.Writer, s explain.Search) {
 		}
 		rows = append(rows, []string{setting, Count(len(match.ModesOn), "mode") + " on in all"})
 	}
-	Table(w, "  ", rows)
+	writeTable(w, "  ", rows)
 }

@@ -40,7 +40,7 @@ If the failure goes before you take any, drop JitStressModeNamesAllow, as the JI
 }
 
 func writeLoggedFailure(w io.Writer, f explain.Failure) {
-	Table(w, "", loggedFailureRows(f))
+	writeTable(w, "", loggedFailureRows(f))
 	writeLabelled(w, "Assumed", f.Assumed)
 	writeLabelled(w, "Warning", f.Warnings)
 	writeLabelled(w, "Missing", f.Missing)

@@ -78,13 +78,13 @@ func (m Modes) WriteText(w io.Writer) {
 			rows[i+1] = slices.Insert(rows[i+1], 2, mode.Basis)
 		}
 	}
-	Table(w, "", rows)
+	writeTable(w, "", rows)
 	if len(m.Skipped) > 0 {
 		fmt.Fprintln(w, "\nNot on this runtime:")
 		rows = nil
 		for _, mode := range m.Skipped {
 			rows = append(rows, []string{mode.Name, mode.Reason})
 		}
-		Table(w, "  ", rows)
+		writeTable(w, "  ", rows)
 	}
 }

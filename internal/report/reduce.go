@@ -36,7 +36,7 @@ func (r Reduction) WriteText(w io.Writer) {
 			rows[len(rows)-1][1] = "(process-wide)"
 		}
 	}
-	Table(w, "  ", rows)
+	writeTable(w, "  ", rows)
 	if more := len(r.Culprits) - len(rows); more > 0 {
 		fmt.Fprintf(w, "  and %d more\n", more)
 	}

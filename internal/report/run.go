@@ -63,14 +63,14 @@ func (r Run) WriteText(w io.Writer) {
 		rows = append(rows, []string{name, Value(name, r.Metrics[name])})
 	}
 	fmt.Fprintln(w)
-	Table(w, "", rows)
+	writeTable(w, "", rows)
 	if len(r.Costs) > 0 {
 		fmt.Fprintln(w, "\nMost JIT time:")
 		rows = nil
 		for _, cost := range r.Costs[:min(len(r.Costs), dearestMethods)] {
 			rows = append(rows, []string{seconds(cost.JITSeconds), Value(trial.CodeBytes, float64(cost.CodeBytes)), cost.Method})
 		}
-		Table(w, "  ", rows)
+		writeTable(w, "  ", rows)
 	}
 	writeNotes(w, r.Notes)
 	if r.Reproduce != "" {

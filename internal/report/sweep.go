@@ -86,7 +86,7 @@ func writeSweptTest(w io.Writer, t campaign.TestSummary) {
 		})
 	}
 	if len(rounds) > 0 {
-		Table(w, "", rows)
+		writeTable(w, "", rows)
 		writeReach(w, t.Coverage)
 	}
 	writeNotes(w, TestNotes(t))
@@ -161,6 +161,6 @@ func writeSweptSuite(w io.Writer, tests []campaign.TestSummary) {
 			notes = append(notes, t.Name+": "+note)
 		}
 	}
-	Table(w, "", rows)
+	writeTable(w, "", rows)
 	writeNotes(w, notes)
 }

@@ -11,8 +11,8 @@ import (
 	"unicode"
 )
 
-// Table writes aligned rows, each after an indent.
-func Table(w io.Writer, indent string, rows [][]string) {
+// writeTable writes aligned rows, each after an indent.
+func writeTable(w io.Writer, indent string, rows [][]string) {
 	var aligned strings.Builder
 	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 	for _, row := range rows {

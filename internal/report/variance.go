@@ -23,20 +23,20 @@ func WriteVariance(w io.Writer, v measure.Variance) {
 	fmt.Fprintln(w, Plain(v.Name))
 	if rows := VarianceHeading(v); len(rows) > 0 {
 		fmt.Fprintln(w)
-		Table(w, "", rows)
+		writeTable(w, "", rows)
 	}
 	if len(v.Metrics) > 0 {
 		fmt.Fprintln(w)
-		Table(w, "", VarianceTable(v))
+		writeTable(w, "", VarianceTable(v))
 		writeHistograms(w, v)
 	}
 	if len(v.Stated) > 0 {
 		fmt.Fprintln(w, "\nThe file gives no samples of these, so they get no verdict:")
-		Table(w, "  ", StatedTable(v.Stated))
+		writeTable(w, "  ", StatedTable(v.Stated))
 	}
 	if rows := VarianceAdvice(v); len(rows) > 0 {
 		fmt.Fprintln(w)
-		Table(w, "", rows)
+		writeTable(w, "", rows)
 	}
 	writeNotes(w, v.Remarks)
 	if v.Failed() && v.Reproduce != "" {
@@ -174,7 +174,7 @@ func writeHistograms(w io.Writer, v measure.Variance) {
 			rows = append(rows, []string{Value(name, bin.Low), fmt.Sprintf("│%s %d", bar, bin.Count)})
 		}
 		fmt.Fprintf(w, "\n%s, by each bin's lower end:\n", Plain(name))
-		Table(w, "  ", rows)
+		writeTable(w, "  ", rows)
 	}
 }
 
