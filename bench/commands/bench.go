@@ -16,7 +16,7 @@ import (
 )
 
 // bench runs programs in a scratch folder.
-type bench struct{ jitstress, dir string }
+type bench struct{ jitstress, csharp, dir string }
 
 // cost is one run as its parent saw it.
 type cost struct {

@@ -27,8 +27,9 @@ var sections = []struct {
 func main() {
 	log.SetFlags(0)
 	jitstress := flag.String("jitstress", "./jitstress", "path of jitstress")
+	csharp := flag.String("csharp", "", "absolute path of a response file with a real project's sources, for the C# compiler")
 	flag.Parse()
-	b := &bench{jitstress: must(filepath.Abs(*jitstress)), dir: must(os.MkdirTemp("", "bench-"))}
+	b := &bench{jitstress: must(filepath.Abs(*jitstress)), csharp: *csharp, dir: must(os.MkdirTemp("", "bench-"))}
 	defer func() { _ = os.RemoveAll(b.dir) }()
 	for _, section := range sections {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {

@@ -53,6 +53,13 @@ func (b *bench) launch() {
 	row("Elapsed", medianOf(hyperfine, elapsedOf), medianOf(ours, elapsedOf), ratioOf(hyperfine, ours, elapsedOf))
 }
 
+// observed is a program whose metrics are collected.
+type observed struct {
+	name, runtime string
+	pairs         int
+	args          []string
+}
+
 // metrics sets each runtime's adapter against the generic one, which adds
 // nothing to the process that it times.
 func (b *bench) metrics() {
@@ -62,17 +69,17 @@ func (b *bench) metrics() {
 	for _, reference := range must(filepath.Glob(sdk + "/packs/Microsoft.NETCore.App.Ref/*/ref/*/*.dll")) {
 		csc = append(csc, "-reference:"+reference)
 	}
-	header("Target", "Bare", "Elapsed with metrics", "CPU with metrics")
-	for _, target := range []struct {
-		name, runtime string
-		pairs         int
-		args          []string
-	}{
+	targets := []observed{
 		{"`Shares`, JDK 25", "hotspot", 100, []string{pinned("jdk25/bin/java"), "Shares"}},
-		{"javac, JDK 25", "hotspot", 30, append([]string{pinned("jdk25/bin/javac"), "-d", "compiled"}, sources("examples/bugs/*.java")...)},
+		{"javac on three files, JDK 25", "hotspot", 30, append([]string{pinned("jdk25/bin/javac"), "-d", "compiled"}, sources("examples/bugs/*.java")...)},
 		{"`Codec`, .NET 10", "coreclr", 100, []string{dotnet("dotnet10"), "Codec.dll"}},
-		{"C# compiler, .NET 10", "coreclr", 30, append(csc, sources("examples/bugs/*.cs")...)},
-	} {
+		{"C# compiler on one file, .NET 10", "coreclr", 60, slices.Concat(csc, sources("examples/bugs/*.cs"))},
+	}
+	if b.csharp != "" {
+		targets = append(targets, observed{"C# compiler on a project, .NET 10", "coreclr", 20, append(csc, "@"+b.csharp)})
+	}
+	header("Target", "Bare", "Elapsed with metrics", "CPU with metrics")
+	for _, target := range targets {
 		under := func(runtime string) func() cost {
 			return func() cost {
 				metrics := b.measure(runtime, target.args...)
