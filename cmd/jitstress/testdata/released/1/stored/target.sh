@@ -1,0 +1,2 @@
+echo "steps ${STEPS:-10}"
+test -z "$BUG"
