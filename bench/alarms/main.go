@@ -19,6 +19,7 @@ import (
 	"strconv"
 
 	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/stats"
 )
 
 const (
@@ -35,7 +36,7 @@ func main() {
 	flag.StringVar(&t.jitstress, "jitstress", "jitstress", "path of jitstress")
 	flag.StringVar(&t.hyperfine, "hyperfine", "hyperfine", "path of hyperfine")
 	flag.IntVar(&t.runs, "runs", 32, "runs of each side that a tool may use")
-	benchmarks := flag.Int("benchmarks", 75, "number of benchmarks")
+	benchmarks := flag.Int("benchmarks", 1250, "number of benchmarks; fewer cannot tell 3% of false alarms from 6%")
 	steps := flag.Int("work", 0, "be a benchmark of this many steps")
 	flag.Parse()
 	if *steps > 0 {
@@ -102,7 +103,6 @@ func run(t tools, benchmarks int) error {
 	}
 
 	slower := benchmarks / changedEvery
-	share := func(n, of int) string { return fmt.Sprintf("%d of %d (%.0f%%)", n, of, 100*float64(n)/float64(of)) }
 	fmt.Printf("| At most %d runs a side | False alarms | Those beyond ±%v%% | Found, with %v× the work |\n| --- | --- | --- | --- |\n", t.runs, 100*band, slowdown)
 	for i, name := range []string{"`jitstress compare --band 0`", "hyperfine, then benchstat"} {
 		counts := []tally{ours, theirs}[i]
@@ -110,4 +110,9 @@ func run(t tools, benchmarks int) error {
 			share(counts.falseAlarms, benchmarks-slower), share(counts.beyondBand, benchmarks-slower), share(counts.found, slower))
 	}
 	return nil
+}
+
+func share(n, of int) string {
+	rate := stats.RateInterval(n, of)
+	return fmt.Sprintf("%d of %d, %.1f%% (%.1f–%.1f)", n, of, 100*float64(n)/float64(of), 100*rate.Low, 100*rate.High)
 }

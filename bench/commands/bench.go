@@ -70,11 +70,6 @@ func pinned(path string) string       { return filepath.Join(testenv.Root(), pat
 func dotnet(name string) string       { return pinned(name + "/lib/dotnet/dotnet") }
 func sources(pattern string) []string { return must(filepath.Glob(testenv.Checkout(pattern))) }
 
-func median(samples []float64) float64 {
-	sorted := slices.Sorted(slices.Values(samples))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
-
 func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
 
 func header(cells ...string) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/stats"
 )
 
 const bugTrials = 10
@@ -48,6 +49,6 @@ func (b *bench) bugs() {
 			}
 		}
 		row(bug.name, commands, fmt.Sprintf("%d of %d", len(seconds), bugTrials), fmt.Sprint(exact),
-			fmt.Sprintf("%.1f s", median(seconds)), fmt.Sprintf("%.1f s", slices.Max(seconds)), fmt.Sprintf("%.0f", median(runs)))
+			fmt.Sprintf("%.1f s", stats.Median(seconds)), fmt.Sprintf("%.1f s", slices.Max(seconds)), fmt.Sprintf("%.0f", stats.Median(runs)))
 	}
 }

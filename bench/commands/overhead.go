@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -25,26 +26,26 @@ func sideBySide(pairs int, base, ours func() cost) (bases, tested []cost) {
 func elapsedOf(c cost) float64 { return c.elapsed }
 func cpuOf(c cost) float64     { return c.cpu }
 
-func medianOf(costs []cost, field func(cost) float64) string {
+func samplesOf(costs []cost, field func(cost) float64) []float64 {
 	samples := make([]float64, len(costs))
 	for i, c := range costs {
 		samples[i] = field(c)
 	}
-	return fmt.Sprintf("%.0f ms", median(samples)*1000)
+	return samples
 }
 
-// ratioOf gives the median of the pairs' ratios, and their quartiles.
+func medianOf(costs []cost, field func(cost) float64) string {
+	return fmt.Sprintf("%.0f ms", stats.Median(samplesOf(costs, field))*1000)
+}
+
+// ratioOf gives the pairs' ratio and its 95% interval.
 func ratioOf(bases, tested []cost, field func(cost) float64) string {
-	ratios := make([]float64, len(bases))
-	for i := range ratios {
-		ratios[i] = field(tested[i]) / field(bases[i])
-	}
-	slices.Sort(ratios)
-	return fmt.Sprintf("%.2f× (%.2f–%.2f)", median(ratios), ratios[len(ratios)/4], ratios[len(ratios)*3/4])
+	change := stats.Paired(samplesOf(bases, field), samplesOf(tested, field), 1)
+	return fmt.Sprintf("%.2f× (%.2f–%.2f)", change.Ratio, change.Interval.Low, change.Interval.High)
 }
 
 func (b *bench) launch() {
-	hyperfine, ours := sideBySide(20,
+	hyperfine, ours := sideBySide(40,
 		func() cost {
 			return b.run(pinned("tools/bin/hyperfine"), "-N", "--runs", "1000", "--style", "none", "true")
 		},
@@ -70,13 +71,13 @@ func (b *bench) metrics() {
 		csc = append(csc, "-reference:"+reference)
 	}
 	targets := []observed{
-		{"`Shares`, JDK 25", "hotspot", 100, []string{pinned("jdk25/bin/java"), "Shares"}},
-		{"javac on three files, JDK 25", "hotspot", 30, append([]string{pinned("jdk25/bin/javac"), "-d", "compiled"}, sources("examples/bugs/*.java")...)},
-		{"`Codec`, .NET 10", "coreclr", 100, []string{dotnet("dotnet10"), "Codec.dll"}},
-		{"C# compiler on one file, .NET 10", "coreclr", 60, slices.Concat(csc, sources("examples/bugs/*.cs"))},
+		{"`Shares`, JDK 25", "hotspot", 300, []string{pinned("jdk25/bin/java"), "Shares"}},
+		{"javac on three files, JDK 25", "hotspot", 80, append([]string{pinned("jdk25/bin/javac"), "-d", "compiled"}, sources("examples/bugs/*.java")...)},
+		{"`Codec`, .NET 10", "coreclr", 300, []string{dotnet("dotnet10"), "Codec.dll"}},
+		{"C# compiler on one file, .NET 10", "coreclr", 80, slices.Concat(csc, sources("examples/bugs/*.cs"))},
 	}
 	if b.csharp != "" {
-		targets = append(targets, observed{"C# compiler on a project, .NET 10", "coreclr", 20, append(csc, "@"+b.csharp)})
+		targets = append(targets, observed{"C# compiler on a project, .NET 10", "coreclr", 40, append(csc, "@"+b.csharp)})
 	}
 	header("Target", "Bare", "Elapsed with metrics", "CPU with metrics")
 	for _, target := range targets {

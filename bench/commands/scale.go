@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/corpus"
+	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -44,7 +45,7 @@ func (b *bench) scaleRow(job string, args ...string) {
 	}
 	peak := "too small to measure"
 	if len(memory) == scaleRepeats {
-		peak = fmt.Sprintf("%.0f MB", median(memory)/1e6)
+		peak = fmt.Sprintf("%.0f MB", stats.Median(memory)/1e6)
 	}
-	row(job, fmt.Sprintf("%.2f s", median(elapsed)), fmt.Sprintf("%.2f s", median(cpu)), peak)
+	row(job, fmt.Sprintf("%.2f s", stats.Median(elapsed)), fmt.Sprintf("%.2f s", stats.Median(cpu)), peak)
 }
