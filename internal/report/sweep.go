@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -73,9 +72,7 @@ func writeSweptTest(w io.Writer, t campaign.TestSummary) {
 	rounds := t.Rounds
 	if len(rounds) > mostRoundsListed {
 		fmt.Fprintf(w, "The %d slowest of %d rounds:\n", slowestRounds, len(rounds))
-		rounds = slices.SortedFunc(slices.Values(rounds), func(a, b campaign.Round) int {
-			return cmp.Compare(b.Metrics[trial.ElapsedSeconds], a.Metrics[trial.ElapsedSeconds])
-		})[:slowestRounds]
+		rounds = slowest(rounds)
 	}
 	rows := [][]string{{"ROUND", "OUTCOME", "ELAPSED", "COST", "JIT", "GCS", "PAIRS", "PROCESS-WIDE"}}
 	for _, r := range rounds {
@@ -90,6 +87,19 @@ func writeSweptTest(w io.Writer, t campaign.TestSummary) {
 		writeReach(w, t.Coverage)
 	}
 	writeNotes(w, TestNotes(t))
+}
+
+// slowest picks in one pass, since sorting a long campaign costs as much as reading it.
+func slowest(rounds []campaign.Round) []campaign.Round {
+	var kept []campaign.Round
+	for _, round := range rounds {
+		place, elapsed := len(kept), round.Metrics[trial.ElapsedSeconds]
+		for place > 0 && kept[place-1].Metrics[trial.ElapsedSeconds] < elapsed {
+			place--
+		}
+		kept = slices.Insert(kept, place, round)[:min(len(kept)+1, slowestRounds)]
+	}
+	return kept
 }
 
 func measured(metrics trial.Metrics, name string) string {

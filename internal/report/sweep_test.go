@@ -1,0 +1,23 @@
+package report
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+func TestSlowestRoundsComeFirstAndTiesKeepTheirOrder(t *testing.T) {
+	var rounds []campaign.Round
+	for number, elapsed := range []float64{3, 1, 9, 2, 7, 7, 1, 8, 3, 2} {
+		rounds = append(rounds, campaign.Round{Round: uint64(number), Metrics: trial.Metrics{trial.ElapsedSeconds: elapsed}})
+	}
+	var got []uint64
+	for _, round := range slowest(rounds) {
+		got = append(got, round.Round)
+	}
+	if want := []uint64{2, 7, 4, 5, 0}; !slices.Equal(got, want) {
+		t.Errorf("slowest rounds = %v, want %v", got, want)
+	}
+}
