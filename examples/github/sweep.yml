@@ -57,7 +57,7 @@ jobs:
         run: |
           chmod +x kit/jitstress
           kit/jitstress sweep --out found --shard "$SHARD/4" --seed "$GITHUB_RUN_NUMBER" \
-            --corpus kit/methods.txt -- java -cp kit/classes App || [ $? -eq 1 ]
+            --timeout 10m --corpus kit/methods.txt -- java -cp kit/classes App || [ $? -eq 1 ]
       - uses: actions/upload-artifact@v4
         if: always()
         with:

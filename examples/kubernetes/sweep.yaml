@@ -25,7 +25,7 @@ spec:
             # Exit code 1 is a finding, which is for the report to show.
             - >-
               jitstress sweep --out "/found/$JOB_COMPLETION_INDEX" --shard "$JOB_COMPLETION_INDEX/4"
-              --corpus methods.txt -- java -cp classes App || [ $? -eq 1 ]
+              --timeout 10m --corpus methods.txt -- java -cp classes App || [ $? -eq 1 ]
           resources:
             limits:
               cpu: "2"

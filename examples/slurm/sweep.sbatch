@@ -2,7 +2,7 @@
 # One shard of a sweep for each task of a Slurm job array:
 #
 #   jitstress methods -- java -cp classes App > methods.txt
-#   sbatch --wait --array=0-3 sweep.sbatch 4 found --corpus methods.txt -- java -cp classes App
+#   sbatch --wait --array=0-3 sweep.sbatch 4 found --timeout 10m --corpus methods.txt -- java -cp classes App
 #   jitstress report found
 #
 # The number of shards is an argument because Slurm's own count is wrong when
