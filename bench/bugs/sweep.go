@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/jitstress/jitstress/bench/buglist"
+)
+
+// sweepAnswer is the part of sweep's JSON that the benchmark reads.
+type sweepAnswer struct {
+	Failures []struct{ Rounds []int }
+	Tests    []struct {
+		Rounds []struct {
+			Round   int
+			Metrics map[string]float64
+		}
+	}
+}
+
+func (b *bench) sweep(target buglist.Command, seed int) (sweepAnswer, result, error) {
+	args := []string{"sweep", "--jobs", "1", "--seed", fmt.Sprint(seed)}
+	if !b.plain {
+		args = append(args, "--fail-fast")
+	}
+	var answer sweepAnswer
+	took, err := b.ask(&answer, target, args...)
+	return answer, took, err
+}
+
+func (s sweepAnswer) firstFailure() (round int, failed bool) {
+	var rounds []int
+	for _, failure := range s.Failures {
+		rounds = append(rounds, failure.Rounds...)
+	}
+	if len(rounds) == 0 {
+		return 0, false
+	}
+	return slices.Min(rounds), true
+}
+
+// cpuToFirstFailure sums the rounds up to the first that failed, or all of them.
+func (s sweepAnswer) cpuToFirstFailure() float64 {
+	last, failed := s.firstFailure()
+	cpu := 0.0
+	for _, test := range s.Tests {
+		for _, round := range test.Rounds {
+			if !failed || round.Round <= last {
+				cpu += round.Metrics["cpu_seconds"]
+			}
+		}
+	}
+	return cpu
+}
