@@ -19,21 +19,21 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
-	"github.com/jitstress/jitstress/internal/reduce"
+	"github.com/jitstress/jitstress/internal/minimize"
 )
 
 // A setting is one kind of target, and how each search is told to treat it.
 type setting struct {
 	name        string
 	rate        float64
-	options     reduce.Options
+	options     minimize.Options
 	bisectFlags []string
 }
 
 var settings = []setting{
-	{"Always fails, default settings", 1, reduce.Options{}, nil},
-	{"Always fails, `--deterministic` and `-count=1`", 1, reduce.Options{Deterministic: true}, []string{"-count=1"}},
-	{"Fails half the time, default settings", 0.5, reduce.Options{}, nil},
+	{"Always fails, default settings", 1, minimize.Options{}, nil},
+	{"Always fails, `--deterministic` and `-count=1`", 1, minimize.Options{Deterministic: true}, []string{"-count=1"}},
+	{"Fails half the time, default settings", 0.5, minimize.Options{}, nil},
 }
 
 func main() {
@@ -80,7 +80,7 @@ func printTable(ctx context.Context, w io.Writer, trials int, seed uint64) error
 			var ours, theirs score
 			for trial := range uint64(trials) {
 				b := newBug(seed+trial, culprits, s.rate)
-				ours.add(b, minimize(ctx, b, s.options))
+				ours.add(b, minimizeBug(ctx, b, s.options))
 				found, err := bisect(ctx, dir, b, s.bisectFlags)
 				if err != nil {
 					return err
@@ -99,12 +99,12 @@ type answer struct {
 	runs     int
 }
 
-func minimize(ctx context.Context, b bug, opts reduce.Options) answer {
+func minimizeBug(ctx context.Context, b bug, opts minimize.Options) answer {
 	all := make([]int, items)
 	for i := range all {
 		all[i] = i
 	}
-	result, err := reduce.Minimize(ctx, all, func(_ context.Context, enabled []int) (bool, error) {
+	result, err := minimize.Minimize(ctx, all, func(_ context.Context, enabled []int) (bool, error) {
 		return b.run(enabled), nil
 	}, opts)
 	if err != nil {

@@ -27,6 +27,9 @@ type Catalog struct {
 	Names   NameRule // how a printed method name becomes the hashed one
 	Scheme  Scheme   // what the JIT of a compiler.h really does; empty for other catalogs
 	Modes   []Mode
+	// Tierings ask for a schedule, whose default sweep has so many Rounds.
+	Tierings []Tiering
+	Rounds   int
 }
 
 // Mode is one kind of stress: how often it is drawn, and how it is applied.
@@ -41,14 +44,12 @@ type Mode struct {
 	// Cure marks a mode that takes optimisation away, for reduce --cure to try.
 	Cure bool `toml:"cure" json:"cure,omitempty"`
 
-	// RyuJIT gives a mode a weight at each call site, and Weight is the largest.
-	// These fields describe a list and not a run, so repro files leave them out.
-	Sites        []int  `toml:"sites" json:"-"`         // the distinct weights, ascending; empty if Weight is the only one
-	VariableSite bool   `toml:"variable_site" json:"-"` // one more site computes its weight
-	Assumed      bool   `toml:"assumed" json:"-"`       // the real weight is not known
-	Basis        string `toml:"basis" json:"-"`         // how the weight is known
-	Enum         int    `toml:"-" json:"-"`             // the value in RyuJIT's enum, from the order
-	AfterVarn    bool   `toml:"-" json:"-"`             // stands after COUNT_VARN, and so is always on at level 2
+	// Enables names the cures whose passes depend on the one that this cure turns
+	// off. Where one of them cures too, it is the more specific answer.
+	Enables []string `toml:"enables" json:"enables,omitempty"`
+	// Reference marks a process-wide mode under which the program can be trusted,
+	// because the optimiser is off. The lowest number is the fastest.
+	Reference int `toml:"reference" json:"reference,omitempty"`
 
 	// A process-wide mode adds arguments and variables. In both, {seed} stands
 	// for a number derived from the seed and round.
@@ -60,14 +61,12 @@ type Mode struct {
 	// Slow marks a mode that can slow a correct program past any derived timeout.
 	Slow bool `toml:"slow" json:"slow,omitempty"`
 
-	// A per-method HotSpot mode is CompileCommand lines, in which {method}
-	// stands for the method, and members of a compiler directive.
-	CompileCommands []string `toml:"compile_commands" json:"compile_commands,omitempty"`
-	Directive       string   `toml:"directive" json:"directive,omitempty"`
+	Placement
 
-	// A per-method CoreCLR mode is JIT settings, or an action of the agent.
-	Knobs  map[string]string `toml:"knobs" json:"knobs,omitempty"`
-	Action string            `toml:"action" json:"action,omitempty"`
+	// What only one runtime understands is in a file named for it.
+	HotSpot
+	CoreCLR
+	RyuJITSites
 }
 
 // HashedName is the text that the selection function hashes for the mode.

@@ -66,7 +66,7 @@ func checkMode(mode Mode) (field string, err error) {
 		return "sites", fmt.Errorf("sites are weights from 0 to 100, and the largest is the mode's weight; correct them or weight = %v", mode.Weight)
 	}
 	perProcess := len(mode.Args)+len(mode.Env) > 0
-	perMethod := len(mode.CompileCommands)+len(mode.Directive)+len(mode.Knobs)+len(mode.Action) > 0
+	perMethod := mode.HotSpot.perMethod() || mode.CoreCLR.perMethod()
 	switch {
 	case mode.Scope != PerMethod && mode.Scope != ProcessWide:
 		return "scope", fmt.Errorf("unknown scope %q; use %q or %q", mode.Scope, PerMethod, ProcessWide)

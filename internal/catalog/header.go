@@ -101,7 +101,7 @@ func borrowWeights(c *Catalog) error {
 	for i, listed := range c.Modes {
 		mode, found := known[listed.Name]
 		if !found {
-			mode = Mode{Name: listed.Name, Scope: PerMethod, Weight: assumedWeight, Assumed: true}
+			mode = Mode{Name: listed.Name, Scope: PerMethod, Weight: assumedWeight, RyuJITSites: RyuJITSites{Assumed: true}}
 		}
 		mode.Enum, mode.AfterVarn = listed.Enum, listed.AfterVarn
 		c.Modes[i] = mode

@@ -12,10 +12,12 @@ import (
 const formatVersion = 1
 
 type tomlFile struct {
-	Version int        `toml:"version"`
-	Runtime string     `toml:"runtime"`
-	Names   NameRule   `toml:"names"`
-	Modes   []tomlMode `toml:"mode"`
+	Version  int        `toml:"version"`
+	Runtime  string     `toml:"runtime"`
+	Names    NameRule   `toml:"names"`
+	Rounds   int        `toml:"rounds"`
+	Tierings []Tiering  `toml:"tiering"`
+	Modes    []tomlMode `toml:"mode"`
 }
 
 // tomlMode tells a missing weight from a weight of 0.
@@ -30,6 +32,7 @@ func parseTOML(source string, text []byte) (*Catalog, error) {
 		return nil, err
 	}
 	c := &Catalog{Source: source, Runtime: strings.ToLower(file.Runtime), Names: NameRule(strings.ToLower(string(file.Names)))}
+	c.Tierings, c.Rounds = file.Tierings, file.Rounds
 	if err := c.Names.Validate(); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", source, lineOf(text, -1, "names"), err)
 	}

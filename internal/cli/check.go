@@ -9,7 +9,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/coverage"
-	"github.com/jitstress/jitstress/internal/lock"
+	"github.com/jitstress/jitstress/internal/lockfile"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/ryujit"
 	"github.com/jitstress/jitstress/internal/shell"
@@ -65,8 +65,8 @@ Exits 1 when a mode shifted or was removed, or the corpus changed. An added mode
 }
 
 func (a *app) check(cmd *cobra.Command, flags *checkFlags) (result report.Check, failed bool, err error) {
-	old, err := lock.Read(flags.lock)
-	if first := flags.update && errors.Is(err, lock.ErrAbsent); err != nil && !first {
+	old, err := lockfile.Read(flags.lock)
+	if first := flags.update && errors.Is(err, lockfile.ErrAbsent); err != nil && !first {
 		return result, false, err
 	}
 	modes, draw, err := flags.draw()
@@ -80,7 +80,7 @@ func (a *app) check(cmd *cobra.Command, flags *checkFlags) (result report.Check,
 		a.note("the lock pins %s, but this JIT seems to use %s; to follow it, add --scheme %[2]s", draw.Scheme, modes.Scheme)
 	}
 	var printed []string
-	var origin lock.Origin
+	var origin lockfile.Origin
 	if old != nil && flags.corpus == "" {
 		origin = old.Corpus.Origin
 		printed, err = readPinnedCorpus(flags.lock, origin)
@@ -93,10 +93,10 @@ func (a *app) check(cmd *cobra.Command, flags *checkFlags) (result report.Check,
 		return result, false, err
 	}
 
-	now := lock.New(modes, draw, printed, origin)
-	var diff lock.Diff
+	now := lockfile.New(modes, draw, printed, origin)
+	var diff lockfile.Diff
 	if old != nil {
-		if diff, err = lock.Compare(old, now, printed); err != nil && !flags.update {
+		if diff, err = lockfile.Compare(old, now, printed); err != nil && !flags.update {
 			return result, false, fmt.Errorf("%s: %w; restore it, or run with --update", flags.lock, err)
 		}
 	}

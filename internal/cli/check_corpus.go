@@ -9,23 +9,23 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/corpus"
-	"github.com/jitstress/jitstress/internal/lock"
+	"github.com/jitstress/jitstress/internal/lockfile"
 )
 
 // corpusOrigin says how to find --corpus again from the lock's folder, so that
 // the lock works in any checkout. A pipe cannot be found again.
-func corpusOrigin(lockPath, source string) lock.Origin {
+func corpusOrigin(lockPath, source string) lockfile.Origin {
 	if isEmbeddedCorpus(source) {
-		return lock.Origin{Embedded: strings.ToLower(source)}
+		return lockfile.Origin{Embedded: strings.ToLower(source)}
 	}
 	if info, err := os.Stat(source); source == "-" || err != nil || !info.Mode().IsRegular() {
-		return lock.Origin{}
+		return lockfile.Origin{}
 	}
 	relative, err := filepath.Rel(realFolder(lockPath), filepath.Join(realFolder(source), filepath.Base(source)))
 	if err != nil {
-		return lock.Origin{} // on another drive
+		return lockfile.Origin{} // on another drive
 	}
-	return lock.Origin{File: filepath.ToSlash(relative)}
+	return lockfile.Origin{File: filepath.ToSlash(relative)}
 }
 
 // realFolder is a file's folder with no symbolic links, so that .. leads back.
@@ -37,7 +37,7 @@ func realFolder(path string) string {
 	return folder
 }
 
-func readPinnedCorpus(lockPath string, origin lock.Origin) ([]string, error) {
+func readPinnedCorpus(lockPath string, origin lockfile.Origin) ([]string, error) {
 	switch {
 	case origin.Embedded != "":
 		return corpus.Embedded(origin.Embedded)

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/benchfile"
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
-	"github.com/jitstress/jitstress/internal/results"
 	"github.com/jitstress/jitstress/internal/stats"
 )
 
@@ -89,7 +89,7 @@ func (a *app) compareFiles(cmd *cobra.Command, flags *compareFlags, filter *rege
 	if err := refuseFlagsBut(cmd, "with --files", "files", "judge", "band", "higher-is-better", "filter"); err != nil {
 		return err
 	}
-	var files []results.File
+	var files []benchfile.File
 	for _, path := range paths {
 		saved, err := measure.Load(path)
 		if err != nil {
@@ -101,7 +101,7 @@ func (a *app) compareFiles(cmd *cobra.Command, flags *compareFlags, filter *rege
 			}
 			return a.printComparison(flags, *saved.Comparison)
 		}
-		saved.File.Benchmarks = slices.DeleteFunc(saved.File.Benchmarks, func(b results.Benchmark) bool { return !filter.MatchString(b.Name) })
+		saved.File.Benchmarks = slices.DeleteFunc(saved.File.Benchmarks, func(b benchfile.Benchmark) bool { return !filter.MatchString(b.Name) })
 		if len(saved.File.Benchmarks) == 0 {
 			return fmt.Errorf("--filter %s matches no benchmark in %s", filter, path)
 		}

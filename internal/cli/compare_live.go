@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/shell"
-	"github.com/jitstress/jitstress/internal/target"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -137,7 +137,7 @@ func (f *compareFlags) checkPrograms(c measure.Case) error {
 		words, _, _ := splitLine(line) // checked by checkLines
 		command, err := f.command(words)
 		if err == nil {
-			_, err = target.LookPath(command)
+			_, err = adapter.LookPath(command)
 		}
 		if err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -19,7 +20,7 @@ type benchRunner struct {
 	flags *compareFlags
 	// setupAll is the set-up of a whole suite, until it has run.
 	setupAll string
-	subjects []*subject
+	subjects []*subject.Subject
 }
 
 func (b *benchRunner) close() {
@@ -67,13 +68,13 @@ func (b *benchRunner) open(ctx context.Context, c measure.Case) (map[measure.Sid
 			if err := prepared(ctx); err != nil {
 				return trial.Observation{}, err
 			}
-			return s.runOnce(ctx)
+			return s.Run(ctx)
 		}
 	}
 	return targets, nil
 }
 
-func (b *benchRunner) openSide(ctx context.Context, c measure.Case, side measure.Side) (*subject, error) {
+func (b *benchRunner) openSide(ctx context.Context, c measure.Case, side measure.Side) (*subject.Subject, error) {
 	flags, line := b.flags.targetFlags, c.B
 	flags.noStress = !b.flags.stress
 	stressed := b.flags.stressAsked()
@@ -91,13 +92,13 @@ func (b *benchRunner) openSide(ctx context.Context, c measure.Case, side measure
 		b.note("side %s has shell syntax, so it runs under sh; for JIT and GC metrics, name the runtime with --runtime", side.Label())
 	}
 	s, err := b.openWords(ctx, &flags, words)
-	if err == nil && stressed && !s.request.Stress.Active() {
+	if err == nil && stressed && !s.Request.Stress.Active() {
 		err = errors.New("--stress has no modes for this target; give a catalog with --modes, or name its runtime with --runtime")
 	}
 	return s, err
 }
 
-func (b *benchRunner) openWords(ctx context.Context, flags *targetFlags, words []string) (*subject, error) {
+func (b *benchRunner) openWords(ctx context.Context, flags *targetFlags, words []string) (*subject.Subject, error) {
 	s, err := b.openSubject(ctx, flags, words)
 	if err == nil {
 		b.subjects = append(b.subjects, s)
@@ -117,7 +118,7 @@ func (b *benchRunner) chore(ctx context.Context, line string) (func(context.Cont
 	}
 	s, err := b.openWords(ctx, &targetFlags{runtime: "generic", env: b.flags.env, noStress: true}, words)
 	return func(ctx context.Context) error {
-		seen, err := s.runOnce(ctx)
+		seen, err := s.Run(ctx)
 		if err == nil && seen.Outcome != trial.Pass {
 			err = errors.New(strings.TrimSpace(fmt.Sprintf("%s did not pass (%s)\n%s", line, seen.Signature(), seen.Stderr.Last(5))))
 		}

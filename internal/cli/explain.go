@@ -14,6 +14,7 @@ import (
 	"github.com/jitstress/jitstress/internal/explain"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/subject"
 )
 
 type explainFlags struct {
@@ -83,8 +84,7 @@ func (f *explainFlags) dialect() (shell.Dialect, error) {
 func (a *app) explainMethod(f *explainFlags, method string, target []string, dialect shell.Dialect) error {
 	var runtime string
 	if len(target) > 0 {
-		adapter, _ := findAdapter("", target[0]) // fails only for a named runtime
-		runtime = adapter.name
+		runtime = subject.RuntimeOf(target)
 	}
 	source := cmp.Or(f.modes, catalog.RyuJIT)
 	if f.modes == "" && slices.Contains(catalog.Builtins(), runtime) {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -110,8 +111,8 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 }
 
 func (f *targetFlags) registerRuntime(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.runtime, "runtime", "", "`runtime` behind a wrapper such as mvn: "+strings.Join(adapterNames(), ", "))
-	_ = cmd.RegisterFlagCompletionFunc("runtime", cobra.FixedCompletions(adapterNames(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().StringVar(&f.runtime, "runtime", "", "`runtime` behind a wrapper such as mvn: "+strings.Join(subject.Runtimes(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("runtime", cobra.FixedCompletions(subject.Runtimes(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 // registerForRepro adds the flags that can adjust a stored run.
@@ -158,15 +159,17 @@ func (f *targetFlags) command(args []string) (trial.Command, error) {
 	if len(args) == 0 {
 		return command, errors.New("no command to run; put it after --, as in: -- java -cp classes App")
 	}
-	adapter, err := findAdapter(f.runtime, args[0])
-	command.Args, command.Runtime = args, adapter.name
-	return command, err
+	command.Args, command.Runtime = args, cmp.Or(strings.ToLower(f.runtime), subject.RuntimeOf(args))
+	if !slices.Contains(subject.Runtimes(), command.Runtime) {
+		return command, fmt.Errorf("--runtime %s: use one of %s", f.runtime, strings.Join(subject.Runtimes(), ", "))
+	}
+	return command, nil
 }
 
 // completeModes offers the modes of the catalog that the flags name so far, or
 // else those of every runtime.
 func (f *targetFlags) completeModes(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	sources := adapterNames()
+	sources := subject.Runtimes()
 	if named := cmp.Or(f.modes, f.runtime); named != "" {
 		sources = []string{named}
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,9 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/benchfile"
 	"github.com/jitstress/jitstress/internal/textfile"
-	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // measureFlags are what variance and compare share.
@@ -62,11 +60,11 @@ func (f *measureFlags) check(fewestRuns, mostRuns int) error {
 	return nil
 }
 
-func (f *measureFlags) export(samples results.File) error {
+func (f *measureFlags) export(samples benchfile.File) error {
 	for _, export := range []struct {
 		path  string
-		write func(io.Writer, []results.Benchmark) error
-	}{{f.exportGo, results.WriteGoBench}, {f.exportCSV, results.WriteCSV}} {
+		write func(io.Writer, []benchfile.Benchmark) error
+	}{{f.exportGo, benchfile.WriteGoBench}, {f.exportCSV, benchfile.WriteCSV}} {
 		if export.path == "" {
 			continue
 		}
@@ -85,11 +83,6 @@ func refuseFlagsBut(cmd *cobra.Command, why string, allowed ...string) error {
 		return fmt.Errorf("%s has no effect %s; leave it out", words[0], why)
 	}
 	return nil
-}
-
-// runOnce runs the subject's own request.
-func (s *subject) runOnce(ctx context.Context) (trial.Observation, error) {
-	return s.Run(ctx, s.request)
 }
 
 func (a *app) showProgress(text string) { a.status.show("%s", text) }

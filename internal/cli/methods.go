@@ -27,7 +27,7 @@ bring more methods to light.`,
 				return err
 			}
 			defer s.Close()
-			methods, seen, err := s.listMethods(cmd.Context(), s.request)
+			methods, seen, err := s.ListMethods(cmd.Context(), s.Request)
 			if err != nil {
 				return err
 			}

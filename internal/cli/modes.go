@@ -39,15 +39,11 @@ func (a *app) listModes(ctx context.Context, flags *targetFlags, args []string) 
 		}
 		return report.NewModes(modes.Modes, nil), nil
 	}
-	command, err := flags.command(args)
-	if err != nil {
-		return report.Modes{}, err
-	}
 	flags.noStress = true
-	s, err := a.probeSubject(ctx, flags, command)
+	s, err := a.probeSubject(ctx, flags, args)
 	if err != nil {
 		return report.Modes{}, err
 	}
 	defer s.Close()
-	return report.NewModes(s.request.Stress.Modes, s.skipped), nil
+	return report.NewModes(s.Request.Stress.Modes, s.Skipped), nil
 }

@@ -11,9 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/culprit"
+	"github.com/jitstress/jitstress/internal/reduce"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -72,7 +73,7 @@ func (a *app) reduce(cmd *cobra.Command, flags *reduceFlags, args []string) erro
 	from := trial.ReproPath(args[0])
 	name := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(from), ".json"), ".reduced") + ".reduced.json"
 	path := filepath.Join(cmp.Or(flags.out, filepath.Dir(from)), name)
-	return a.search(cmd.Context(), flags, s, path, func(search *culprit.Search) (culprit.Finding, error) {
+	return a.search(cmd.Context(), flags, s, path, func(search *reduce.Search) (reduce.Finding, error) {
 		return search.Reduce(cmd.Context(), repro)
 	})
 }
@@ -85,13 +86,13 @@ func (a *app) cure(cmd *cobra.Command, flags *reduceFlags, args []string) error 
 	}
 	defer s.Close()
 	path := filepath.Join(cmp.Or(flags.out, cureFolder), trial.ReproName)
-	return a.search(cmd.Context(), flags, s, path, func(search *culprit.Search) (culprit.Finding, error) {
+	return a.search(cmd.Context(), flags, s, path, func(search *reduce.Search) (reduce.Finding, error) {
 		return search.Cure(cmd.Context())
 	})
 }
 
 // search runs a search, and stores and prints whatever it found.
-func (a *app) search(ctx context.Context, flags *reduceFlags, s *subject, path string, run func(*culprit.Search) (culprit.Finding, error)) error {
+func (a *app) search(ctx context.Context, flags *reduceFlags, s *subject.Subject, path string, run func(*reduce.Search) (reduce.Finding, error)) error {
 	dir, err := filepath.Abs(filepath.Dir(path))
 	if err != nil {
 		return err
@@ -100,8 +101,8 @@ func (a *app) search(ctx context.Context, flags *reduceFlags, s *subject, path s
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	search := &culprit.Search{
-		Harness: s.Harness, Request: s.request, Names: s.catalog.Names, Dir: dir, Reopen: openHarness,
+	search := &reduce.Search{
+		Harness: s.Harness, Request: s.Request, Names: s.Catalog.Names, Dir: dir, Reopen: subject.OpenHarness,
 		Deterministic: flags.deterministic, MaxRuns: int(flags.maxRuns),
 		Progress: func(stage string, runs, left int) { a.status.show("reduce: run %d, %s: %d left", runs, stage, left) },
 	}

@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -35,9 +32,9 @@ in the stored way or in another.`,
 			if err != nil {
 				return err
 			}
-			result := s.runReport(seen)
+			result := runReport(s, seen)
 			if seen.Outcome == trial.Mismatch {
-				result.Notes = append(result.Notes, repro.Baseline.Difference(seen.Stdout))
+				result.Notes = append(result.Notes, seen.Difference)
 			}
 			if result.Signature != repro.Signature {
 				result.Notes = append(result.Notes, "the stored failure did not recur; it was "+repro.Signature)
@@ -54,7 +51,7 @@ in the stored way or in another.`,
 
 // openRepro makes a repro's target ready to run. The arguments are the repro
 // file and perhaps another command; flags that were given override the file.
-func (a *app) openRepro(cmd *cobra.Command, f *targetFlags, args []string) (*subject, trial.Repro, error) {
+func (a *app) openRepro(cmd *cobra.Command, f *targetFlags, args []string) (*subject.Subject, trial.Repro, error) {
 	if len(args) == 0 || cmd.ArgsLenAtDash() == 0 {
 		return nil, trial.Repro{}, errors.New("no repro file; a sweep prints the path of one for each failure")
 	}
@@ -71,14 +68,16 @@ func (a *app) openRepro(cmd *cobra.Command, f *targetFlags, args []string) (*sub
 	if cmd.Flags().Changed("timeout") {
 		repro.TimeoutSeconds = f.timeout.seconds()
 	}
-	s, err := a.probeRepro(cmd.Context(), f, repro)
+	options, err := a.options(f)
 	if err != nil {
 		return nil, repro, err
 	}
-	if now := s.Runtime.Info().Version; now != repro.RuntimeVersion {
-		a.note("the failure was found on %s %s, and this is %s", repro.Command.Runtime, repro.RuntimeVersion, now)
+	s, err := subject.OpenRepro(cmd.Context(), repro, options)
+	if err != nil {
+		return nil, repro, err
 	}
-	return s, repro, nil
+	s, err = withMethods(cmd.Context(), s)
+	return s, repro, err
 }
 
 func (a *app) reproCommand(f *targetFlags, stored trial.Command, other []string) (trial.Command, error) {
@@ -92,28 +91,4 @@ func (a *app) reproCommand(f *targetFlags, stored trial.Command, other []string)
 	typed, err := f.command(stored.Args)
 	stored.Args, stored.Env = typed.Args, slices.Concat(stored.Env, typed.Env)
 	return stored, err
-}
-
-func (a *app) probeRepro(ctx context.Context, f *targetFlags, repro trial.Repro) (*subject, error) {
-	// Flags may name modes that the repro does not use.
-	modes, err := catalogFor(f.modes, repro.Command.Runtime)
-	if err != nil {
-		return nil, err
-	}
-	all := &catalog.Catalog{Source: modes.Source, Names: repro.Names, Modes: slices.Clone(repro.Stress.Modes)}
-	for _, mode := range modes.Modes {
-		if len(f.force)+len(f.forbid) > 0 && !slices.ContainsFunc(all.Modes, func(m catalog.Mode) bool { return m.Name == mode.Name }) {
-			all.Modes = append(all.Modes, mode)
-		}
-	}
-	stress := repro.Stress
-	stress.Modes = all.Modes
-	if stress.Rules, err = trial.ParseRules(all, f.force, f.forbid); err != nil {
-		return nil, err
-	}
-	s, err := a.probeRequest(ctx, repro.Command, all, harness.Request{Stress: stress, Timeout: repro.Timeout(), Baseline: repro.Baseline})
-	if err != nil {
-		return nil, fmt.Errorf("the repro cannot run here: %w", err)
-	}
-	return s, a.supplyMethods(ctx, f, s)
 }

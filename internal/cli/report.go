@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jitstress/jitstress/internal/campaign"
-	"github.com/jitstress/jitstress/internal/journal"
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
+	"github.com/jitstress/jitstress/internal/sweep"
 	"github.com/jitstress/jitstress/internal/textfile"
 )
 
@@ -42,10 +42,10 @@ missing, duplicated or from another campaign. A folder of such folders stands fo
 				return errors.New("no folder to report on; give the --out folder of each shard")
 			}
 			dirs := journalFolders(args)
-			if kind := commonestKind(dirs); kind != campaign.Kind {
+			if kind := commonestKind(dirs); kind != sweep.Kind {
 				return a.reportMeasurements(kind, dirs, files)
 			}
-			summary, err := campaign.Summarize(dirs)
+			summary, err := sweep.Summarize(dirs)
 			if err != nil {
 				return err
 			}
@@ -59,11 +59,11 @@ missing, duplicated or from another campaign. A folder of such folders stands fo
 // journalFolders replaces a folder of shards with those shards.
 func journalFolders(given []string) (dirs []string) {
 	hasJournal := func(dir string) bool {
-		_, err := os.Stat(filepath.Join(dir, journal.FileName))
+		_, err := os.Stat(filepath.Join(dir, campaign.FileName))
 		return err == nil
 	}
 	for _, dir := range given {
-		if filepath.Base(dir) == journal.FileName {
+		if filepath.Base(dir) == campaign.FileName {
 			dir = filepath.Dir(dir)
 		}
 		before := len(dirs)
@@ -81,9 +81,9 @@ func journalFolders(given []string) (dirs []string) {
 }
 
 func commonestKind(dirs []string) string {
-	commonest, votes := campaign.Kind, map[string]int{}
+	commonest, votes := sweep.Kind, map[string]int{}
 	for _, dir := range dirs {
-		if kind, err := journal.Kind(dir); err == nil {
+		if kind, err := campaign.Kind(dir); err == nil {
 			if votes[kind]++; votes[kind] > votes[commonest] {
 				commonest = kind
 			}
@@ -115,7 +115,7 @@ func (f sweepFiles) writeJUnit(write func(io.Writer) error) error {
 	return textfile.Write(f.junit, write)
 }
 
-func (a *app) printSweep(summary campaign.Summary, files sweepFiles) error {
+func (a *app) printSweep(summary sweep.Summary, files sweepFiles) error {
 	if err := files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, summary) }); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -30,14 +31,14 @@ With --json, the result has standard output and the target's goes to standard er
 				return err
 			}
 			defer s.Close()
-			if len(s.catalog.Modes) == 0 && !flags.noStress {
+			if len(s.Catalog.Modes) == 0 && !flags.noStress {
 				a.note("a generic target gets no stress; if it wraps a runtime, name that with --runtime")
 			}
 			seen, err := a.runInView(cmd.Context(), s)
 			if err != nil {
 				return err
 			}
-			result := s.runReport(seen)
+			result := runReport(s, seen)
 			if seen.Outcome != trial.Pass {
 				result.Reproduce = commandLine(cmd, args)
 			}
@@ -52,8 +53,8 @@ With --json, the result has standard output and the target's goes to standard er
 }
 
 // runInView runs a target with its streams joined to the user's.
-func (a *app) runInView(ctx context.Context, s *subject) (trial.Observation, error) {
-	request := s.request
+func (a *app) runInView(ctx context.Context, s *subject.Subject) (trial.Observation, error) {
+	request := s.Request
 	request.Stdout, request.Stderr = a.stdout, a.stderr
 	if a.json {
 		request.Stdout = a.stderr
@@ -62,14 +63,14 @@ func (a *app) runInView(ctx context.Context, s *subject) (trial.Observation, err
 	if !isTerminal(a.stdin) {
 		request.Stdin = a.stdin
 	}
-	return s.Run(ctx, request)
+	return s.Harness.Run(ctx, request)
 }
 
 func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }
 
-func (s *subject) runReport(seen trial.Observation) report.Run {
-	result := report.NewRun(seen, s.request.Stress)
-	result.Runtime, result.RuntimeVersion, result.Skipped = s.Command.Runtime, s.Runtime.Info().Version, s.skipped
+func runReport(s *subject.Subject, seen trial.Observation) report.Run {
+	result := report.NewRun(seen, s.Request.Stress)
+	result.Runtime, result.RuntimeVersion, result.Skipped = s.Harness.Command.Runtime, s.Harness.Runtime.Info().Version, s.Skipped
 	return result
 }
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/journal"
+	"github.com/jitstress/jitstress/internal/campaign"
 )
 
 // shardFlag is --shard I/N. The count is 0 where the flag was not given.
@@ -24,8 +24,8 @@ func (s *shardFlag) Set(text string) error {
 	before, after, _ := strings.Cut(text, "/")
 	index, badIndex := strconv.Atoi(before)
 	count, badCount := strconv.Atoi(after)
-	if badIndex != nil || badCount != nil || index < 0 || index >= count || count > journal.MaxShards {
-		return fmt.Errorf("write I/N, where shards count from 0 to N-1 and N is at most %d, as in 0/4", journal.MaxShards)
+	if badIndex != nil || badCount != nil || index < 0 || index >= count || count > campaign.MaxShards {
+		return fmt.Errorf("write I/N, where shards count from 0 to N-1 and N is at most %d, as in 0/4", campaign.MaxShards)
 	}
 	*s = shardFlag{index, count}
 	return nil

@@ -12,8 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/subject"
+	"github.com/jitstress/jitstress/internal/sweep"
 )
 
 type sweepFlags struct {
@@ -39,11 +40,11 @@ failure gets a repro file and its logs. Repeat the command to resume it.`,
   jitstress sweep --out found --fail-if 'gc_count > 1000' -- dotnet App.dll
   jitstress sweep --out found/2 --shard 2/4 --corpus methods.txt -- java -cp classes App`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			sweep, err := a.planSweep(cmd, &flags, args)
+			job, err := a.planSweep(cmd, &flags, args)
 			if err != nil {
 				return err
 			}
-			return a.runSweep(cmd.Context(), &flags, sweep)
+			return a.runSweep(cmd.Context(), &flags, job)
 		},
 	}
 	flags.register(cmd)
@@ -60,12 +61,12 @@ failure gets a repro file and its logs. Repeat the command to resume it.`,
 	return cmd
 }
 
-func (a *app) planSweep(cmd *cobra.Command, f *sweepFlags, args []string) (*campaign.Sweep, error) {
+func (a *app) planSweep(cmd *cobra.Command, f *sweepFlags, args []string) (*sweep.Sweep, error) {
 	switch {
 	case f.out == "":
 		return nil, errors.New("--out is needed: a folder for the journal and the repros")
-	case cmd.Flags().Changed("rounds") && f.rounds == 0 || f.rounds > campaign.MaxRounds:
-		return nil, fmt.Errorf("--rounds %d: use 1 to %d", f.rounds, campaign.MaxRounds)
+	case cmd.Flags().Changed("rounds") && f.rounds == 0 || f.rounds > sweep.MaxRounds:
+		return nil, fmt.Errorf("--rounds %d: use 1 to %d", f.rounds, sweep.MaxRounds)
 	case f.jobs < 0:
 		return nil, fmt.Errorf("--jobs %d: use 1 or more", f.jobs)
 	case f.jobs == 0 && strings.Contains(strings.Join(f.failIf, " "), "_seconds"):
@@ -79,50 +80,48 @@ func (a *app) planSweep(cmd *cobra.Command, f *sweepFlags, args []string) (*camp
 	if err != nil {
 		return nil, err
 	}
-	sweep := &campaign.Sweep{
-		Identity: campaign.Identity{
-			Tests: tests, Modes: campaign.DigestModes(modes), Seed: uint64(f.seed), NoStress: f.noStress,
+	job := &sweep.Sweep{
+		Identity: sweep.Identity{
+			Tests: tests, Modes: sweep.DigestModes(modes), Seed: uint64(f.seed), NoStress: f.noStress,
 			Force: f.force, Forbid: f.forbid, TimeoutSeconds: f.timeout.seconds(), Shard: f.shard.index, Shards: max(f.shard.count, 1),
 		},
 		Dir: f.out, Rounds: uint64(f.rounds), Budget: time.Duration(f.budget), Jobs: cmp.Or(f.jobs, runtime.GOMAXPROCS(0)),
-		Progress: func(p campaign.Progress) { a.showSweep(tests, p) },
+		Progress: func(p sweep.Progress) { a.showSweep(tests, p) },
 	}
-	var listed []string
-	if f.corpus != "" {
-		if listed, err = a.readCorpus(f.corpus); err != nil {
-			return nil, err
-		}
-		sweep.Corpus = campaign.DigestNames(listed)
+	options, err := a.options(&f.targetFlags)
+	if err != nil {
+		return nil, err
 	}
-	sweep.Open = func(ctx context.Context, test int) (campaign.Target, error) {
+	if options.Corpus != nil {
+		job.Corpus = sweep.DigestNames(options.Corpus)
+	}
+	job.Open = func(ctx context.Context, test int) (sweep.Target, error) {
 		a.status.show("sweep: %sbaseline", testPrefix(tests, test))
-		s, err := a.probeSubject(ctx, &f.targetFlags, tests[test].Command)
+		s, err := subject.Open(ctx, tests[test].Command, options)
 		if err != nil {
-			return campaign.Target{}, err
+			return sweep.Target{}, err
 		}
-		if listed != nil {
-			s.request.Methods = s.catalog.Names.ApplyAll(listed)
-		} else if s.lacksMethods() && sweep.Shards > 1 {
+		if s.LacksMethods() && job.Shards > 1 {
 			a.note("each shard lists the methods for itself, and the lists can differ a little; --corpus FILE gives all the same one")
 		}
-		return campaign.Target{Harness: s.Harness, Request: s.request, Names: s.catalog.Names, Skipped: s.skipped}, nil
+		return sweep.Target{Harness: s.Harness, Request: s.Request, Names: s.Catalog.Names, Skipped: s.Skipped}, nil
 	}
-	return sweep, nil
+	return job, nil
 }
 
-func sweptTests(f *sweepFlags, args []string) ([]campaign.Test, error) {
+func sweptTests(f *sweepFlags, args []string) ([]sweep.Test, error) {
 	if f.suite == "" {
 		command, err := f.command(args)
-		return []campaign.Test{{Command: command}}, err
+		return []sweep.Test{{Command: command}}, err
 	}
 	if len(args) > 0 {
 		return nil, errors.New("give a command or --suite, not both")
 	}
-	listed, err := campaign.ReadSuite(f.suite)
+	listed, err := sweep.ReadSuite(f.suite)
 	if err != nil {
 		return nil, err
 	}
-	tests := make([]campaign.Test, len(listed))
+	tests := make([]sweep.Test, len(listed))
 	for i, test := range listed {
 		own := f.targetFlags
 		own.runtime, own.ignoreOutput = cmp.Or(test.Runtime, f.runtime), slices.Concat(f.ignoreOutput, test.IgnoreOutput)
@@ -139,12 +138,12 @@ func sweptTests(f *sweepFlags, args []string) ([]campaign.Test, error) {
 	return tests, nil
 }
 
-func modesOfTests(source string, tests []campaign.Test) ([]catalog.Mode, error) {
+func modesOfTests(source string, tests []sweep.Test) ([]catalog.Mode, error) {
 	var modes []catalog.Mode
 	loaded := map[string]bool{}
 	for _, test := range tests {
 		if !loaded[test.Command.Runtime] {
-			list, err := catalogFor(source, test.Command.Runtime)
+			list, err := subject.Options{Modes: source}.Catalog(test.Command.Runtime)
 			if err != nil {
 				return nil, err
 			}
@@ -154,48 +153,48 @@ func modesOfTests(source string, tests []campaign.Test) ([]catalog.Mode, error) 
 	return modes, nil
 }
 
-func testPrefix(tests []campaign.Test, test int) string {
+func testPrefix(tests []sweep.Test, test int) string {
 	if len(tests) == 1 {
 		return ""
 	}
 	return fmt.Sprintf("test %d of %d, ", test+1, len(tests))
 }
 
-func (a *app) showSweep(tests []campaign.Test, p campaign.Progress) {
+func (a *app) showSweep(tests []sweep.Test, p sweep.Progress) {
 	if p.NewFailure != "" {
 		a.note("%sround %d: %s", testPrefix(tests, p.Test), p.Round, p.NewFailure)
 	}
 	a.status.show("sweep: %s%d of %d rounds, about %v left", testPrefix(tests, p.Test), p.Done, p.Total, p.Remaining.Round(time.Second))
 }
 
-func (a *app) runSweep(ctx context.Context, f *sweepFlags, sweep *campaign.Sweep) error {
-	if err := sweep.Run(ctx); ctx.Err() != nil {
+func (a *app) runSweep(ctx context.Context, f *sweepFlags, job *sweep.Sweep) error {
+	if err := job.Run(ctx); ctx.Err() != nil {
 		a.note("the finished runs are in %s; repeat the command to resume", f.out)
 		return ctx.Err()
 	} else if err != nil {
 		return err
 	}
-	summary, err := campaign.Summarize([]string{f.out})
+	summary, err := sweep.Summarize([]string{f.out})
 	if err != nil {
 		return err
 	}
 	// The other shards are not this one's to miss.
-	summary.Missing = slices.DeleteFunc(summary.Missing, func(m campaign.Missing) bool { return m.Shard != sweep.Shard })
+	summary.Missing = slices.DeleteFunc(summary.Missing, func(m sweep.Missing) bool { return m.Shard != job.Shard })
 	if err := a.printSweep(summary, f.files); err != nil {
 		return err
 	}
 	if len(summary.Failures) > 0 {
 		return errFinding
 	}
-	if i := slices.IndexFunc(summary.Tests, func(t campaign.TestSummary) bool { return t.Problem != "" }); i >= 0 {
+	if i := slices.IndexFunc(summary.Tests, func(t sweep.TestSummary) bool { return t.Problem != "" }); i >= 0 {
 		return fmt.Errorf("%s could not be swept: %s", summary.Tests[i].Name, summary.Tests[i].Problem)
 	}
 	switch {
 	case summary.RoundsRun > 0:
-	case f.budget > 0 && (sweep.Rounds == 0 || uint64(sweep.Shard) < sweep.Rounds):
+	case f.budget > 0 && (job.Rounds == 0 || uint64(job.Shard) < job.Rounds):
 		return errors.New("the budget ended before any round ran; raise --budget")
 	default: // no error, so that the spare job of an array does not fail it
-		a.note("shard %d/%d has no round to run, since there are fewer rounds than shards; add --rounds %[2]d or use fewer shards", sweep.Shard, sweep.Shards)
+		a.note("shard %d/%d has no round to run, since there are fewer rounds than shards; add --rounds %[2]d or use fewer shards", job.Shard, job.Shards)
 	}
 	return nil
 }

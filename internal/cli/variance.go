@@ -16,6 +16,7 @@ import (
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
 	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -130,18 +131,18 @@ func (a *app) varianceOfRepro(cmd *cobra.Command, flags *varianceFlags, args []s
 }
 
 // repeat measures a subject, which the operands name on a command line.
-func (a *app) repeat(cmd *cobra.Command, flags *varianceFlags, s *subject, operands []string) error {
-	info := s.Runtime.Info()
+func (a *app) repeat(cmd *cobra.Command, flags *varianceFlags, s *subject.Subject, operands []string) error {
+	info := s.Harness.Runtime.Info()
 	words := flagWords(cmd, slices.Concat(presentationFlags, []string{"runs", "judge", "max-spread"})...)
 	repeater := measure.Repeater{
 		Repetition: measure.Repetition{
-			Name:      shell.Command(s.Command.Env, s.Command.Args),
-			Stress:    s.request.Stress.Active(),
+			Name:      shell.Command(s.Harness.Command.Env, s.Harness.Command.Args),
+			Stress:    s.Request.Stress.Active(),
 			Reproduce: shell.Join(slices.Concat(strings.Fields(cmd.CommandPath()), words, operands)...),
 			Runtime:   strings.Join(append([]string{info.Version}, info.Settings...), " "),
 			Steadying: info.Steadying,
 		},
-		Runs: flags.runs, Warmup: flags.warmup, Target: s.runOnce, Progress: a.showProgress,
+		Runs: flags.runs, Warmup: flags.warmup, Target: s.Run, Progress: a.showProgress,
 	}
 	if repeater.Stress {
 		repeater.Name += underStress

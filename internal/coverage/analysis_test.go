@@ -20,7 +20,7 @@ import (
 func modesOf(weights ...float64) []catalog.Mode {
 	var modes []catalog.Mode
 	for i, weight := range weights {
-		modes = append(modes, catalog.Mode{Name: fmt.Sprint("M", i), Weight: weight, Scope: catalog.PerMethod, Enum: i + 1})
+		modes = append(modes, catalog.Mode{Name: fmt.Sprint("M", i), Weight: weight, Scope: catalog.PerMethod, RyuJITSites: catalog.RyuJITSites{Enum: i + 1}})
 	}
 	return modes
 }

@@ -8,16 +8,16 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/proc"
-	"github.com/jitstress/jitstress/internal/target"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // Harness runs one command any number of times. It is safe for concurrent runs.
 type Harness struct {
 	Command trial.Command
-	Runtime target.Runtime
+	Runtime adapter.Runtime
 
 	path       string
 	env        []string
@@ -32,7 +32,7 @@ type Harness struct {
 }
 
 // Open probes the command's runtime. The caller must Close the harness.
-func Open(ctx context.Context, command trial.Command, probe target.Probe) (*Harness, error) {
+func Open(ctx context.Context, command trial.Command, probe adapter.Probe) (*Harness, error) {
 	h := &Harness{Command: command, env: append(os.Environ(), command.Env...)}
 	var err error
 	if h.patterns, err = compilePatterns(command); err != nil {
@@ -41,7 +41,7 @@ func Open(ctx context.Context, command trial.Command, probe target.Probe) (*Harn
 	if h.conditions, err = trial.ParseConditions(command.FailIf); err != nil {
 		return nil, err
 	}
-	if h.path, err = target.LookPath(command); err != nil {
+	if h.path, err = adapter.LookPath(command); err != nil {
 		return nil, err
 	}
 	if h.Runtime, err = probe(ctx, command); err != nil {
@@ -64,6 +64,11 @@ func (h *Harness) Close() {
 	}
 	_ = h.null.Close()
 	_ = h.supervisor.Close()
+}
+
+// Ownership tells the command's own methods from the rest.
+func (h *Harness) Ownership() adapter.Ownership {
+	return adapter.Ownership{Only: h.Command.Only, Libraries: h.Runtime.Info().Libraries}
 }
 
 // Skipped is a catalog mode that this runtime cannot apply.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/proc"
 	"github.com/jitstress/jitstress/internal/selection"
-	"github.com/jitstress/jitstress/internal/target"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -40,7 +40,7 @@ func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, 
 		return trial.Observation{}, err
 	}
 	defer h.returnScratch(scratch)
-	run := target.Run{Dir: scratch.dir, Stress: request.Stress, Methods: request.Methods, ListMethods: request.ListMethods}
+	run := adapter.Run{Dir: scratch.dir, Stress: request.Stress, Methods: request.Methods, ListMethods: request.ListMethods}
 	launch, err := h.Runtime.Prepare(run)
 	if err != nil {
 		return trial.Observation{}, err
@@ -68,7 +68,7 @@ func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, 
 	return seen, nil
 }
 
-func (h *Harness) launch(ctx context.Context, scratch *scratch, launch target.Launch, request Request) (trial.Observation, error) {
+func (h *Harness) launch(ctx context.Context, scratch *scratch, launch adapter.Launch, request Request) (trial.Observation, error) {
 	seen := trial.Observation{Metrics: trial.Metrics{}, Applied: launch.Applied, Notes: launch.Notes}
 	stdout, stderr := &stream{file: scratch.stdout, echo: request.Stdout}, &stream{file: scratch.stderr, echo: request.Stderr}
 	flooded := false
@@ -115,10 +115,12 @@ func (h *Harness) judge(seen *trial.Observation, baseline *trial.Baseline) error
 		seen.Outcome = trial.Crash
 	case seen.ExitCode != h.Command.ExpectExit || seen.Reason != "":
 		seen.Outcome = trial.Fail
-	case baseline.Differs(seen.Stdout):
-		seen.Outcome = trial.Mismatch
 	default:
 		seen.Outcome = trial.Pass
+		*seen = baseline.Judge(*seen)
+		if seen.Outcome != trial.Pass {
+			return nil
+		}
 		for _, condition := range h.conditions {
 			holds, err := condition.Holds(seen.Metrics)
 			if err != nil {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/benchfile"
 	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -17,11 +17,11 @@ const namesShown = 5
 
 // CompareFiles compares the benchmarks that two files share. An empty metric in
 // the criterion stands for each benchmark's primary one.
-func CompareFiles(before, after results.File, by Criterion) (Comparison, error) {
-	pairs, onlyBefore, onlyAfter := results.Match(before, after)
+func CompareFiles(before, after benchfile.File, by Criterion) (Comparison, error) {
+	pairs, onlyBefore, onlyAfter := benchfile.Match(before, after)
 	if before.Format == savedFormat && after.Format == savedFormat && len(before.Benchmarks) == 1 && len(after.Benchmarks) == 1 {
 		// These are named by their commands, which differ when the runtimes do.
-		pairs, onlyBefore, onlyAfter = []results.Pair{{Old: before.Benchmarks[0], New: after.Benchmarks[0]}}, nil, nil
+		pairs, onlyBefore, onlyAfter = []benchfile.Pair{{Old: before.Benchmarks[0], New: after.Benchmarks[0]}}, nil, nil
 	}
 	if len(pairs) == 0 {
 		return Comparison{}, fmt.Errorf("no benchmark is in both files: the first has %s, and the second %s", someOf(onlyBefore), someOf(onlyAfter))
@@ -37,16 +37,16 @@ func CompareFiles(before, after results.File, by Criterion) (Comparison, error) 
 
 // CompareWithin compares the two benchmarks of one file, such as hyperfine's
 // export of two commands.
-func CompareWithin(file results.File, by Criterion) (Comparison, error) {
+func CompareWithin(file benchfile.File, by Criterion) (Comparison, error) {
 	if len(file.Benchmarks) != 2 {
 		return Comparison{}, errors.New("one file is enough only if it holds exactly two benchmarks; give an old file and a new one")
 	}
-	c, err := comparePairs([]results.Pair{{Old: file.Benchmarks[0], New: file.Benchmarks[1]}}, by)
+	c, err := comparePairs([]benchfile.Pair{{Old: file.Benchmarks[0], New: file.Benchmarks[1]}}, by)
 	c.Warnings = append(c.Warnings, file.Warnings...)
 	return c, err
 }
 
-func comparePairs(pairs []results.Pair, by Criterion) (Comparison, error) {
+func comparePairs(pairs []benchfile.Pair, by Criterion) (Comparison, error) {
 	c := Comparison{BandPercent: by.BandPercent}
 	var lacking, offered []string
 	for _, pair := range pairs {
@@ -85,7 +85,7 @@ func comparePairs(pairs []results.Pair, by Criterion) (Comparison, error) {
 	return c, nil
 }
 
-func importedResult(pair results.Pair, by Criterion) (Result, bool) {
+func importedResult(pair benchfile.Pair, by Criterion) (Result, bool) {
 	r := Result{Name: pair.Old.Name, Sides: map[Side]SideInfo{A: importedSide(pair.Old), B: importedSide(pair.New)}}
 	judged, inOld := pair.Old.Metric(by.Metric)
 	r.Metric = cmp.Or(judged.Name, by.Metric)
@@ -115,7 +115,7 @@ func importedResult(pair results.Pair, by Criterion) (Result, bool) {
 	return r, true
 }
 
-func importedSide(benchmark results.Benchmark) SideInfo {
+func importedSide(benchmark benchfile.Benchmark) SideInfo {
 	side := SideInfo{Name: benchmark.Name, Runs: benchmark.Failed, GC: benchmark.GC, Failures: importedFailures(benchmark)}
 	if primary, ok := benchmark.Metric(""); ok {
 		side.Runs += len(primary.Samples)
@@ -123,14 +123,14 @@ func importedSide(benchmark results.Benchmark) SideInfo {
 	return side
 }
 
-func importedFailures(benchmark results.Benchmark) []Failure {
+func importedFailures(benchmark benchfile.Benchmark) []Failure {
 	if benchmark.Failed == 0 {
 		return nil
 	}
 	return []Failure{{Outcome: trial.Fail, Signature: "the file records a failure", Runs: benchmark.Failed}}
 }
 
-func importedDifference(a, b results.Metric) Difference {
+func importedDifference(a, b benchfile.Metric) Difference {
 	d := Difference{Metric: a.Name, HigherIsBetter: a.HigherIsBetter, A: &Sample{a.Value(), a.Samples}, B: &Sample{b.Value(), b.Samples}}
 	switch {
 	case len(a.Samples) > 0 && len(b.Samples) > 0:
@@ -143,7 +143,7 @@ func importedDifference(a, b results.Metric) Difference {
 	return d
 }
 
-func metricsOf(benchmark results.Benchmark) []string {
+func metricsOf(benchmark benchfile.Benchmark) []string {
 	names := make([]string, len(benchmark.Metrics))
 	for i, metric := range benchmark.Metrics {
 		names[i] = metric.Name
@@ -178,7 +178,7 @@ type Variances struct {
 }
 
 // VariancesOf says how well each benchmark of a file repeats.
-func VariancesOf(file results.File) Variances {
+func VariancesOf(file benchfile.File) Variances {
 	all := Variances{Warnings: file.Warnings}
 	for _, benchmark := range file.Benchmarks {
 		v := Variance{Name: benchmark.Name, GC: benchmark.GC, Failures: importedFailures(benchmark), Metrics: map[string]Metric{}}

@@ -5,32 +5,34 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/benchfile"
 	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-func sampled(name string, samples ...float64) results.Benchmark {
-	return results.Benchmark{Name: name, Metrics: []results.Metric{{Name: trial.ElapsedSeconds, Samples: samples}}}
+func sampled(name string, samples ...float64) benchfile.Benchmark {
+	return benchfile.Benchmark{Name: name, Metrics: []benchfile.Metric{{Name: trial.ElapsedSeconds, Samples: samples}}}
 }
 
-func fileOf(benchmarks ...results.Benchmark) results.File {
-	return results.File{Benchmarks: benchmarks}
+func fileOf(benchmarks ...benchfile.Benchmark) benchfile.File {
+	return benchfile.File{Benchmarks: benchmarks}
 }
 
 func TestCompareFiles(t *testing.T) {
 	low, high := sampled("x", 10, 11, 12, 11, 10), sampled("x", 20, 21, 22, 21, 20)
-	with := func(b results.Benchmark, change func(*results.Benchmark, *results.Metric)) results.Benchmark {
-		b.Metrics = []results.Metric{b.Metrics[0]}
+	with := func(b benchfile.Benchmark, change func(*benchfile.Benchmark, *benchfile.Metric)) benchfile.Benchmark {
+		b.Metrics = []benchfile.Metric{b.Metrics[0]}
 		change(&b, &b.Metrics[0])
 		return b
 	}
-	score := func(_ *results.Benchmark, m *results.Metric) { m.HigherIsBetter = true }
-	summary := func(_ *results.Benchmark, m *results.Metric) { m.Samples, m.Summary = nil, &results.Summary{Mean: 22} }
-	failed := func(b *results.Benchmark, _ *results.Metric) { b.Failed = 1 }
+	score := func(_ *benchfile.Benchmark, m *benchfile.Metric) { m.HigherIsBetter = true }
+	summary := func(_ *benchfile.Benchmark, m *benchfile.Metric) {
+		m.Samples, m.Summary = nil, &benchfile.Summary{Mean: 22}
+	}
+	failed := func(b *benchfile.Benchmark, _ *benchfile.Metric) { b.Failed = 1 }
 	tests := []struct {
 		name          string
-		before, after results.Benchmark
+		before, after benchfile.Benchmark
 		want          stats.Verdict
 		warning       string
 	}{
@@ -39,7 +41,7 @@ func TestCompareFiles(t *testing.T) {
 		{"three samples", sampled("x", 1, 2, 3), sampled("x", 7, 8, 9), stats.Inconclusive, "x (3 and 3)"},
 		{"a summary", low, with(high, summary), stats.Inconclusive, "no samples"},
 		{"quicker, but failed once", high, with(low, failed), stats.Inconclusive, ""},
-		{"always failed", high, results.Benchmark{Name: "x", Failed: 3}, stats.Inconclusive, ""},
+		{"always failed", high, benchfile.Benchmark{Name: "x", Failed: 3}, stats.Inconclusive, ""},
 	}
 	for _, test := range tests {
 		c, err := CompareFiles(fileOf(test.before), fileOf(test.after, sampled("new", 1)), Criterion{BandPercent: 5})

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/journal"
+	"github.com/jitstress/jitstress/internal/campaign"
 )
 
 // The kinds of journal.
@@ -17,13 +17,13 @@ const (
 // A log holds a campaign's finished runs, and journals them if it has a folder.
 type log[E any] struct {
 	entries []E
-	journal *journal.Journal[E]
+	journal *campaign.Journal[E]
 }
 
-func openLog[C, E any](dir, kind string, campaign C) (l *log[E], err error) {
+func openLog[C, E any](dir, kind string, plan C) (l *log[E], err error) {
 	l = &log[E]{}
 	if dir != "" {
-		l.journal, l.entries, err = journal.Open[C, E](dir, kind, campaign)
+		l.journal, l.entries, err = campaign.Open[C, E](dir, kind, plan)
 	}
 	return l, err
 }
@@ -44,11 +44,11 @@ func (l *log[E]) close(stopped error) ([]E, error) {
 	return l.entries, errors.Join(stopped, l.journal.Close())
 }
 
-func readLog[C, E any](path, kind string) (campaign C, entries []E, err error) {
-	err = journal.Read(path, kind,
-		func(stored C) error { campaign = stored; return nil },
+func readLog[C, E any](path, kind string) (plan C, entries []E, err error) {
+	err = campaign.Read(path, kind,
+		func(stored C) error { plan = stored; return nil },
 		func(entry E) error { entries = append(entries, entry); return nil })
-	return campaign, entries, err
+	return plan, entries, err
 }
 
 // A shard is one folder of a compare campaign.
@@ -60,7 +60,7 @@ type shard struct {
 
 func readShard(path string) (shard, error) {
 	plan, entries, err := readLog[Plan, Entry](path, CompareKind)
-	if err == nil && (plan.Pairs < 1 || plan.Pairs > MaxPairs || plan.Shard < 0 || plan.Shard >= plan.Shards || plan.Shards > journal.MaxShards) {
+	if err == nil && (plan.Pairs < 1 || plan.Pairs > MaxPairs || plan.Shard < 0 || plan.Shard >= plan.Shards || plan.Shards > campaign.MaxShards) {
 		err = fmt.Errorf("%s: the journal's first line is damaged: its budget or shard is out of range", path)
 	}
 	return shard{path, plan, entries}, err
@@ -68,7 +68,7 @@ func readShard(path string) (shard, error) {
 
 func (s shard) sameCampaign(other shard) bool {
 	other.plan.Shard = s.plan.Shard
-	return len(journal.Differences(s.plan, other.plan)) == 0
+	return len(campaign.Differences(s.plan, other.plan)) == 0
 }
 
 // MergeShards builds one report from the --out folders of a compare campaign's

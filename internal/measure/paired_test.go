@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/benchfile"
 	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -119,7 +119,7 @@ func TestPhasesAreJudgedPerCycle(t *testing.T) {
 	if len(phases) != 1 {
 		t.Fatalf("got %d phases, and the sides share one", len(phases))
 	}
-	total, _ := phases[0].Find(results.PhaseTotal)
+	total, _ := phases[0].Find(benchfile.PhaseTotal)
 	if got := fmt.Sprintf("%.2f %s %.3f", *phases[0].Ratio, phases[0].Verdict, *total.Ratio); got != "0.81 faster 0.945" {
 		t.Error(got)
 	}

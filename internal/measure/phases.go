@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/benchfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -21,9 +21,9 @@ func (p Plan) phases(runs sides) []Result {
 				}
 				if run.Outcome == trial.Pass && phase.Cycles > 0 {
 					byPhase[phase.Name][side][i] = Run{Outcome: trial.Pass, Metrics: trial.Metrics{
-						results.PhaseAverage: phase.Seconds / float64(phase.Cycles),
-						results.PhaseTotal:   phase.Seconds,
-						results.PhaseCycles:  float64(phase.Cycles),
+						benchfile.PhaseAverage: phase.Seconds / float64(phase.Cycles),
+						benchfile.PhaseTotal:   phase.Seconds,
+						benchfile.PhaseCycles:  float64(phase.Cycles),
 					}}
 				}
 			}
@@ -31,9 +31,9 @@ func (p Plan) phases(runs sides) []Result {
 	}
 	var phases []Result
 	for name, phase := range byPhase {
-		r := Result{Name: name, Difference: p.difference(phase, results.PhaseAverage)}
+		r := Result{Name: name, Difference: p.difference(phase, benchfile.PhaseAverage)}
 		if r.A != nil {
-			r.Others = []Difference{p.difference(phase, results.PhaseTotal), p.difference(phase, results.PhaseCycles)}
+			r.Others = []Difference{p.difference(phase, benchfile.PhaseTotal), p.difference(phase, benchfile.PhaseCycles)}
 			r.judge(r.P, p.BandPercent)
 			phases = append(phases, r)
 		}

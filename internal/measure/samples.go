@@ -4,20 +4,20 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/benchfile"
 )
 
 // savedFormat marks a file made from one of our own reports.
 const savedFormat = "jitstress"
 
 // Samples returns the raw samples, in the shape that is exported and compared.
-func (all Variances) Samples() results.File {
-	file := results.File{Format: savedFormat}
+func (all Variances) Samples() benchfile.File {
+	file := benchfile.File{Format: savedFormat}
 	for _, v := range all.Benchmarks {
-		benchmark := results.Benchmark{Name: v.Name, GC: v.GC, Failed: countFailed(v.Failures)}
+		benchmark := benchfile.Benchmark{Name: v.Name, GC: v.GC, Failed: countFailed(v.Failures)}
 		for _, name := range v.MetricNames() {
 			metric := v.Metrics[name]
-			benchmark.Metrics = append(benchmark.Metrics, results.Metric{Name: name, HigherIsBetter: metric.HigherIsBetter, Samples: metric.Samples})
+			benchmark.Metrics = append(benchmark.Metrics, benchfile.Metric{Name: name, HigherIsBetter: metric.HigherIsBetter, Samples: metric.Samples})
 		}
 		file.Benchmarks = append(file.Benchmarks, benchmark)
 	}
@@ -25,14 +25,14 @@ func (all Variances) Samples() results.File {
 }
 
 // Samples returns the raw samples of each benchmark's two sides.
-func (c Comparison) Samples() results.File {
-	file := results.File{Format: savedFormat}
+func (c Comparison) Samples() benchfile.File {
+	file := benchfile.File{Format: savedFormat}
 	for _, r := range c.Results {
 		for _, side := range []Side{A, B} {
-			benchmark := results.Benchmark{Name: r.Name, Side: side.Label(), GC: r.Sides[side].GC, Failed: countFailed(r.Sides[side].Failures)}
+			benchmark := benchfile.Benchmark{Name: r.Name, Side: side.Label(), GC: r.Sides[side].GC, Failed: countFailed(r.Sides[side].Failures)}
 			for _, d := range slices.Concat([]Difference{r.Difference}, r.Others) {
 				if sample := map[Side]*Sample{A: d.A, B: d.B}[side]; sample != nil && len(sample.Samples) > 0 {
-					benchmark.Metrics = append(benchmark.Metrics, results.Metric{Name: d.Metric, HigherIsBetter: d.HigherIsBetter, Samples: sample.Samples})
+					benchmark.Metrics = append(benchmark.Metrics, benchfile.Metric{Name: d.Metric, HigherIsBetter: d.HigherIsBetter, Samples: sample.Samples})
 				}
 			}
 			file.Benchmarks = append(file.Benchmarks, benchmark)

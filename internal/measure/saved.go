@@ -10,8 +10,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/journal"
-	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/benchfile"
+	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/textfile"
 )
@@ -25,7 +25,7 @@ const (
 
 // Saved is a result that was read back.
 type Saved struct {
-	File results.File
+	File benchfile.File
 	// One of these is set when the result is jitstress's own report on runs.
 	Variance   *Variance
 	Comparison *Comparison
@@ -34,8 +34,8 @@ type Saved struct {
 // Load reads an --out folder, saved --json output, or another tool's result file.
 func Load(path string) (Saved, error) {
 	saved, err := loadOwn(path)
-	if errors.Is(err, results.ErrUnrecognised) {
-		saved.File, err = results.ReadFile(path)
+	if errors.Is(err, benchfile.ErrUnrecognised) {
+		saved.File, err = benchfile.ReadFile(path)
 	}
 	if err != nil {
 		return Saved{}, err
@@ -46,7 +46,7 @@ func Load(path string) (Saved, error) {
 	return saved, nil
 }
 
-func checkRange(file results.File) error {
+func checkRange(file benchfile.File) error {
 	for _, benchmark := range file.Benchmarks {
 		for _, metric := range benchmark.Metrics {
 			if slices.ContainsFunc(metric.Samples, outOfRange) {
@@ -67,7 +67,7 @@ func loadOwn(path string) (Saved, error) {
 		return Saved{}, err
 	}
 	if !info.IsDir() && !info.Mode().IsRegular() {
-		return Saved{}, results.ErrUnrecognised // a pipe can be read only once
+		return Saved{}, benchfile.ErrUnrecognised // a pipe can be read only once
 	}
 	if info.IsDir() {
 		return loadJournal(path)
@@ -87,7 +87,7 @@ func loadOwn(path string) (Saved, error) {
 }
 
 func loadJournal(path string) (Saved, error) {
-	kind, err := journal.Kind(path)
+	kind, err := campaign.Kind(path)
 	if err != nil {
 		return Saved{}, err
 	}
@@ -118,7 +118,7 @@ func parseReport(text []byte) (Saved, error) {
 		Variance
 	}
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || !bytes.Contains(text, []byte(`"schema"`)) {
-		return Saved{}, results.ErrUnrecognised
+		return Saved{}, benchfile.ErrUnrecognised
 	}
 	err := json.Unmarshal(text, &report)
 	syntax, malformed := errors.AsType[*json.SyntaxError](err)
@@ -136,7 +136,7 @@ func parseReport(text []byte) (Saved, error) {
 	case report.Schema == savedSchema:
 		return Saved{}, errors.New("this is not what variance or compare printed under --json after running a target")
 	}
-	return Saved{}, results.ErrUnrecognised
+	return Saved{}, benchfile.ErrUnrecognised
 }
 
 // checkVerdicts keeps a verdict that was respelt from passing for no regression.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/results"
+	"github.com/jitstress/jitstress/internal/benchfile"
 	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -45,7 +45,7 @@ func TestSuiteFindsFiveRegressionsAndNoOthers(t *testing.T) {
 func TestFilesFindFiveRegressionsAndNoOthers(t *testing.T) {
 	for seed := range uint64(5) {
 		rng := rand.New(rand.NewPCG(seed, 2))
-		file := func(median func(int) float64) (file results.File) {
+		file := func(median func(int) float64) (file benchfile.File) {
 			for i, benchmark := range planOf(200).Benchmarks {
 				samples := make([]float64, 15)
 				for j := range samples {

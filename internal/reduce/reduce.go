@@ -1,130 +1,176 @@
-// Package reduce shrinks a failure to the few items that cause it, in few runs
-// of a target that may fail only some of the time. It does no I/O: the caller
-// supplies the items and a predicate that runs the target on a subset.
-//
-// # Prefix search
-//
-// [Minimize] looks for a set that fails, and [Cure] for a set that stops a
-// failure. Call such a set sufficient. Both find the shortest prefix of the
-// items that is sufficient together with the culprits found so far. Its last
-// item is the next culprit, and the rest of it is the field for the next stage.
-// The search ends when the shortest prefix is empty. That takes about log2(n)
-// runs a culprit when the target always fails. Of two independent bugs,
-// Minimize follows the one that is complete first, and Cure covers both.
-//
-// # Flaky targets
-//
-// Unless told that the target is deterministic, a stage keeps a joint posterior
-// over the length of that prefix and the failure rate, and probes where a run
-// says most about the length. A pass is weak evidence when the rate is low. A
-// failure is nearly proof, but not quite, so that one stray failure cannot send
-// the search into a dead end. The posterior is kept for each span between two
-// probes, so its cost depends on the number of runs and not of items. Each stage
-// starts from what the last one learnt about the rate, with room for a change.
-//
-// # Verification
-//
-// The stages assume that adding items never makes a set insufficient, and that
-// the rate is the same for all failing sets. Real stress modes mask each other
-// and change the odds, so the answer is checked without either assumption. It is
-// rerun, which gives its own failure rate, and then run without each of its
-// items in turn, often enough for that rate. An item that proves needless is
-// dropped. If the answer itself does not hold, or a stage finds that no prefix
-// is sufficient, the search keeps its culprits and goes back to all the items.
-//
-// So an answer is minimal in that no single item can go. Items that can only go
-// together, such as two that cancel each other, may stay.
 package reduce
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/minimize"
+	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// Reasons for a search to end without a minimal set.
-var (
-	ErrNeverFails   = errors.New("the failure did not occur")
-	ErrNeedsNothing = errors.New("the failure also occurs with nothing applied")
-	ErrNoCure       = errors.New("the failure also occurs with everything applied")
-	ErrUnsteady     = errors.New("the failure became too rare to follow")
-	ErrBudget       = errors.New("the budget of runs is spent")
-)
-
-// A Predicate runs the target once with subset applied, and reports whether it
-// failed in the way being searched for. The subset keeps the order of the items
-// and is the predicate's to keep. Calls are never concurrent.
-type Predicate[T any] func(ctx context.Context, subset []T) (bool, error)
-
-// Options tune a search. The zero value suits a target that may be flaky.
-type Options struct {
-	// Deterministic says that a subset always gives the same outcome, which
-	// saves runs. It is dropped if the few reruns disagree; if they agree by
-	// luck, the answer may hold needless items.
-	Deterministic bool
-	// MaxRuns limits the calls of the predicate. Zero means no limit.
-	MaxRuns int
-	// Progress, if set, is called after each run.
-	Progress func(Progress)
+// Reduce shrinks a repro to the pairs that its failure needs. A finding with a
+// signature is worth keeping even beside an error.
+func (s *Search) Reduce(ctx context.Context, repro trial.Repro) (Finding, error) {
+	whole := s.Request.Stress
+	if len(whole.Rules) > 0 {
+		// One run turns --force and --forbid into pairs like the others.
+		seen, err := s.runUnder(ctx, whole, false)
+		if err != nil {
+			return Finding{}, err
+		}
+		whole.Pairs = seen.Applied
+	}
+	only := func(pairs []selection.Pair) trial.Stress {
+		stress := whole.Only(pairs)
+		stress.Confined, stress.Optimized = whole.Confined, whole.Optimized
+		return stress
+	}
+	result, err := minimize.Minimize(ctx, inSearchOrder(whole.Pairs), func(ctx context.Context, pairs []selection.Pair) (bool, error) {
+		seen, err := s.runUnder(ctx, only(pairs), false)
+		return seen.Signature() == repro.Signature, err
+	}, s.options("pairs"))
+	switch {
+	case errors.Is(err, minimize.ErrNeverFails):
+		return Finding{}, s.neverFailed(repro.Signature)
+	case errors.Is(err, minimize.ErrNeedsNothing):
+		return Finding{}, fmt.Errorf("with no stress at all, %d of %d runs failed in the same way; to find the method, try:\n  %s",
+			result.Failures, result.Trials, s.Harness.Command.CureLine(s.Request.Timeout))
+	}
+	repro.Stress, repro.RuntimeVersion = only(result.Items), s.Harness.Runtime.Info().Version
+	f := Finding{Signature: repro.Signature, Minimal: result.Minimal, Failures: result.Failures, Trials: result.Trials, Repro: repro}
+	allProcessWide := !slices.ContainsFunc(result.Items, func(pair selection.Pair) bool { return pair.Method != "" })
+	if err == nil {
+		err = s.steady(ctx, &f, whole)
+	}
+	if wasSteady := f.Failures == f.Trials; err == nil && allProcessWide && s.Harness.Runtime.Info().Confinable {
+		if err = s.confine(ctx, &f); err == nil && wasSteady {
+			err = s.steady(ctx, &f, whole)
+		}
+	}
+	if err == nil {
+		tries := minimize.PassesToCure(f.Failures, f.Trials)
+		f.Command, err = s.plainCommand(ctx, f.Repro.Stress, func(next func() (trial.Observation, error)) (bool, error) {
+			return recurs(repro.Signature, tries, next)
+		})
+	}
+	f.Culprits, f.Runs = culpritsOf(f.Repro.Stress), s.runs
+	if process, err := f.Repro.Stress.Process(); err == nil {
+		for _, setting := range slices.Concat(process.Env, process.Args) {
+			if !slices.Contains(f.Settings, setting) { // modes share their seed
+				f.Settings = append(f.Settings, setting)
+			}
+		}
+	}
+	if f.stoppedEarly(err) {
+		err = nil
+	}
+	return f, err
 }
 
-// Progress is the state of a search after a run.
-type Progress struct {
-	Runs     int
-	Culprits int // found so far; verification may drop some
-	Best     int // size of the set that would be returned now
+func (s *Search) neverFailed(signature string) error {
+	remedy := "check it with jitstress replay, on the runtime and with the files that it was found with"
+	if s.Deterministic {
+		remedy = "if it is flaky, drop --deterministic"
+	}
+	return fmt.Errorf("the failure (%s) did not recur in %d runs; %s", signature, s.runs, remedy)
 }
 
-// A Tally counts the runs of one set.
-type Tally struct {
-	Failures, Trials int
+// recurs runs a target until it fails in the given way, and gives up after some tries.
+func recurs(signature string, tries int, next func() (trial.Observation, error)) (bool, error) {
+	for range tries {
+		if seen, err := next(); err != nil || seen.Signature() == signature {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
-// A Result is the best set that a search found. It is valid with any error.
-type Result[T any] struct {
-	// Items is all the items until a smaller set is known.
-	Items []T
-	// Minimal says that Items was rerun, and run without each of its members.
-	Minimal bool
-	// Runs counts every call of the predicate.
-	Runs int
-	// Tally counts the runs of exactly Items.
-	Tally
-	// Original counts the runs of the failure as it was given: with all items
-	// for Minimize, and with none for Cure.
-	Original Tally
+// steady puts back a process-wide mode, such as compiling in the foreground,
+// that a flaky failure can do without but that makes it fail every time.
+func (s *Search) steady(ctx context.Context, f *Finding, whole trial.Stress) error {
+	const streak = 10
+	minimal := f.Repro.Stress
+	for _, pair := range whole.Pairs {
+		if f.Failures == f.Trials || pair.Method != "" || slices.Contains(minimal.Pairs, pair) {
+			continue
+		}
+		stress := whole.Only(append(slices.Clip(minimal.Pairs), pair))
+		stress.Confined, stress.Optimized = minimal.Confined, minimal.Optimized
+		failures := 0
+		for ; failures < streak; failures++ {
+			seen, err := s.runUnder(ctx, stress, false)
+			if err != nil {
+				return err
+			}
+			if seen.Signature() != f.Signature {
+				break
+			}
+		}
+		if failures == streak {
+			f.Notes = append(f.Notes, fmt.Sprintf("%s only makes the failure steady: without it, %d of %d runs failed", pair.Mode, f.Failures, f.Trials))
+			f.Repro.Stress, f.Failures, f.Trials = stress, streak, streak
+		}
+	}
+	return nil
 }
 
-// Minimize returns a subset of items that fails, and that stops failing when
-// any one member is left out. Items near the front are found in fewer runs.
-//
-// The error is nil exactly when the result is Minimal. Otherwise the result is
-// the smallest set seen to fail, and the error is [ErrNeverFails],
-// [ErrNeedsNothing], [ErrUnsteady], [ErrBudget], the predicate's or the context's.
-func Minimize[T any](ctx context.Context, items []T, fails Predicate[T], opts Options) (Result[T], error) {
-	return solve(ctx, items, fails, opts, toFail)
+// confine finds the methods behind a process-wide mode, by letting the
+// optimising compiler have only some.
+func (s *Search) confine(ctx context.Context, f *Finding) error {
+	stress := f.Repro.Stress
+	methods := stress.Optimized
+	if !stress.Confined {
+		_, err := recurs(f.Signature, minimize.PassesToCure(f.Failures, f.Trials), func() (trial.Observation, error) {
+			seen, err := s.runUnder(ctx, stress, true)
+			methods = append(methods, seen.Methods...)
+			return seen, err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	stress.Confined = true
+	result, err := minimize.Minimize(ctx, byHash(methods), func(ctx context.Context, methods []string) (bool, error) {
+		stress.Optimized = methods
+		seen, err := s.runUnder(ctx, stress, false)
+		return seen.Signature() == f.Signature, err
+	}, s.options("methods"))
+	switch {
+	case errors.Is(err, minimize.ErrNeedsNothing):
+		f.Notes = append(f.Notes, "it also fails with the optimising compiler off, so no one method is to blame")
+		return nil
+	case errors.Is(err, minimize.ErrNeverFails):
+		f.Notes = append(f.Notes, "it stopped failing when the optimising compiler was confined to the listed methods, so no method is named")
+		return nil
+	case result.Failures > 0:
+		stress.Optimized = slices.Sorted(slices.Values(result.Items))
+		f.Repro.Stress, f.Minimal, f.Failures, f.Trials = stress, result.Minimal, result.Failures, result.Trials
+	}
+	return err
 }
 
-// Cure is for a target that fails with nothing applied. It returns a subset of
-// items with which the target passes, and fails again when any one member is
-// left out. The predicate is given the items to apply, as in [Minimize].
-//
-// The error is nil exactly when the result is Minimal. Otherwise the result is
-// the smallest set believed to cure, and the error is [ErrNeverFails],
-// [ErrNoCure], [ErrUnsteady], [ErrBudget], the predicate's or the context's.
-func Cure[T any](ctx context.Context, items []T, fails Predicate[T], opts Options) (Result[T], error) {
-	return solve(ctx, items, fails, opts, toPass)
+// culpritsOf lists a stress's pairs, per-method ones first. Where the optimiser
+// is confined, the modes that act inside it are put on the methods that it has.
+func culpritsOf(stress trial.Stress) []selection.Pair {
+	anyOptimizer := slices.ContainsFunc(stress.Modes, func(mode catalog.Mode) bool { return mode.Optimizer })
+	var perMethod, processWide []selection.Pair
+	for _, pair := range stress.Pairs {
+		switch {
+		case pair.Method != "":
+			perMethod = append(perMethod, pair)
+		case len(stress.Optimized) > 0 && (!anyOptimizer || isOptimizer(stress, pair.Mode)):
+			perMethod = append(perMethod, pairsOf(stress.Optimized, pair.Mode)...)
+		default:
+			processWide = append(processWide, pair)
+		}
+	}
+	return append(append([]selection.Pair{}, perMethod...), processWide...)
 }
 
-func solve[T any](ctx context.Context, items []T, fails Predicate[T], opts Options, g goal) (Result[T], error) {
-	s := newSearch(len(items), g, opts, func(ctx context.Context, set subset) (bool, error) {
-		return fails(ctx, pick(items, set))
-	})
-	err := s.run(ctx)
-	return Result[T]{
-		Items:    pick(items, s.best),
-		Minimal:  err == nil,
-		Runs:     s.runs,
-		Tally:    s.tally(s.best),
-		Original: s.tally(s.original()),
-	}, err
+func isOptimizer(stress trial.Stress, name string) bool {
+	return slices.ContainsFunc(stress.Modes, func(mode catalog.Mode) bool { return mode.Name == name && mode.Optimizer })
 }

@@ -1,154 +1,120 @@
+// Package reduce runs the searches of package reduce on a real target.
 package reduce
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"time"
+
+	"github.com/jitstress/jitstress/hash"
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/minimize"
+	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// A goal is the outcome that makes a set sufficient.
-type goal int
+// Search looks for the culprit of one failure.
+type Search struct {
+	Harness *harness.Harness
+	Request harness.Request
+	Names   catalog.NameRule
+	// Reopen opens another command, to try one that needs no jitstress.
+	Reopen func(context.Context, trial.Command) (*harness.Harness, error)
+	// Dir takes any file that such a command needs.
+	Dir string
 
-const (
-	toFail goal = iota // Minimize
-	toPass             // Cure
-)
+	Deterministic bool
+	MaxRuns       int       // 0 for no limit
+	Deadline      time.Time // after which no run is started; zero for none
+	Progress      func(stage string, runs, left int)
 
-// fails says whether a set that is sufficient, or is not, is a failing one.
-func (g goal) fails(sufficient bool) bool { return sufficient == (g == toFail) }
-
-// maxRestarts bounds how often a search goes back to all the items.
-const maxRestarts = 8
-
-// A search is the state of one call of Minimize or Cure. It knows items only by
-// their indexes.
-type search struct {
-	items int
-	goal  goal
-	opts  Options
-	fails func(context.Context, subset) (bool, error)
-
-	runs    int
-	tallies map[string]Tally // by subset.key
-	best    subset
-	found   []int // ascending
-	rate    rates // what the stages so far say of the failure rate
+	runs int
 }
 
-func newSearch(items int, g goal, opts Options, fails func(context.Context, subset) (bool, error)) *search {
-	return &search{items: items, goal: g, opts: opts, fails: fails, tallies: map[string]Tally{}, best: subset{prefix: items}}
+// Finding is the best answer that a search reached.
+type Finding struct {
+	Culprits  []selection.Pair `json:"culprits"`
+	Runs      int              `json:"runs"`
+	Signature string           `json:"signature"`
+	// Minimal says that the answer was verified, and that no culprit can be left out.
+	Minimal bool `json:"minimal"`
+	// Failures of Trials runs of the repro failed.
+	Failures int `json:"failures"`
+	Trials   int `json:"trials"`
+	// Passes counts the runs in a row that a cure passed.
+	Passes int `json:"passes,omitempty"`
+	// Settings are the arguments and variables of the process-wide culprits.
+	Settings []string `json:"settings,omitempty"`
+	// Command does without jitstress what the culprits do, and was seen to.
+	Command string   `json:"command,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+
+	Repro trial.Repro `json:"-"`
 }
 
-// original is the set that the caller says fails.
-func (s *search) original() subset {
-	if s.goal == toFail {
-		return subset{prefix: s.items}
-	}
-	return subset{}
-}
-
-// withFound is the culprits found so far and a prefix of this length.
-func (s *search) withFound(length int) subset { return newSubset(length, s.found) }
-
-func (s *search) tally(set subset) Tally { return s.tallies[set.key()] }
-
-func (s *search) run(ctx context.Context) error {
-	if err := s.reproduce(ctx); err != nil {
-		return err
-	}
-	// Cure has just seen that the empty set is not sufficient.
-	refuted := s.goal == toPass
-	for range 1 + maxRestarts {
-		complete, err := s.collect(ctx, refuted)
-		if err != nil {
-			return err
-		}
-		if complete {
-			if holds, err := s.verify(ctx); holds || err != nil {
-				return err
-			}
-		}
-		refuted = complete
-		s.rate = unknownRate()
-	}
-	return ErrUnsteady
-}
-
-// collect adds culprits, one a stage, until they seem sufficient alone. It
-// reports false if an earlier stage turns out to have discarded a needed item.
-// With refuted, the culprits found so far are known not to be sufficient.
-func (s *search) collect(ctx context.Context, refuted bool) (bool, error) {
-	for field := s.items; ; refuted = false {
-		length, err := s.shortestPrefix(ctx, field, refuted)
-		switch {
-		case err != nil:
-			return false, err
-		case length == 0:
-			return true, nil
-		case length > field:
-			return false, s.deadEnd(field)
-		}
-		// This may grow the best set, if that rested on a stray outcome.
-		if set := s.withFound(length); s.goal == toPass || s.tally(set).Failures > 0 {
-			s.best = set
-		}
-		field = length - 1
-		if at, known := slices.BinarySearch(s.found, field); !known {
-			s.found = slices.Insert(s.found, at, field)
-		}
-	}
-}
-
-// deadEnd handles a field of which no prefix is sufficient. It returns an error
-// if there is no larger field to go back to.
-func (s *search) deadEnd(field int) error {
-	reason := ErrUnsteady
-	if s.goal == toPass {
-		s.best, reason = subset{prefix: s.items}, ErrNoCure
-	}
-	if field < s.items {
-		return nil
-	}
-	return reason
-}
-
-// try runs the target once. Every run goes through here.
-func (s *search) try(ctx context.Context, set subset) (bool, error) {
-	if ctx.Err() != nil {
-		return false, context.Cause(ctx)
-	}
-	if s.opts.MaxRuns > 0 && s.runs >= s.opts.MaxRuns {
-		return false, ErrBudget
+// run counts a run against the budget and makes it.
+func (s *Search) run(ctx context.Context, h *harness.Harness, request harness.Request) (trial.Observation, error) {
+	if s.MaxRuns > 0 && s.runs >= s.MaxRuns || !s.Deadline.IsZero() && time.Now().After(s.Deadline) {
+		return trial.Observation{}, minimize.ErrBudget
 	}
 	s.runs++
-	failed, err := s.fails(ctx, set)
-	if ctx.Err() != nil {
-		// The outcome of a run that was cut short means nothing.
-		return false, context.Cause(ctx)
-	}
-	if err != nil {
-		return false, err
-	}
-	s.record(set, failed)
-	if s.opts.Progress != nil {
-		s.opts.Progress(Progress{Runs: s.runs, Culprits: len(s.found), Best: s.best.size()})
-	}
-	return failed, nil
+	return h.Run(ctx, request)
 }
 
-func (s *search) record(set subset, failed bool) {
-	t := s.tally(set)
-	t.Trials++
-	if failed {
-		t.Failures++
+func (s *Search) runUnder(ctx context.Context, stress trial.Stress, listMethods bool) (trial.Observation, error) {
+	request := s.Request
+	request.Stress, request.ListMethods = stress, listMethods
+	return s.run(ctx, s.Harness, request)
+}
+
+func (s *Search) options(stage string) minimize.Options {
+	return minimize.Options{
+		Deterministic: s.Deterministic,
+		Progress:      func(p minimize.Progress) { s.Progress(stage, s.runs, p.Best) },
 	}
-	s.tallies[set.key()] = t
-	if t.Failures > 0 && t.Failures < t.Trials {
-		s.opts.Deterministic = false // the caller was mistaken
+}
+
+// stoppedEarly reports whether a search ended with a result that is sound but
+// not final, and says so in the finding.
+func (f *Finding) stoppedEarly(err error) bool {
+	for early, why := range map[error]string{
+		minimize.ErrBudget: minimize.ErrBudget.Error(), minimize.ErrUnsteady: minimize.ErrUnsteady.Error(), context.Canceled: "interrupted",
+	} {
+		if errors.Is(err, early) {
+			f.Notes = append(f.Notes, "the search stopped early ("+why+"); this is the best result so far")
+			return true
+		}
 	}
-	switch {
-	case failed && s.goal == toFail && set.size() < s.best.size():
-		s.best = set
-	case failed && s.goal == toPass && set.key() == s.best.key():
-		s.best = subset{prefix: s.items}
+	return false
+}
+
+// inSearchOrder puts process-wide modes first, as the likeliest culprits, and
+// the rest by the hash of their method, so that neighbours are unrelated.
+func inSearchOrder(pairs []selection.Pair) []selection.Pair {
+	key := func(pair selection.Pair) uint64 {
+		if pair.Method == "" {
+			return 0
+		}
+		return hash.MethodKey(pair.Method)
 	}
+	return slices.SortedFunc(slices.Values(pairs), func(a, b selection.Pair) int {
+		return cmp.Or(cmp.Compare(key(a), key(b)), selection.ComparePairs(a, b))
+	})
+}
+
+func byHash(methods []string) []string {
+	return slices.Compact(slices.SortedFunc(slices.Values(methods), func(a, b string) int {
+		return cmp.Or(cmp.Compare(hash.MethodKey(a), hash.MethodKey(b)), cmp.Compare(a, b))
+	}))
+}
+
+func pairsOf(methods []string, mode string) []selection.Pair {
+	pairs := make([]selection.Pair, len(methods))
+	for i, method := range methods {
+		pairs[i] = selection.Pair{Method: method, Mode: mode}
+	}
+	return pairs
 }

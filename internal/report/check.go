@@ -8,32 +8,32 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/lock"
+	"github.com/jitstress/jitstress/internal/lockfile"
 )
 
 // Check is the result of the check command.
 type Check struct {
-	Lock          string             `json:"lock"`
-	Catalog       string             `json:"catalog"`
-	Scheme        catalog.Scheme     `json:"scheme"`
-	Methods       int                `json:"methods"`
-	Updated       bool               `json:"updated"`
-	CorpusChanged *lock.CorpusChange `json:"corpus_changed,omitempty"`
-	Shifted       []lock.Change      `json:"shifted"`
-	Added         []string           `json:"added"`
-	Removed       []string           `json:"removed"`
-	Renamed       []lock.Change      `json:"renamed"`
+	Lock          string                 `json:"lock"`
+	Catalog       string                 `json:"catalog"`
+	Scheme        catalog.Scheme         `json:"scheme"`
+	Methods       int                    `json:"methods"`
+	Updated       bool                   `json:"updated"`
+	CorpusChanged *lockfile.CorpusChange `json:"corpus_changed,omitempty"`
+	Shifted       []lockfile.Change      `json:"shifted"`
+	Added         []string               `json:"added"`
+	Removed       []string               `json:"removed"`
+	Renamed       []lockfile.Change      `json:"renamed"`
 	// Reproduce is the command that was run, and Accept the same with --update.
 	Reproduce string `json:"reproduce"`
 	Accept    string `json:"-"`
 
 	modes int
-	diff  lock.Diff
+	diff  lockfile.Diff
 }
 
 // NewCheck describes how today's lock differs from the one in a file.
-func NewCheck(now *lock.Lock, diff lock.Diff) Check {
-	names := func(changes []lock.Change) []string {
+func NewCheck(now *lockfile.Lock, diff lockfile.Diff) Check {
+	names := func(changes []lockfile.Change) []string {
 		list := []string{}
 		for _, change := range changes {
 			list = append(list, change.Name)
@@ -42,7 +42,7 @@ func NewCheck(now *lock.Lock, diff lock.Diff) Check {
 	}
 	return Check{
 		Scheme: now.Scheme, Methods: now.Corpus.Methods, CorpusChanged: diff.Corpus,
-		Shifted: append([]lock.Change{}, diff.Shifted...), Renamed: append([]lock.Change{}, diff.Renamed...),
+		Shifted: append([]lockfile.Change{}, diff.Shifted...), Renamed: append([]lockfile.Change{}, diff.Renamed...),
 		Added: names(diff.Added), Removed: names(diff.Removed),
 		modes: len(now.Modes), diff: diff,
 	}
@@ -50,7 +50,7 @@ func NewCheck(now *lock.Lock, diff lock.Diff) Check {
 
 // checkRow is a changed mode, with the reason in words.
 type checkRow struct {
-	lock.Change
+	lockfile.Change
 	why string
 }
 
@@ -67,12 +67,12 @@ func (c Check) rows(quote func(string) string) []checkRow {
 		rows = append(rows, checkRow{change, causeWords(change, quote)})
 	}
 	for _, change := range c.diff.Removed {
-		if !slices.ContainsFunc(c.diff.Renamed, func(r lock.Change) bool { return r.Was == change.Name }) {
+		if !slices.ContainsFunc(c.diff.Renamed, func(r lockfile.Change) bool { return r.Was == change.Name }) {
 			rows = append(rows, checkRow{change, "removed"})
 		}
 	}
 	for _, change := range c.diff.Added {
-		if !slices.ContainsFunc(c.diff.Renamed, func(r lock.Change) bool { return r.Name == change.Name }) {
+		if !slices.ContainsFunc(c.diff.Renamed, func(r lockfile.Change) bool { return r.Name == change.Name }) {
 			rows = append(rows, checkRow{change, "added"})
 		}
 	}
@@ -84,7 +84,7 @@ func (c Check) rows(quote func(string) string) []checkRow {
 	return rows
 }
 
-func causeWords(change lock.Change, quote func(string) string) string {
+func causeWords(change lockfile.Change, quote func(string) string) string {
 	var words []string
 	switch {
 	case change.SuggestedKey != "":
@@ -96,7 +96,7 @@ func causeWords(change lock.Change, quote func(string) string) string {
 		words = append(words, "renamed from "+quote(change.Was)+", keeping its key")
 	}
 	for _, cause := range change.Causes {
-		if cause.Kind != lock.Renamed {
+		if cause.Kind != lockfile.Renamed {
 			words = append(words, fmt.Sprintf("%s (%s to %s)", cause.Kind, quote(cause.From), quote(cause.To)))
 		}
 	}

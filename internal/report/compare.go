@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/benchfile"
 	"github.com/jitstress/jitstress/internal/measure"
-	"github.com/jitstress/jitstress/internal/results"
 	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -107,14 +107,14 @@ func formatRatio(ratio float64) string {
 
 func comparisonTable(compared []measure.Result) [][]string {
 	rows := [][]string{slices.Concat([]string{"BENCHMARK"}, differenceColumns)}
-	phases := compared[0].Metric == results.PhaseAverage
+	phases := compared[0].Metric == benchfile.PhaseAverage
 	if phases {
 		rows[0] = slices.Concat([]string{"PHASE", "PER CYCLE (A)", "PER CYCLE (B)"}, differenceColumns[2:], []string{"TOTAL", "CYCLES"})
 	}
 	for _, r := range compared {
 		row := slices.Concat([]string{r.Name}, DifferenceCells(r.Difference))
 		if phases {
-			row = append(row, besideCell(r, results.PhaseTotal), besideCell(r, results.PhaseCycles))
+			row = append(row, besideCell(r, benchfile.PhaseTotal), besideCell(r, benchfile.PhaseCycles))
 		}
 		rows = append(rows, row)
 	}

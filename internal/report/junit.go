@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/sweep"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -58,7 +58,7 @@ func (s *junitSuite) write(w io.Writer) error {
 
 // WriteJUnit writes a sweep as JUnit XML: a case for each test's passing
 // rounds, a failure for each distinct failure, and an error for each gap.
-func WriteJUnit(w io.Writer, s campaign.Summary) error {
+func WriteJUnit(w io.Writer, s sweep.Summary) error {
 	var suite junitSuite
 	class := func(test string) string { return cmp.Or(test, s.Tests[0].Command) }
 	for _, t := range s.Tests {

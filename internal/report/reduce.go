@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/culprit"
+	"github.com/jitstress/jitstress/internal/reduce"
 	"github.com/jitstress/jitstress/internal/shell"
 )
 
@@ -13,7 +13,7 @@ const mostCulpritsListed = 20
 
 // Reduction is the result of reduce.
 type Reduction struct {
-	culprit.Finding
+	reduce.Finding
 	Cure      bool   `json:"cure,omitempty"`
 	ReproPath string `json:"repro"`
 	Reproduce string `json:"reproduce"`

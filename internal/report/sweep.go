@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/sweep"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -19,7 +19,7 @@ const (
 
 // WriteSweep writes the result of sweep and report. Failures come last, each
 // ending in the commands to paste.
-func WriteSweep(w io.Writer, s campaign.Summary) {
+func WriteSweep(w io.Writer, s sweep.Summary) {
 	if len(s.Tests) == 1 {
 		writeSweptTest(w, s.Tests[0])
 	} else {
@@ -50,7 +50,7 @@ func WriteSweep(w io.Writer, s campaign.Summary) {
 	}
 }
 
-func writeSweepFailure(w io.Writer, f campaign.Failure) {
+func writeSweepFailure(w io.Writer, f sweep.Failure) {
 	fmt.Fprintln(w, Plain(strings.TrimPrefix(f.Test+": "+f.Signature, ": ")))
 	rounds := strings.Trim(fmt.Sprint(f.Rounds[:min(len(f.Rounds), 12)]), "[]")
 	if len(f.Rounds) > 12 {
@@ -66,7 +66,7 @@ func writeSweepFailure(w io.Writer, f campaign.Failure) {
 	fmt.Fprintf(w, "  %s\n  %s\n", f.Reproduce, shell.Join("jitstress", "reduce", f.Repro))
 }
 
-func writeSweptTest(w io.Writer, t campaign.TestSummary) {
+func writeSweptTest(w io.Writer, t sweep.TestSummary) {
 	fmt.Fprintf(w, "%s\n%s; baseline %s, the median of %s\n\n", Plain(t.Command),
 		Plain(strings.TrimSpace(t.Runtime+" "+t.RuntimeVersion)), seconds(t.BaselineSeconds), Count(t.BaselineRuns, "run"))
 	rounds := t.Rounds
@@ -90,8 +90,8 @@ func writeSweptTest(w io.Writer, t campaign.TestSummary) {
 }
 
 // slowest picks in one pass, since sorting a long campaign costs as much as reading it.
-func slowest(rounds []campaign.Round) []campaign.Round {
-	var kept []campaign.Round
+func slowest(rounds []sweep.Round) []sweep.Round {
+	var kept []sweep.Round
 	for _, round := range rounds {
 		place, elapsed := len(kept), round.Metrics[trial.ElapsedSeconds]
 		for place > 0 && kept[place-1].Metrics[trial.ElapsedSeconds] < elapsed {
@@ -109,7 +109,7 @@ func measured(metrics trial.Metrics, name string) string {
 	return "-"
 }
 
-func writeReach(w io.Writer, c campaign.Coverage) {
+func writeReach(w io.Writer, c sweep.Coverage) {
 	if c.Pairs > 0 {
 		fmt.Fprintf(w, "\nReached %d of %d pairs (%s): %s by %s, masked pairs left out.\n",
 			c.Reached, c.Pairs, ReachedShare(c), Count(c.Methods, "method"), Count(len(c.Modes), "mode"))
@@ -128,7 +128,7 @@ func writeReach(w io.Writer, c campaign.Coverage) {
 }
 
 // ReachedShare is the percentage of pairs that a sweep reached.
-func ReachedShare(c campaign.Coverage) string {
+func ReachedShare(c sweep.Coverage) string {
 	if c.Pairs == 0 {
 		return "-"
 	}
@@ -137,7 +137,7 @@ func ReachedShare(c campaign.Coverage) string {
 }
 
 // TestNotes is what a reader should know about the sweep of one test.
-func TestNotes(t campaign.TestSummary) []string {
+func TestNotes(t sweep.TestSummary) []string {
 	var notes []string
 	if t.Problem != "" {
 		notes = append(notes, "not swept: "+strings.Join(strings.Fields(t.Problem), " "))
@@ -148,7 +148,7 @@ func TestNotes(t campaign.TestSummary) []string {
 	return append(notes, t.Notes...)
 }
 
-func writeSweptSuite(w io.Writer, tests []campaign.TestSummary) {
+func writeSweptSuite(w io.Writer, tests []sweep.TestSummary) {
 	rows := [][]string{{"TEST", "ROUNDS", "FAILED", "BASELINE", "SLOWEST", "METHODS", "REACHED"}}
 	var notes []string
 	for _, t := range tests {

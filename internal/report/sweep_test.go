@@ -4,14 +4,14 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/sweep"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
 func TestSlowestRoundsComeFirstAndTiesKeepTheirOrder(t *testing.T) {
-	var rounds []campaign.Round
+	var rounds []sweep.Round
 	for number, elapsed := range []float64{3, 1, 9, 2, 7, 7, 1, 8, 3, 2} {
-		rounds = append(rounds, campaign.Round{Round: uint64(number), Metrics: trial.Metrics{trial.ElapsedSeconds: elapsed}})
+		rounds = append(rounds, sweep.Round{Round: uint64(number), Metrics: trial.Metrics{trial.ElapsedSeconds: elapsed}})
 	}
 	var got []uint64
 	for _, round := range slowest(rounds) {

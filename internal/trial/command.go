@@ -27,6 +27,9 @@ type Command struct {
 	FailOutput []string `json:"fail_output,omitempty"`
 	// FailIf holds conditions on metrics, such as "gc_count > 1000".
 	FailIf []string `json:"fail_if,omitempty"`
+
+	// Only holds patterns for the program's own methods, in place of the adapter's guess.
+	Only []string `json:"only,omitempty"`
 }
 
 // EnterFolder starts a shell line that has to run in the command's folder.

@@ -35,33 +35,52 @@ const (
 // Metrics holds what was measured. What could not be is absent, never zero.
 type Metrics map[string]float64
 
-// Observation is what one run did.
+// Observation is what one run did. Journals store it.
 type Observation struct {
-	Outcome  Outcome
-	ExitCode int    // -1 after a signal
-	Signal   string // such as SIGSEGV
-	Fatal    *Fatal // the runtime's own report of a crash
+	Outcome  Outcome `json:"outcome"`
+	ExitCode int     `json:"exit_code,omitempty"` // -1 after a signal
+	Signal   string  `json:"signal,omitempty"`    // such as SIGSEGV
+	Fatal    *Fatal  `json:"fatal,omitempty"`     // the runtime's own report of a crash
 	// Reason says which limit or condition of the user's failed the run.
-	Reason  string
-	Metrics Metrics
-	// Applied is sorted, so process-wide modes come first.
-	Applied []selection.Pair
-	// Methods were compiled or asked about. It is nil where the runtime did not say.
-	Methods []string
-	Costs   []MethodCost // where the runtime gives them, dearest first
-	Phases  []Phase      // of the collector, where the runtime gives them
-	GC      string       // the collector in use, in the runtime's words
-	Notes   []string     // what the user should know, such as stress that could not be applied
-	Stdout  Output
-	Stderr  Output
+	Reason string `json:"reason,omitempty"`
+	// Difference says where a mismatch departs from the baseline.
+	Difference string  `json:"difference,omitempty"`
+	Metrics    Metrics `json:"metrics,omitempty"`
+	// Applied is the stress that was seen to take effect. It is sorted, so
+	// process-wide modes come first.
+	Applied []selection.Pair `json:"applied,omitempty"`
+	// Methods were compiled, inlined or asked about. It is nil where the runtime did not say.
+	Methods []string `json:"methods,omitempty"`
+	// Compiled has an entry for each method and tier, where the runtime gives them.
+	Compiled []Compilation `json:"compiled,omitempty"`
+	Costs    []MethodCost  `json:"costs,omitempty"`  // where the runtime gives them, dearest first
+	Phases   []Phase       `json:"phases,omitempty"` // of the collector, where the runtime gives them
+	GC       string        `json:"gc,omitempty"`     // the collector in use, in the runtime's words
+	// Notes are what the user should know, such as stress that could not be applied.
+	Notes  []string `json:"notes,omitempty"`
+	Stdout Output   `json:"stdout"`
+	Stderr Output   `json:"stderr"`
+}
+
+// Compilation is one method at one tier.
+type Compilation struct {
+	Method string `json:"method"`
+	// Tier is in the runtime's words, such as C1, C2, Tier1 or TurboFan.
+	Tier string `json:"tier"`
+	// Optimized says that the tier is the optimising compiler, and Profiled that
+	// the method had run before, so that the compiler had a profile of it.
+	Optimized bool `json:"optimized,omitempty"`
+	Profiled  bool `json:"profiled,omitempty"`
+	// Inlined says that the method was compiled only as a part of others.
+	Inlined bool `json:"inlined,omitempty"`
 }
 
 // Fatal is a runtime's account of its own crash, without addresses or ids.
 type Fatal struct {
-	Cause string // a signal or an assertion
-	Where string // the failing frame, or failing that the method being compiled
+	Cause string `json:"cause"`           // a signal or an assertion
+	Where string `json:"where,omitempty"` // the failing frame, or failing that the method being compiled
 	// Detail helps a reader, but may differ between crashes with one cause.
-	Detail string
+	Detail string `json:"detail,omitempty"`
 }
 
 // MethodCost is what compiling one method cost, over all its compilations.

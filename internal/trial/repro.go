@@ -20,7 +20,7 @@ import (
 const ReproName = "repro.json"
 
 const (
-	reproVersion = 1
+	reproVersion = 2
 	maxReproSize = 1 << 30
 )
 

@@ -24,6 +24,8 @@ type Stress struct {
 	// is how a process-wide mode is pinned to a method.
 	Confined  bool     `json:"confined,omitempty"`
 	Optimized []string `json:"optimized,omitempty"`
+	// AllTiers confines the lower compilers too, where the runtime can interpret the rest.
+	AllTiers bool `json:"all_tiers,omitempty"`
 }
 
 // Active reports whether the run is meant to be stressed at all.
@@ -32,12 +34,15 @@ func (s Stress) Active() bool {
 		slices.ContainsFunc(s.Rules, func(r selection.Rule) bool { return r.Force })
 }
 
+// Draws reports whether the selection function can turn a mode on in this round.
+func (s Stress) Draws(mode catalog.Mode) bool { return s.Drawn && mode.Weight > 0 }
+
 // Plan is the stress as the selection function sees it, mode for mode.
 func (s Stress) Plan() selection.Plan {
 	plan := selection.Plan{Seed: s.Seed, Round: s.Round, Rules: s.Rules, Pairs: s.Pairs}
 	for _, mode := range s.Modes {
 		selected := mode.Selection()
-		if !s.Drawn {
+		if !s.Draws(mode) {
 			selected.Points = 0
 		}
 		plan.Modes = append(plan.Modes, selected)
@@ -95,6 +100,6 @@ func (s Stress) RuntimeSeed() int {
 func (s Stress) DecidesMethods() bool {
 	return slices.ContainsFunc(s.Modes, func(mode catalog.Mode) bool {
 		forced := slices.ContainsFunc(s.Rules, func(r selection.Rule) bool { return r.Force && r.Mode == mode.Name })
-		return mode.Scope == catalog.PerMethod && (forced || s.Drawn && mode.Weight > 0)
+		return mode.Scope == catalog.PerMethod && (forced || s.Draws(mode))
 	})
 }

@@ -5,9 +5,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/benchfile"
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/results"
 	"github.com/jitstress/jitstress/internal/stats"
 )
 
@@ -115,8 +115,8 @@ func newForest(all []measure.Result, bandPercent float64) *forest {
 		if r.Interval != nil {
 			row.Interval, row.Low, row.High = cells[3], new(x.at(r.Interval.Low)), new(x.at(r.Interval.High))
 		}
-		if total, ok := r.Find(results.PhaseTotal); ok && r.Metric == results.PhaseAverage {
-			cycles, _ := r.Find(results.PhaseCycles)
+		if total, ok := r.Find(benchfile.PhaseTotal); ok && r.Metric == benchfile.PhaseAverage {
+			cycles, _ := r.Find(benchfile.PhaseCycles)
 			row.Beside = "total " + report.DifferenceCells(total)[2] + ", cycles " + report.DifferenceCells(cycles)[2]
 		}
 		f.Rows.Shown = append(f.Rows.Shown, row)

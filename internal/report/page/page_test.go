@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/coverage"
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/sweep"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -100,19 +100,19 @@ func comparisonOf(benchmarks, runs int) measure.Comparison {
 	return c
 }
 
-func sweepOf(tests, rounds int) campaign.Summary {
-	test := campaign.TestSummary{Name: markup, Command: markup, Runtime: "hotspot", BaselineSeconds: 1, Notes: []string{markup}, Coverage: campaign.Coverage{
-		Methods: rounds, Pairs: rounds, Reached: rounds, Modes: []campaign.ModeReach{{Name: markup}}, Process: []campaign.ModeReach{{Name: markup}},
+func sweepOf(tests, rounds int) sweep.Summary {
+	test := sweep.TestSummary{Name: markup, Command: markup, Runtime: "hotspot", BaselineSeconds: 1, Notes: []string{markup}, Coverage: sweep.Coverage{
+		Methods: rounds, Pairs: rounds, Reached: rounds, Modes: []sweep.ModeReach{{Name: markup}}, Process: []sweep.ModeReach{{Name: markup}},
 	}}
-	failure := campaign.Failure{Signature: markup, Test: markup, Repro: "<img src=x>", Reproduce: markup, Detail: "\x1b[31m\xff\n" + markup}
+	failure := sweep.Failure{Signature: markup, Test: markup, Repro: "<img src=x>", Reproduce: markup, Detail: "\x1b[31m\xff\n" + markup}
 	for i, seconds := range noise(rounds, 1) {
-		round := campaign.Round{Round: uint64(i), Outcome: trial.Pass, Reached: i + 1, Metrics: trial.Metrics{trial.ElapsedSeconds: seconds}}
+		round := sweep.Round{Round: uint64(i), Outcome: trial.Pass, Reached: i + 1, Metrics: trial.Metrics{trial.ElapsedSeconds: seconds}}
 		if i%3 == 0 {
 			round.Outcome, failure.Rounds = trial.Crash, append(failure.Rounds, round.Round)
 		}
 		test.Rounds = append(test.Rounds, round)
 	}
-	s := campaign.Summary{RoundsRun: tests * rounds, Missing: []campaign.Missing{{Reason: markup}}, Foreign: []campaign.LeftOut{{Dir: markup}}}
+	s := sweep.Summary{RoundsRun: tests * rounds, Missing: []sweep.Missing{{Reason: markup}}, Foreign: []sweep.LeftOut{{Dir: markup}}}
 	for range tests {
 		s.Tests, s.Failures = append(s.Tests, test), append(s.Failures, failure)
 	}

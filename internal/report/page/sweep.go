@@ -5,9 +5,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/sweep"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -20,8 +20,8 @@ const (
 var sweptMetrics = []string{trial.ElapsedSeconds, trial.JITSeconds, trial.GCCount}
 
 type sweepView struct {
-	campaign.Summary
-	Gaps     listing[campaign.Missing]
+	sweep.Summary
+	Gaps     listing[sweep.Missing]
 	Failed   listing[failureView]
 	Suite    listing[testView]
 	Sections listing[testView]
@@ -29,23 +29,23 @@ type sweepView struct {
 }
 
 type failureView struct {
-	campaign.Failure
+	sweep.Failure
 	Named  listing[uint64]
 	Reduce string
 }
 
 type testView struct {
-	campaign.TestSummary
+	sweep.TestSummary
 	Failed  int
 	Share   string
 	Remarks []string
-	Modes   listing[campaign.ModeReach]
+	Modes   listing[sweep.ModeReach]
 	Reach   *chart
 	Charts  []*chart
 }
 
 // Sweep writes the page of sweep and report. Tests that failed come first.
-func Sweep(w io.Writer, s campaign.Summary) error {
+func Sweep(w io.Writer, s sweep.Summary) error {
 	failures := firstOf(s.Failures, mostSections)
 	view := sweepView{Summary: s, Gaps: firstOf(s.Missing, mostSections), Failed: listing[failureView]{More: failures.More}}
 	for _, f := range failures.Shown {

@@ -1,0 +1,87 @@
+// Package adapter is the interface between the harness and a runtime.
+//
+// An adapter does three things. It probes what a binary supports, prepares a
+// run without starting anything, and collects what the run left. A target's
+// crash is data; an error means that the run cannot be believed.
+package adapter
+
+import (
+	"context"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// Probe examines the runtime that a command will use.
+type Probe func(ctx context.Context, command trial.Command) (Runtime, error)
+
+// Runtime drives one probed command. It is safe for concurrent runs.
+type Runtime interface {
+	Info() Info
+	// Lacks says why this runtime cannot apply a mode, or "" if it can.
+	Lacks(mode catalog.Mode) string
+	// Prepare writes what a run needs into run.Dir.
+	Prepare(run Run) (Launch, error)
+	// Collect adds to seen what the run left in run.Dir. The harness has filled
+	// in the exit status, the output, the process's own metrics and
+	// Launch.Applied. It sets the outcome afterwards, unless that is a timeout.
+	Collect(run Run, seen *trial.Observation) error
+}
+
+// Info is what a probe found.
+type Info struct {
+	Version string
+	// NeedsMethods is set where per-method stress needs Run.Methods.
+	NeedsMethods bool
+	// Confinable is set where Stress.Confined works.
+	Confinable bool
+	// Settings are the inherited NAME=value variables that bear on the runtime.
+	// Repro files store these and no others.
+	Settings []string
+	// Steadying names, for a metric, the settings that make it repeat better.
+	Steadying map[string]string
+	Notes     []string
+	// Libraries are patterns for the methods of the runtime and of common build
+	// and test tools. Any other method is the program's own.
+	Libraries []string
+	// Program holds the files and folders that make up the program, as far as
+	// the command shows them. A campaign is refused once they have changed.
+	Program []string
+	// Unlisted says why runs cannot list their methods, if they cannot.
+	Unlisted string
+	// Unoptimized is the likeliest cause, with its remedy, if none of the
+	// program's own methods reaches the optimising compiler.
+	Unoptimized string
+	// Neutral, if set, is a process-wide mode that is no stress, but changes what
+	// the language leaves unspecified in the way that some modes do. Its
+	// description says what that is.
+	Neutral *catalog.Mode
+}
+
+// Run is the request for one run.
+type Run struct {
+	// Dir is a scratch folder that holds only the target's output. Files in it
+	// whose names end in .log are kept with a failure.
+	Dir     string
+	Stress  trial.Stress
+	Methods []string // to decide for, where Info.NeedsMethods
+	// ListMethods asks for Observation.Methods even where they cost time.
+	ListMethods bool
+}
+
+// Launch is how to start a prepared run.
+type Launch struct {
+	Args    []string
+	Env     []string         // NAME=value, on top of the command's own
+	Applied []selection.Pair // the stress that is known before the run
+	Notes   []string
+}
+
+// Exporter is a Runtime whose stress can be had without jitstress.
+type Exporter interface {
+	// Export returns plain commands that apply an explicit stress, the most
+	// telling first. They are candidates, for the caller to try. A file that
+	// they need is written into dir.
+	Export(stress trial.Stress, dir string) ([]Launch, error)
+}

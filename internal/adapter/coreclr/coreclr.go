@@ -1,0 +1,94 @@
+// Package coreclr drives stock .NET runtimes.
+//
+// Process-wide modes are environment variables. Per-method modes and metrics
+// come from the agent, a profiler in C that is compiled on first use; see
+// agent/agent.h. Where it cannot load, a startup hook reports the metrics.
+package coreclr
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// dotnet is a probed command.
+type dotnet struct {
+	command trial.Command
+	user    settings
+	place   placement
+	builds  []*build // that the command may use; none if that is unknown
+
+	agent   agent
+	noAgent string // why per-method stress is off
+	hook    string // the startup hook's path, if runs need it
+	noHook  string // why they cannot have it
+
+	inspected sync.Map // folder to func() *build
+}
+
+// Probe finds the command's runtime, and builds what will report from inside it.
+func Probe(ctx context.Context, command trial.Command) (adapter.Runtime, error) {
+	place, err := locate(command)
+	if err != nil {
+		return nil, err
+	}
+	d := &dotnet{command: command, user: settings{command}, place: place}
+	if d.noAgent = d.user.noProfiling(); d.noAgent == "" {
+		if d.agent, err = buildAgent(ctx); err != nil {
+			d.noAgent = err.Error()
+		}
+	}
+	for _, folder := range place.folders {
+		d.builds = append(d.builds, d.buildIn(ctx, folder))
+	}
+	if err := d.user.checkRyuJITStress(d.builds); err != nil {
+		return nil, err
+	}
+	if len(d.builds) > 0 && !slices.ContainsFunc(d.builds, func(b *build) bool { return b.noAgent == "" }) {
+		d.noAgent = cmp.Or(d.noAgent, d.builds[len(d.builds)-1].noAgent)
+	}
+	if d.noAgent != "" || d.user.diagnosticsOff() != "" {
+		if d.hook, err = buildHook(ctx, place.hosts); err != nil {
+			d.hook, d.noHook = "", err.Error()
+		}
+	}
+	return d, ctx.Err()
+}
+
+// buildIn inspects the runtime in a folder, once.
+func (d *dotnet) buildIn(ctx context.Context, folder string) *build {
+	once, _ := d.inspected.LoadOrStore(folder, sync.OnceValue(func() *build { return inspect(ctx, folder, d.agent) }))
+	return once.(func() *build)()
+}
+
+func (d *dotnet) Info() adapter.Info {
+	const (
+		steadyJIT = "DOTNET_TieredCompilation=0"
+		steadyGC  = "DOTNET_gcServer=0 DOTNET_gcConcurrent=0"
+	)
+	var versions []string
+	for _, b := range d.builds {
+		versions = append(versions, b.version)
+	}
+	info := adapter.Info{
+		Version:   strings.Join(versions, " or "),
+		Libraries: []string{"System.*"},
+		Settings:  inherited(d.place.isHost),
+		Steadying: map[string]string{
+			trial.JITSeconds: steadyJIT, trial.CompiledMethods: steadyJIT, trial.CodeBytes: steadyJIT,
+			trial.GCCount: steadyGC, trial.GCSeconds: steadyGC,
+		},
+	}
+	if !d.usesAgent() {
+		info.Unlisted = d.whyNoAgent()
+	}
+	if d.place.isHost && len(d.command.Args) > 1 && slices.Contains([]string{"run", "test"}, d.command.Args[1]) {
+		info.Notes = append(info.Notes, "the SDK's own processes are stressed and measured too; to leave them out, build first and run: dotnet App.dll")
+	}
+	return info
+}

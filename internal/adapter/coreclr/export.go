@@ -1,0 +1,31 @@
+package coreclr
+
+import (
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// Export widens each per-method mode to the whole process, since only the agent
+// can confine one. The failure may not survive that, so the caller tries it.
+func (d *dotnet) Export(stress trial.Stress, _ string) ([]adapter.Launch, error) {
+	process, err := stress.Process()
+	if err != nil {
+		return nil, err
+	}
+	launch := d.launchWith(process)
+	for _, mode := range perMethod(stress, process.Applied).Modes {
+		if mode.Action != "" {
+			launch.Env = append(launch.Env, actions[mode.Action])
+		}
+		for name, value := range knobsOf(mode) {
+			if len(d.builds) == 0 || slices.ContainsFunc(d.builds, func(b *build) bool { return b.readsKnob(name) }) {
+				launch.Env = append(launch.Env, prefixes[0]+name+"="+value)
+			}
+		}
+	}
+	slices.Sort(launch.Env)
+	launch.Env = slices.Compact(launch.Env)
+	return []adapter.Launch{launch}, nil
+}

@@ -1,0 +1,116 @@
+// Package generic drives any program. A mode with arguments or variables is
+// applied at launch. Any other mode needs a target that asks for it, through
+// package stress or jitstress.h.
+package generic
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/protocol"
+	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const (
+	planFile   = "plan.tsv"
+	recordFile = "records.log"
+)
+
+type program struct{ command trial.Command }
+
+// Probe accepts any command. Only a run can show whether it speaks the protocol.
+func Probe(_ context.Context, command trial.Command) (adapter.Runtime, error) {
+	return program{command}, nil
+}
+
+func (program) Info() adapter.Info {
+	return adapter.Info{Unlisted: "if it wraps a runtime, name that with --runtime"}
+}
+
+func (program) Lacks(catalog.Mode) string { return "" }
+
+func (p program) Prepare(run adapter.Run) (adapter.Launch, error) {
+	record := protocol.RecordVariable + "=" + filepath.Join(run.Dir, recordFile)
+	if !run.Stress.Active() && !run.ListMethods {
+		return adapter.Launch{Args: p.command.Args, Env: []string{record, p.ownPlan()}}, nil
+	}
+	process, err := run.Stress.Process()
+	if err != nil {
+		return adapter.Launch{}, err
+	}
+	launch, plan := p.launchWith(run.Stress, process), filepath.Join(run.Dir, planFile)
+	launch.Env = append(launch.Env, record, protocol.PlanVariable+"="+plan)
+	return launch, protocol.WritePlan(plan, planFor(run.Stress, process))
+}
+
+// ownPlan keeps a plan that the command itself names, as an exported one does,
+// and hides one that was only inherited.
+func (p program) ownPlan() string {
+	const none = protocol.PlanVariable + "="
+	for _, setting := range slices.Backward(p.command.Env) {
+		if strings.HasPrefix(setting, none) {
+			return setting
+		}
+	}
+	return none
+}
+
+// Export adds a plan file only where the target has to ask for a mode.
+func (p program) Export(stress trial.Stress, dir string) ([]adapter.Launch, error) {
+	process, err := stress.Process()
+	if err != nil {
+		return nil, err
+	}
+	launch := p.launchWith(stress, process)
+	if len(modesInPlay(stress).onRequest) == 0 {
+		return []adapter.Launch{launch}, nil
+	}
+	plan, err := filepath.Abs(filepath.Join(dir, planFile))
+	if err != nil {
+		return nil, err
+	}
+	launch.Env = append(launch.Env, protocol.PlanVariable+"="+plan)
+	return []adapter.Launch{launch}, protocol.WritePlan(plan, planFor(stress, process))
+}
+
+func (p program) launchWith(stress trial.Stress, process trial.Process) adapter.Launch {
+	launch := adapter.Launch{Args: slices.Concat(p.command.Args[:1], process.Args, p.command.Args[1:]), Env: process.Env}
+	for _, mode := range stress.Modes {
+		if pair := (selection.Pair{Mode: mode.Name}); appliedAtLaunch(mode) && slices.Contains(process.Applied, pair) {
+			launch.Applied = append(launch.Applied, pair)
+		}
+	}
+	return launch
+}
+
+func appliedAtLaunch(mode catalog.Mode) bool { return len(mode.Args)+len(mode.Env) > 0 }
+
+func processWide(stress trial.Stress) map[string]bool {
+	names := map[string]bool{}
+	for _, mode := range stress.Modes {
+		names[mode.Name] = mode.Scope == catalog.ProcessWide
+	}
+	return names
+}
+
+// planFor settles the process-wide modes beforehand, so that the target gets
+// the same answer whichever method it names.
+func planFor(stress trial.Stress, process trial.Process) selection.Plan {
+	plan, settled := stress.Plan(), processWide(stress)
+	for i, mode := range plan.Modes {
+		if settled[mode.Name] {
+			plan.Modes[i].Points = 0
+		}
+	}
+	plan.Pairs = slices.DeleteFunc(slices.Clone(plan.Pairs), func(pair selection.Pair) bool { return settled[pair.Mode] })
+	plan.Rules = slices.DeleteFunc(slices.Clone(plan.Rules), func(rule selection.Rule) bool { return settled[rule.Mode] })
+	for _, pair := range process.Applied {
+		plan.Rules = append(plan.Rules, selection.Rule{Mode: pair.Mode, Pattern: "*", Force: true})
+	}
+	return plan
+}

@@ -1,0 +1,57 @@
+package hotspot
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// maxExported is the most compile commands that make a readable command line.
+const maxExported = 20
+
+// Export prefers what a bug report can carry on one line. In place of
+// confining C2, which takes a directives file, it offers the customary
+// compileonly, and failing that the process-wide flags alone.
+func (j *jvm) Export(stress trial.Stress, dir string) ([]adapter.Launch, error) {
+	process, err := stress.Process()
+	if err != nil {
+		return nil, err
+	}
+	optimized := stress.Optimized
+	stress.Confined, stress.Optimized = false, nil
+	plan, err := j.decide(stress, nil)
+	if err != nil || len(plan.commands)+len(optimized) > maxExported {
+		return nil, err
+	}
+	options, err := plan.writeDirectives(dir)
+	if err != nil {
+		return nil, err
+	}
+	options = append(options, process.Args...)
+	launch := func(commands []string) adapter.Launch {
+		all := slices.Clone(options)
+		if slices.ContainsFunc(all, func(option string) bool { return strings.HasPrefix(option, "-XX:") }) {
+			all = slices.Insert(all, 0, unlockFlag)
+		}
+		if len(commands) > 0 {
+			commands = slices.Insert(commands, 0, "quiet")
+		}
+		for _, command := range commands {
+			all = append(all, "-XX:CompileCommand="+command)
+		}
+		return j.launchWith(all, process.Env)
+	}
+	only := slices.Clone(plan.commands)
+	patterns := newPatterns(j.compileOptions, optimized)
+	for _, method := range optimized {
+		if pattern, ok := patterns.of(method); ok {
+			only = append(only, "compileonly,"+pattern)
+		}
+	}
+	if len(only) == len(plan.commands) {
+		return []adapter.Launch{launch(only)}, nil
+	}
+	return []adapter.Launch{launch(only), launch(plan.commands)}, nil
+}

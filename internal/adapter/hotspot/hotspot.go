@@ -1,0 +1,160 @@
+// Package hotspot drives a stock HotSpot JVM. Per-method modes reach it as
+// CompileCommand lines and compiler directives, and metrics come back in its
+// performance counters.
+package hotspot
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const oldestRelease = 17
+
+// optionVariables are read by the JVM or its launcher.
+var optionVariables = []string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
+
+// otherCollector shows output that depends on identity hash codes. They repeat
+// from run to run, but on JDK 17 those of G1 differ from the other collectors'.
+var otherCollector = catalog.Mode{
+	Name: "OtherCollector", Scope: catalog.ProcessWide, Args: []string{"-XX:+UseSerialGC"},
+	Description: "the output changes with -XX:+UseSerialGC alone, as it does if it depends on identity hash codes",
+}
+
+type jvm struct {
+	command trial.Command
+	// direct is set when the command is java itself, and so takes options on
+	// its command line. Any other command inherits them.
+	direct  bool
+	version string
+	flags   map[string]bool // the -XX flags that this build has
+	// compileOptions holds CompileCommand's option names, in lower case.
+	compileOptions map[string]bool
+	user           userOptions
+}
+
+var (
+	versionLine = regexp.MustCompile(`VM .*\(build ((\d+)[^,)]*)`)
+	flagLine    = regexp.MustCompile(`(?m)^\s*\w+ (\w+) +:?= `)
+	optionLine  = regexp.MustCompile(`(?m)^ +(\w+) \(\w+\)\s*$`)
+)
+
+// Probe asks the command's JVM for its version, flags and compile options.
+func Probe(ctx context.Context, command trial.Command) (adapter.Runtime, error) {
+	java, err := findJava(command)
+	if err != nil {
+		return nil, err
+	}
+	probe := exec.CommandContext(ctx, java, "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintFlagsFinal", "-XX:CompileCommand=help", "-Xint", "-version")
+	// The user's options may start agents or open files, which a probe must not.
+	probe.Env = slices.DeleteFunc(append(os.Environ(), command.Env...), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(optionVariables, name)
+	})
+	output, err := probe.CombinedOutput()
+	version := versionLine.FindSubmatch(output)
+	if err != nil || version == nil || !flagLine.Match(output) {
+		return nil, fmt.Errorf("%s did not answer as a HotSpot JVM does; use --runtime generic for another kind. It said: %.300q", java, output)
+	}
+	if release, _ := strconv.Atoi(string(version[2])); release < oldestRelease || optionLine.Find(output) == nil {
+		return nil, fmt.Errorf("%s is too old (%s); use JDK %d or later, or --runtime generic", java, version[1], oldestRelease)
+	}
+	j := &jvm{
+		command: command, direct: isJava(command.Args[0]), version: string(version[1]),
+		flags: map[string]bool{}, compileOptions: map[string]bool{},
+	}
+	for _, match := range flagLine.FindAllSubmatch(output, -1) {
+		j.flags[string(match[1])] = true
+	}
+	for _, match := range optionLine.FindAllSubmatch(output, -1) {
+		j.compileOptions[strings.ToLower(string(match[1]))] = true
+	}
+	if j.user = readUserOptions(command); j.user.sets("LogFile") {
+		return nil, fmt.Errorf("the command sets -XX:LogFile, where jitstress reads whether its stress was applied; remove that option")
+	}
+	return j, nil
+}
+
+func isJava(program string) bool {
+	return strings.TrimSuffix(strings.ToLower(filepath.Base(program)), ".exe") == "java"
+}
+
+// findJava picks the JVM that a command is likeliest to use: one that it names,
+// the one beside a JDK tool, that of JAVA_HOME, or the one on PATH.
+func findJava(command trial.Command) (string, error) {
+	candidates := slices.DeleteFunc(strings.Fields(strings.Join(command.Args, " ")), func(word string) bool { return !isJava(word) })
+	if isJava(command.Args[0]) {
+		candidates = command.Args[:1]
+	} else if program, err := adapter.LookPath(command); err == nil {
+		program, _ = filepath.EvalSymlinks(program)
+		if _, err := os.Stat(filepath.Join(program, "..", "..", "release")); err == nil {
+			candidates = append(candidates, filepath.Join(program, "..", "java"))
+		}
+	}
+	if home := adapter.Getenv(command, "JAVA_HOME"); home != "" {
+		candidates = append(slices.Clip(candidates), filepath.Join(home, "bin", "java"))
+	}
+	for _, candidate := range append(slices.Clip(candidates), "java") {
+		command.Args = []string{candidate}
+		if path, err := adapter.LookPath(command); err == nil {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("found no JVM to probe; set JAVA_HOME to the one that the command uses")
+}
+
+func (j *jvm) Info() adapter.Info {
+	const steadyCounts = "-Xbatch -XX:+UseSerialGC, with -Xms equal to -Xmx"
+	info := adapter.Info{
+		Version: j.version, NeedsMethods: true, Confinable: !j.user.sets("CompilerDirectivesFile"),
+		Libraries: []string{"java.*", "jdk.*", "sun.*"},
+		Settings:  adapter.Inherited("JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=", "CLASSPATH="),
+		Steadying: map[string]string{
+			trial.CompiledMethods: steadyCounts, trial.CodeBytes: steadyCounts, trial.GCCount: steadyCounts,
+		},
+	}
+	if level := j.user.value("TieredStopAtLevel"); level != "" && level != "4" {
+		info.Notes = append(info.Notes, "the command's -XX:TieredStopAtLevel keeps C2 from running, and most modes stress C2")
+	}
+	if j.Lacks(otherCollector) == "" {
+		info.Neutral = &otherCollector
+	}
+	return info
+}
+
+func (j *jvm) Lacks(mode catalog.Mode) string {
+	switch {
+	case mode.Scope == catalog.PerMethod && len(mode.CompileCommands) == 0 && mode.Directive == "":
+		return "a per-method HotSpot mode needs compile_commands or a directive"
+	case (mode.Scope == catalog.PerMethod || mode.Optimizer || slices.Contains(mode.Args, "-Xcomp")) && slices.Contains(j.user, "-Xint"):
+		return "the command's -Xint turns the compilers off"
+	case mode.Directive != "" && j.user.sets("CompilerDirectivesFile"):
+		return "the command has a -XX:CompilerDirectivesFile of its own"
+	case len(mode.CompileCommands) > 0 && j.user.sets("CompileCommandFile"):
+		return "the command has a -XX:CompileCommandFile of its own"
+	}
+	for _, line := range mode.CompileCommands {
+		if option, _, _ := strings.Cut(line, ","); !j.compileOptions[strings.ToLower(option)] {
+			return "this JVM has no such compile option"
+		}
+	}
+	for _, arg := range mode.Args {
+		if flag := flagName(arg); flag != "" && !j.flags[flag] {
+			return "this JVM has no such flag"
+		}
+		if own := j.user.overriding(arg); own != "" {
+			return "the command sets " + own
+		}
+	}
+	return ""
+}

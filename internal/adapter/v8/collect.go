@@ -1,0 +1,61 @@
+package v8
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+var (
+	rejectedFlag = regexp.MustCompile(`(?m): bad option: --|^Error: (illegal value|Value) for flag |^# Contradictory flag implications`)
+	// fatalReport is a failed check in V8, without the values that it compared.
+	fatalReport = regexp.MustCompile(`(?m)^# Fatal error in .*\n# (.*?)( \(.* vs\. .*\))?\.?\r?$`)
+	// heapExhausted follows one of several reasons, which differ from run to run.
+	heapExhausted = regexp.MustCompile(`(?m)^FATAL ERROR: .*?(JavaScript heap out of memory|process out of memory)`)
+)
+
+func (n *node) Collect(run adapter.Run, seen *trial.Observation) error {
+	if _, err := os.Stat(filepath.Join(run.Dir, startedFile)); err != nil && n.wrapped {
+		problem := fmt.Sprintf("%s started no node through PATH, which is how V8's flags reach one", n.command.Args[0])
+		if run.Stress.Active() {
+			return errors.New(problem + "; have it run plain node, or give jitstress the node command itself")
+		}
+		seen.Notes = append(seen.Notes, "no JIT or GC metrics: "+problem)
+		return nil
+	}
+	if seen.ExitCode != n.command.ExpectExit {
+		stderr := seen.Stderr.Head + "\n" + seen.Stderr.Tail
+		if len(seen.Applied) > 0 && rejectedFlag.MatchString(stderr) {
+			return errors.New("node refused a flag, so the target did not run; correct the flag, or --forbid the mode that sets it")
+		}
+		seen.Fatal = fatalIn(stderr)
+	}
+	if n.tracesItself() {
+		seen.Notes = append(seen.Notes, "no JIT or GC metrics: the command has --trace-event flags of its own")
+		return nil
+	}
+	if seen.ExitCode < 0 {
+		return nil // a killed node does not write its events, and its children's are only a part
+	}
+	metrics, cutShort, err := readTraces(run.Dir)
+	maps.Copy(seen.Metrics, metrics)
+	if cutShort || metrics == nil {
+		seen.Notes = append(seen.Notes, "a node ended before it wrote its trace, so its JIT and GC work is not counted")
+	}
+	return err
+}
+
+func fatalIn(stderr string) *trial.Fatal {
+	for _, report := range []*regexp.Regexp{heapExhausted, fatalReport} {
+		if match := report.FindStringSubmatch(stderr); match != nil {
+			return &trial.Fatal{Cause: match[1]}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+// Package v8 drives Node. V8's flags cannot select a set of functions, so all
+// its modes are process-wide. Metrics come back as trace events.
+package v8
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+type node struct {
+	command trial.Command
+	path    string
+	// wrapped is set when the command is not node itself, but starts it.
+	wrapped bool
+	version string
+	// defaults holds each V8 flag of this build, spelt as an argument that changes nothing.
+	defaults map[string]string
+	// own holds the flags that the user set, by name.
+	own map[string]string
+}
+
+var (
+	nodeName    = regexp.MustCompile(`(?i)^node(js|_g)?(-?v?\d[\d.]*)?(\.exe)?$`)
+	defaultLine = regexp.MustCompile(`(?m)^\s+type: .* default: (--\S+)`)
+)
+
+// Probe asks the command's node for its version and V8 flags.
+func Probe(ctx context.Context, command trial.Command) (adapter.Runtime, error) {
+	n := &node{command: command, defaults: map[string]string{}, own: map[string]string{}}
+	if err := n.find(); err != nil {
+		return nil, err
+	}
+	options, err := n.ask(ctx, "--v8-options")
+	if err != nil {
+		return nil, err
+	}
+	for _, match := range defaultLine.FindAllStringSubmatch(options, -1) {
+		n.defaults[flagName(match[1])] = match[1]
+	}
+	if len(n.defaults) == 0 {
+		return nil, fmt.Errorf("%s --v8-options lists no flags as Node 20 and later do; use a newer node, or --runtime generic", n.path)
+	}
+	identity, err := n.ask(ctx, "-p", "`Node ${process.versions.node}, V8 ${process.versions.v8}\\n${process.execPath}`")
+	if err != nil {
+		return nil, err
+	}
+	// The node on PATH may be a version manager's script, which would find ours again.
+	n.version, n.path, _ = strings.Cut(identity, "\n")
+	for word := range strings.FieldsSeq(adapter.Getenv(command, "NODE_OPTIONS") + " " + strings.Join(command.Args[1:], " ")) {
+		if name := flagName(word); name != "" {
+			n.own[name] = word
+		}
+	}
+	return n, nil
+}
+
+func (n *node) find() (err error) {
+	lookup := n.command
+	if n.wrapped = !nodeName.MatchString(filepath.Base(lookup.Args[0])); n.wrapped {
+		if runtime.GOOS == "windows" {
+			return fmt.Errorf("on Windows, V8's flags cannot reach a node behind %s; run node itself", lookup.Args[0])
+		}
+		lookup.Args = []string{"node"}
+	}
+	if n.path, err = adapter.LookPath(lookup); err != nil && n.wrapped {
+		return fmt.Errorf("%s is not node, and PATH has no node for it to start; add one to PATH, or use --runtime generic", n.command.Args[0])
+	}
+	return err
+}
+
+func (n *node) ask(ctx context.Context, args ...string) (string, error) {
+	probe := exec.CommandContext(ctx, n.path, args...)
+	// The user's options may load code or write files, which a probe must not.
+	probe.Env = slices.Concat(os.Environ(), n.command.Env, []string{"NODE_OPTIONS=", "NODE_V8_COVERAGE="})
+	probe.Dir = n.command.Dir
+	output, err := probe.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s did not answer %s as Node does (%w); use --runtime generic for another program", n.path, args[0], err)
+	}
+	return strings.TrimSpace(string(output)), nil
+}
+
+// flagName is "use-osr" for --no-use_osr=x, and "" for what is not a flag.
+func flagName(arg string) string {
+	name, isFlag := strings.CutPrefix(arg, "--")
+	if !isFlag {
+		return ""
+	}
+	name, _, _ = strings.Cut(strings.ReplaceAll(name, "_", "-"), "=")
+	return strings.TrimPrefix(name, "no-")
+}
+
+func (n *node) Info() adapter.Info {
+	const steady = "--predictable --predictable-gc-schedule"
+	info := adapter.Info{
+		Version:   n.version,
+		Unlisted:  "Node does not name them, and its modes are all process-wide",
+		Settings:  adapter.Inherited("NODE_OPTIONS=", "NODE_PATH=", "NODE_ENV="),
+		Steadying: map[string]string{trial.CompiledMethods: steady, trial.GCCount: steady},
+	}
+	if n.wrapped {
+		info.Notes = append(info.Notes, "stressing and measuring every node that "+n.command.Args[0]+" starts through PATH")
+	}
+	if n.own["jitless"] == "--jitless" {
+		info.Notes = append(info.Notes, "the command's --jitless turns the compilers off, so only the collector is stressed")
+	}
+	return info
+}
+
+func (n *node) Lacks(mode catalog.Mode) string {
+	switch {
+	case mode.Scope == catalog.PerMethod:
+		return "V8 has no per-method flags"
+	case len(mode.Args)+len(mode.Env) == 0:
+		return "a V8 mode needs args or env"
+	}
+	changes := len(mode.Env) > 0
+	for _, arg := range mode.Args {
+		name := flagName(arg)
+		switch {
+		case n.defaults[name] == "":
+			return "this V8 has no such flag"
+		case n.own[name] != "":
+			return "the command sets " + n.own[name]
+		case strings.Contains(name, "maglev") && n.defaults["maglev"] != "--maglev" && !slices.Contains(mode.Args, "--maglev"):
+			return "this V8 does not use Maglev"
+		}
+		changes = changes || arg != n.defaults[name]
+	}
+	if !changes {
+		return "it is this V8's default"
+	}
+	return ""
+}

@@ -1,0 +1,67 @@
+package benchfile
+
+import (
+	"fmt"
+
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+type hyperfineResult struct {
+	Command      string
+	Mean         *float64
+	Stddev       float64
+	User, System float64
+	Times        []float64
+	ExitCodes    []*int `json:"exit_codes"` // null after a signal
+}
+
+func readHyperfine(text []byte) (File, error) {
+	var export struct{ Results []hyperfineResult }
+	if err := decodeJSON(text, &export, "results", "command", "mean"); err != nil {
+		return File{}, err
+	}
+	file := File{Format: "hyperfine JSON"}
+	for _, result := range export.Results {
+		benchmark, err := result.benchmark()
+		if err != nil {
+			return File{}, err
+		}
+		file.Benchmarks = append(file.Benchmarks, benchmark)
+	}
+	return file, nil
+}
+
+func (r hyperfineResult) benchmark() (Benchmark, error) {
+	if r.Mean == nil {
+		return Benchmark{}, ErrUnrecognised
+	}
+	if len(r.Times) > 0 && len(r.ExitCodes) > 0 && len(r.ExitCodes) != len(r.Times) {
+		return Benchmark{}, fmt.Errorf("%q has %d times but %d exit codes", r.Command, len(r.Times), len(r.ExitCodes))
+	}
+	b := Benchmark{id: identity{base: r.Command}}
+	failed := func(run int) bool {
+		return run < len(r.ExitCodes) && (r.ExitCodes[run] == nil || *r.ExitCodes[run] != 0)
+	}
+	for run := range r.ExitCodes {
+		if failed(run) {
+			b.Failed++
+		}
+	}
+	elapsed := Metric{Name: trial.ElapsedSeconds, WholeProcess: true}
+	for run, seconds := range r.Times {
+		if !failed(run) {
+			elapsed.Samples = append(elapsed.Samples, seconds)
+		}
+	}
+	// hyperfine's means take in the failed runs.
+	if len(r.Times) == 0 && b.Failed == 0 {
+		elapsed.Summary = &Summary{Mean: *r.Mean, Stdev: r.Stddev}
+	}
+	if elapsed.Samples != nil || elapsed.Summary != nil {
+		b.Metrics = append(b.Metrics, elapsed)
+	}
+	if cpu := r.User + r.System; b.Failed == 0 && cpu > 0 {
+		b.Metrics = append(b.Metrics, Metric{Name: trial.CPUSeconds, Summary: &Summary{Mean: cpu, N: len(r.Times)}})
+	}
+	return b, nil
+}
