@@ -7,8 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/coverage"
 	"github.com/jitstress/jitstress/internal/lockfile"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/ryujit"
@@ -65,62 +63,38 @@ Exits 1 when a mode shifted or was removed, or the corpus changed. An added mode
 }
 
 func (a *app) check(cmd *cobra.Command, flags *checkFlags) (result report.Check, failed bool, err error) {
-	old, err := lockfile.Read(flags.lock)
-	if first := flags.update && errors.Is(err, lockfile.ErrAbsent); err != nil && !first {
-		return result, false, err
-	}
 	modes, draw, err := flags.draw()
 	if err != nil {
 		return result, false, err
 	}
-	if old != nil {
-		draw = flags.keepPinned(cmd, draw, old.Draw())
+	scheme, settings, _ := flags.given() // checked by draw
+	source := cmp.Or(flags.corpus, embeddedCorpusFor(modes))
+	outcome, err := lockfile.Check(lockfile.Request{
+		Path: flags.lock, Update: flags.update, Modes: modes, Draw: draw,
+		Corpus: lockfile.CorpusSource{
+			Name: source, Embedded: isEmbeddedCorpus(source),
+			Read: func() ([]string, error) { return a.readCorpus(source) },
+		},
+		Given: lockfile.Given{
+			Scheme: scheme != "", Seed: cmd.Flags().Changed("seed"),
+			Level: settings.Value(ryujit.Stress) != "", Corpus: flags.corpus != "",
+		},
+	})
+	if _, edited := errors.AsType[*lockfile.EditedError](err); edited {
+		return result, false, fmt.Errorf("%s: %w; restore it, or run with --update", flags.lock, err)
 	}
-	if modes.Scheme != "" && modes.Scheme != draw.Scheme && draw.Scheme != catalog.XXHash && flags.scheme == "" {
-		a.note("the lock pins %s, but this JIT seems to use %s; to follow it, add --scheme %[2]s", draw.Scheme, modes.Scheme)
-	}
-	var printed []string
-	var origin lockfile.Origin
-	if old != nil && flags.corpus == "" {
-		origin = old.Corpus.Origin
-		printed, err = readPinnedCorpus(flags.lock, origin)
-	} else {
-		source := cmp.Or(flags.corpus, embeddedCorpusFor(modes))
-		origin = corpusOrigin(flags.lock, source)
-		printed, err = a.readCorpus(source)
+	if _, unwritten := errors.AsType[*lockfile.WriteError](err); unwritten {
+		return result, false, fmt.Errorf("--lock: %w", err)
 	}
 	if err != nil {
 		return result, false, err
 	}
-
-	now := lockfile.New(modes, draw, printed, origin)
-	var diff lockfile.Diff
-	if old != nil {
-		if diff, err = lockfile.Compare(old, now, printed); err != nil && !flags.update {
-			return result, false, fmt.Errorf("%s: %w; restore it, or run with --update", flags.lock, err)
-		}
+	if outcome.OtherScheme != "" {
+		a.note("the lock pins %s, but this JIT seems to use %s; to follow it, add --scheme %[2]s", outcome.Now.Scheme, outcome.OtherScheme)
 	}
-	if flags.update {
-		if err := now.Write(flags.lock); err != nil {
-			return result, false, fmt.Errorf("--lock: %w", err)
-		}
-	}
-	result = report.NewCheck(now, diff)
+	result = report.NewCheck(outcome.Now, outcome.Diff)
 	result.Lock, result.Catalog, result.Updated = flags.lock, modes.Source, flags.update
 	words := append([]string{cmd.Root().Name(), cmd.Name()}, flagWords(cmd, "markdown", "update")...)
 	result.Reproduce, result.Accept = shell.Join(words...), shell.Join(append(words, "--update")...)
-	return result, diff.Fails() && !flags.update, nil
-}
-
-// keepPinned takes from the lock whatever the flags do not give.
-func (f *checkFlags) keepPinned(cmd *cobra.Command, draw, pinned coverage.Draw) coverage.Draw {
-	scheme, settings, _ := f.given() // checked by draw
-	draw.Scheme = cmp.Or(scheme, pinned.Scheme)
-	if !cmd.Flags().Changed("seed") {
-		draw.Seed = pinned.Seed
-	}
-	if settings.Value(ryujit.Stress) == "" {
-		draw.Level = pinned.Level
-	}
-	return draw
+	return result, outcome.Diff.Fails() && !flags.update, nil
 }

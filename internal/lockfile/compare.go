@@ -52,6 +52,13 @@ func (c Change) moved() bool { return c.Gained+c.Lost > 0 }
 // Fails reports whether coverage that the old lock pinned is gone.
 func (d Diff) Fails() bool { return d.Corpus != nil || len(d.Shifted)+len(d.Removed) > 0 }
 
+// EditedError is a lock that contradicts itself.
+type EditedError struct{ Mode string }
+
+func (e *EditedError) Error() string {
+	return fmt.Sprintf("the line of %q does not give the methods that it pins, so it was edited or badly merged", e.Mode)
+}
+
 // Compare tells what moved from one lock to another, which was made from the
 // printed names. It is an error if the old lock contradicts itself.
 func Compare(old, now *Lock, printed []string) (Diff, error) {
@@ -61,7 +68,7 @@ func Compare(old, now *Lock, printed []string) (Diff, error) {
 	} else {
 		for i, pinned := range old.Modes {
 			if again.Modes[i] != pinned {
-				return Diff{}, fmt.Errorf("the line of %q does not give the methods that it pins, so it was edited or badly merged", pinned.Name)
+				return Diff{}, &EditedError{pinned.Name}
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package cli
+package lockfile
 
 import (
 	"errors"
@@ -9,23 +9,30 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/corpus"
-	"github.com/jitstress/jitstress/internal/lockfile"
 )
 
-// corpusOrigin says how to find --corpus again from the lock's folder, so that
-// the lock works in any checkout. A pipe cannot be found again.
-func corpusOrigin(lockPath, source string) lockfile.Origin {
-	if isEmbeddedCorpus(source) {
-		return lockfile.Origin{Embedded: strings.ToLower(source)}
+// CorpusSource is a list of methods that has not been read yet.
+type CorpusSource struct {
+	Name     string // an embedded corpus's name, a path, or - for standard input
+	Embedded bool
+	Read     func() ([]string, error)
+}
+
+// origin says how to find the corpus again from the lock's folder, so that the
+// lock works in any checkout. A pipe cannot be found again.
+func (c CorpusSource) origin(lockPath string) Origin {
+	source := c.Name
+	if c.Embedded {
+		return Origin{Embedded: strings.ToLower(source)}
 	}
 	if info, err := os.Stat(source); source == "-" || err != nil || !info.Mode().IsRegular() {
-		return lockfile.Origin{}
+		return Origin{}
 	}
 	relative, err := filepath.Rel(realFolder(lockPath), filepath.Join(realFolder(source), filepath.Base(source)))
 	if err != nil {
-		return lockfile.Origin{} // on another drive
+		return Origin{} // on another drive
 	}
-	return lockfile.Origin{File: filepath.ToSlash(relative)}
+	return Origin{File: filepath.ToSlash(relative)}
 }
 
 // realFolder is a file's folder with no symbolic links, so that .. leads back.
@@ -37,7 +44,7 @@ func realFolder(path string) string {
 	return folder
 }
 
-func readPinnedCorpus(lockPath string, origin lockfile.Origin) ([]string, error) {
+func (origin Origin) read(lockPath string) ([]string, error) {
 	switch {
 	case origin.Embedded != "":
 		return corpus.Embedded(origin.Embedded)

@@ -1,0 +1,92 @@
+package lockfile
+
+import (
+	"errors"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/coverage"
+)
+
+// Request asks how today's selection differs from the lock at Path.
+type Request struct {
+	Path   string
+	Update bool // write today's selection to the lock, which need not exist
+	Modes  *catalog.Catalog
+	Draw   coverage.Draw
+	Corpus CorpusSource
+	Given  Given
+}
+
+// Given marks the parts of a request that the user chose. For the others, an
+// existing lock's own values win over the request's defaults.
+type Given struct{ Scheme, Seed, Level, Corpus bool }
+
+// Outcome is today's lock, and how it differs from the stored one.
+type Outcome struct {
+	Now  *Lock
+	Diff Diff
+	// OtherScheme is what the JIT seems to use, where the lock pins the other xor scheme.
+	OtherScheme catalog.Scheme
+}
+
+// WriteError is a lock that could not be written.
+type WriteError struct{ error }
+
+func (e *WriteError) Unwrap() error { return e.error }
+
+// Check compares today's selection with the stored lock, and updates it if asked.
+func Check(r Request) (Outcome, error) {
+	old, err := Read(r.Path)
+	isFirst := r.Update && errors.Is(err, ErrAbsent)
+	if err != nil && !isFirst {
+		return Outcome{}, err
+	}
+	printed, origin, err := r.corpus(old)
+	if err != nil {
+		return Outcome{}, err
+	}
+	draw := r.draw(old)
+	outcome := Outcome{Now: New(r.Modes, draw, printed, origin)}
+	if !r.Given.Scheme && draw.Scheme != catalog.XXHash && draw.Scheme != r.Modes.Scheme {
+		outcome.OtherScheme = r.Modes.Scheme
+	}
+	if old != nil {
+		outcome.Diff, err = Compare(old, outcome.Now, printed)
+		if err != nil && !r.Update {
+			return Outcome{}, err
+		}
+	}
+	if r.Update {
+		if err := outcome.Now.Write(r.Path); err != nil {
+			return Outcome{}, &WriteError{err}
+		}
+	}
+	return outcome, nil
+}
+
+func (r Request) draw(old *Lock) coverage.Draw {
+	draw := r.Draw
+	if old == nil {
+		return draw
+	}
+	pinned := old.Draw()
+	if !r.Given.Scheme {
+		draw.Scheme = pinned.Scheme
+	}
+	if !r.Given.Seed {
+		draw.Seed = pinned.Seed
+	}
+	if !r.Given.Level {
+		draw.Level = pinned.Level
+	}
+	return draw
+}
+
+func (r Request) corpus(old *Lock) ([]string, Origin, error) {
+	if old == nil || r.Given.Corpus {
+		printed, err := r.Corpus.Read()
+		return printed, r.Corpus.origin(r.Path), err
+	}
+	printed, err := old.Corpus.read(r.Path)
+	return printed, old.Corpus.Origin, err
+}
