@@ -41,6 +41,11 @@ func (t *Tally) Add(failed bool) {
 	}
 }
 
+// Plus joins two tallies.
+func (t Tally) Plus(other Tally) Tally {
+	return Tally{t.Failures + other.Failures, t.Trials + other.Trials}
+}
+
 // Verdict may be asked after every run. If the thing applied does not raise the
 // failure rate, the chance that it ever answers Follows is at most [BlameRisk].
 // A failure that always comes with the thing and never without takes four runs
@@ -67,7 +72,7 @@ var anyEffect = func() rates {
 func (c Contrast) verdict(withRate rates) Verdict {
 	const neverWithout = 0.7
 	backgrounds := [...]float64{0.02, 0.05, 0.1, 0.2, 1.0 / leastEffect} // as shares of the rate with
-	pooled := Tally{c.With.Failures + c.Without.Failures, c.With.Trials + c.Without.Trials}
+	pooled := c.With.Plus(c.Without)
 	var effect, equal []float64
 	for step, weight := range withRate {
 		rate := rateAt(step)

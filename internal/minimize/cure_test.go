@@ -21,16 +21,16 @@ func TestCure(t *testing.T) {
 	items := numbered(1000)
 	for _, sc := range []scenario{
 		{"one method", 1, unless(1), false, []string{"a"}, 1, 45},
-		{"one method, deterministic", 1, unless(1), true, []string{"a"}, 1, 18},
+		{"one method, deterministic", 1, unless(1), true, []string{"a"}, 1, 22},
 		{"three runs in five", 1, unless(0.6), false, []string{"a"}, 0.97, 80},
-		{"one run in five", 1, unless(0.2), false, []string{"a"}, 0.95, 230},
+		{"one run in five", 1, unless(0.2), false, []string{"a"}, 0.95, 320},
 		{"both", 2, both(1, 1), false, []string{"ab"}, 1, 60},
-		{"both, deterministic", 2, both(1, 1), true, []string{"ab"}, 1, 31},
-		{"both, flaky", 2, both(0.6, 0.6), false, []string{"ab"}, 0.97, 120},
-		{"both, one rare", 2, both(1, 0.2), false, []string{"ab"}, 0.95, 280},
+		{"both, deterministic", 2, both(1, 1), true, []string{"ab"}, 1, 35},
+		{"both, flaky", 2, both(0.6, 0.6), false, []string{"ab"}, 0.97, 140},
+		{"both, one rare", 2, both(1, 0.2), false, []string{"ab"}, 0.95, 330},
 		{"either", 2, either, false, []string{"a", "b"}, 0.97, 80},
 		{"exposed", 3, exposed, false, []string{"a"}, 1, 60},
-		{"wrongly called deterministic", 1, unless(0.6), true, []string{"a"}, 0.8, 100},
+		{"wrongly called deterministic", 1, unless(0.6), true, []string{"a"}, 0.8, 110},
 	} {
 		sc.check(t, minimize.Cure, items)
 	}

@@ -34,6 +34,18 @@
 //
 // So an answer is minimal in that no single item can go. Items that can only go
 // together, such as two that cancel each other, may stay.
+//
+// # Controls
+//
+// A target that fails at random lets any search end somewhere. So the reruns of
+// an answer alternate with runs of the empty set, until their [Contrast] shows
+// that the failure follows the answer.
+//
+// The opposite of the failure as it was given is the empty set for Minimize, and
+// all the items for Cure. It is run when failures are rare or an answer does not
+// hold. If it ever fails, the search stops to contrast it with the original.
+// Either the items make no difference, which is then the result, or the failure
+// has a second source, and the search starts again with that background rate.
 package minimize
 
 import (
@@ -61,6 +73,8 @@ type Options struct {
 	// saves runs. It is dropped if the few reruns disagree; if they agree by
 	// luck, the answer may hold needless items.
 	Deterministic bool
+	// Expect counts earlier runs of a failure like this one. It only saves runs.
+	Expect Tally
 	// MaxRuns limits the calls of the predicate. Zero means no limit.
 	MaxRuns int
 	// Progress, if set, is called after each run.
@@ -92,6 +106,9 @@ type Result[T any] struct {
 	// Original counts the runs of the failure as it was given: with all items
 	// for Minimize, and with none for Cure.
 	Original Tally
+	// Control holds the interleaved runs behind the answer, or behind
+	// [ErrNeedsNothing] or [ErrNoCure]. With is the side that should fail.
+	Control Contrast
 }
 
 // Minimize returns a subset of items that fails, and that stops failing when
@@ -126,5 +143,6 @@ func solve[T any](ctx context.Context, items []T, fails Predicate[T], opts Optio
 		Runs:     s.runs,
 		Tally:    s.tally(s.best),
 		Original: s.tally(s.original()),
+		Control:  s.control,
 	}, err
 }

@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	// strayRate is the chance allowed for a failure of a set that should pass.
+	// strayRate is the chance allowed for a failure of a set that should pass,
+	// until a control shows a higher one.
 	strayRate = 0.002
 	// negligible is a weight too small to bear on the choice of a probe.
 	negligible = 1e-6
@@ -47,13 +48,14 @@ type span struct {
 // A posterior is what one stage believes about the length of the shortest
 // sufficient prefix, and about the rate at which failing sets fail.
 type posterior struct {
-	goal  goal
-	prior lengthPrior
-	spans []span // ascending, with weights that sum to 1
+	goal       goal
+	prior      lengthPrior
+	background float64 // the failure rate of the other sets
+	spans      []span  // ascending, with weights that sum to 1
 }
 
-func newPosterior(g goal, prior lengthPrior, rate rates) *posterior {
-	return &posterior{g, prior, []span{{0, prior.n + 1, rate}}}
+func newPosterior(g goal, prior lengthPrior, rate rates, background float64) *posterior {
+	return &posterior{g, prior, background, []span{{0, prior.n + 1, rate}}}
 }
 
 // share is the part of a span's weight that lies on the lengths up to length.
@@ -77,7 +79,7 @@ func (p *posterior) observe(length int, failed bool) {
 		if p.goal.fails(s.last <= length) {
 			s.weights = s.weights.given(failed)
 		} else {
-			s.weights = s.weights.times(chance(failed, strayRate))
+			s.weights = s.weights.times(chance(failed, p.background))
 		}
 		total += s.weights.total()
 	}
@@ -152,7 +154,7 @@ func (p *posterior) nextProbe() int {
 // the outcome of its run and the shortest sufficient length.
 func (p *posterior) information(lengths [2]int) [2]float64 {
 	var failure, noise [2]float64
-	strayNoise := entropy(strayRate)
+	strayNoise := entropy(p.background)
 	for i := range p.spans {
 		s := &p.spans[i]
 		weight := s.weights.total()
@@ -166,7 +168,7 @@ func (p *posterior) information(lengths [2]int) [2]float64 {
 			if p.goal == toPass {
 				failing = 1 - failing
 			}
-			failure[j] += weight * (failing*rate + (1-failing)*strayRate)
+			failure[j] += weight * (failing*rate + (1-failing)*p.background)
 			noise[j] += weight * (failing*rateNoise + (1-failing)*strayNoise)
 		}
 	}

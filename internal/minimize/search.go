@@ -2,6 +2,7 @@ package minimize
 
 import (
 	"context"
+	"errors"
 	"slices"
 )
 
@@ -28,10 +29,16 @@ type search struct {
 	fails func(context.Context, subset) (bool, error)
 
 	runs    int
+	overall Tally
 	tallies map[string]Tally // by subset.key
 	best    subset
 	found   []int // ascending
 	rate    rates // what the stages so far say of the failure rate
+
+	// background is the failure rate of sets that should pass. It is zero
+	// unless a control has shown that the failure has two sources.
+	background float64
+	control    Contrast // the latest that an answer passed, or that ended the search
 }
 
 func newSearch(items int, g goal, opts Options, fails func(context.Context, subset) (bool, error)) *search {
@@ -46,15 +53,35 @@ func (s *search) original() subset {
 	return subset{}
 }
 
+// opposite is the set that should pass if any does.
+func (s *search) opposite() subset {
+	if s.goal == toFail {
+		return subset{}
+	}
+	return subset{prefix: s.items}
+}
+
 // withFound is the culprits found so far and a prefix of this length.
 func (s *search) withFound(length int) subset { return newSubset(length, s.found) }
 
 func (s *search) tally(set subset) Tally { return s.tallies[set.key()] }
 
 func (s *search) run(ctx context.Context) error {
-	if err := s.reproduce(ctx); err != nil {
+	err := s.reproduce(ctx)
+	if err == nil {
+		err = s.attempt(ctx)
+	}
+	if !errors.Is(err, errOppositeFailed) {
 		return err
 	}
+	if err := s.weighBackground(ctx); err != nil {
+		return err
+	}
+	return s.attempt(ctx)
+}
+
+// attempt searches from the start, and again whenever its answer does not hold.
+func (s *search) attempt(ctx context.Context) error {
 	// Cure has just seen that the empty set is not sufficient.
 	refuted := s.goal == toPass
 	for range 1 + maxRestarts {
@@ -67,8 +94,10 @@ func (s *search) run(ctx context.Context) error {
 				return err
 			}
 		}
+		if err := s.afterMiss(ctx); err != nil {
+			return err
+		}
 		refuted = complete
-		s.rate = unknownRate()
 	}
 	return ErrUnsteady
 }
@@ -111,8 +140,17 @@ func (s *search) deadEnd(field int) error {
 	return reason
 }
 
-// try runs the target once. Every run goes through here.
+// try runs a set for the search, which cannot go on if the opposite set fails.
 func (s *search) try(ctx context.Context, set subset) (bool, error) {
+	failed, err := s.runOnce(ctx, set)
+	if failed && s.background == 0 && set.key() == s.opposite().key() {
+		return true, errOppositeFailed
+	}
+	return failed, err
+}
+
+// runOnce runs the target. Every run goes through here.
+func (s *search) runOnce(ctx context.Context, set subset) (bool, error) {
 	if ctx.Err() != nil {
 		return false, context.Cause(ctx)
 	}
@@ -137,15 +175,14 @@ func (s *search) try(ctx context.Context, set subset) (bool, error) {
 
 func (s *search) record(set subset, failed bool) {
 	t := s.tally(set)
-	t.Trials++
-	if failed {
-		t.Failures++
-	}
+	t.Add(failed)
+	s.overall.Add(failed)
 	s.tallies[set.key()] = t
 	if t.Failures > 0 && t.Failures < t.Trials {
 		s.opts.Deterministic = false // the caller was mistaken
 	}
 	switch {
+	case s.background > 0: // one failure says little
 	case failed && s.goal == toFail && set.size() < s.best.size():
 		s.best = set
 	case failed && s.goal == toPass && set.key() == s.best.key():

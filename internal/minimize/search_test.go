@@ -48,8 +48,8 @@ func TestNothingToFind(t *testing.T) {
 
 func TestFlakyWhateverIsApplied(t *testing.T) {
 	items := numbered(1000)
-	scenario{"minimize", 0, allOf(0.4), false, []string{minimize.ErrNeedsNothing.Error()}, 0.97, 60}.check(t, minimize.Minimize, items)
-	scenario{"cure", 0, allOf(0.4), false, []string{minimize.ErrNoCure.Error()}, 0.97, 60}.check(t, minimize.Cure, items)
+	scenario{"minimize", 0, allOf(0.4), false, []string{minimize.ErrNeedsNothing.Error()}, 0.97, 75}.check(t, minimize.Minimize, items)
+	scenario{"cure", 0, allOf(0.4), false, []string{minimize.ErrNoCure.Error()}, 0.97, 85}.check(t, minimize.Cure, items)
 }
 
 // Other stress only helps the bug along, so the rate falls with every step.
@@ -174,6 +174,10 @@ func TestReportsWhatWasRun(t *testing.T) {
 	want := minimize.Result[int32]{
 		Items: slices.Sorted(slices.Values(sim.variables)), Minimal: true, Runs: sim.runs,
 		Tally: tallies["ab"], Original: tallies[sim.spell(sim.items)],
+		Control: minimize.Contrast{With: got.Control.With, Without: tallies[""]},
+	}
+	if with := got.Control.With; with.Failures < 4 || with.Trials >= want.Trials {
+		t.Errorf("the control has %+v of the answer's %+v; want fresh runs that failed", with, want.Tally)
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("result (-want +got):\n%s", diff)

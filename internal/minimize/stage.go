@@ -5,10 +5,14 @@ import "context"
 const (
 	// stageConfidence ends a stage. Its mistakes cost runs, not correctness,
 	// since verification catches them.
-	stageConfidence = 0.98
+	stageConfidence = 0.96
 	// rateChange is the chance allowed for a new failure rate in each stage.
 	rateChange = 0.1
 )
+
+func (r rates) allowingChange() rates {
+	return r.times(1 - rateChange).plus(unknownRate().times(rateChange))
+}
 
 // shortestPrefix returns the length of the shortest prefix of the first field
 // items that is sufficient with the culprits found, or field+1 if none is.
@@ -57,11 +61,16 @@ func (s *search) bisect(ctx context.Context, field int, refuted bool) (int, erro
 
 // infer probes until the posterior settles on one length.
 func (s *search) infer(ctx context.Context, field int, refuted bool) (int, error) {
-	p := newPosterior(s.goal, s.priorFor(field, refuted), s.rate)
+	p := newPosterior(s.goal, s.priorFor(field, refuted), s.rate, max(s.background, strayRate))
 	for {
 		if length, ok := p.settled(stageConfidence); ok {
-			s.rate = p.rate().times(1 - rateChange).plus(unknownRate().times(rateChange))
+			if s.background == 0 { // or else the rate could sink to the background's
+				s.rate = p.rate().allowingChange()
+			}
 			return length, nil
+		}
+		if err := s.screenIfRare(ctx, p.rate().mean()); err != nil {
+			return 0, err
 		}
 		length := p.nextProbe()
 		failed, err := s.try(ctx, s.withFound(length))

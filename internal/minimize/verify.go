@@ -38,6 +38,9 @@ func (s *search) reproduce(ctx context.Context) error {
 		}
 	}
 	s.rate = rateAfter(s.tally(s.original()))
+	if s.opts.Expect.Trials > 0 {
+		s.rate = rateAfter(s.tally(s.original()).Plus(s.opts.Expect)).allowingChange()
+	}
 	return nil
 }
 
@@ -48,7 +51,8 @@ func (s *search) verify(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	s.best = s.withFound(0)
-	for i := 0; i < len(s.found); i++ {
+	// The control has shown that a last culprit is needed.
+	for i := 0; i < len(s.found) && len(s.found) > 1; i++ {
 		rest := slices.Delete(slices.Clone(s.found), i, i+1)
 		needless, err := s.replaces(ctx, newSubset(0, rest))
 		if err != nil {
@@ -60,34 +64,63 @@ func (s *search) verify(ctx context.Context) (bool, error) {
 		}
 		s.best = s.withFound(0)
 	}
-	if len(s.found) == 0 {
-		return true, ErrNeedsNothing
-	}
 	return true, nil
 }
 
 // replaces reports whether a smaller set is sufficient too.
 func (s *search) replaces(ctx context.Context, smaller subset) (bool, error) {
-	if s.goal == toFail {
+	if s.goal == toFail && s.background == 0 {
 		failed, err := s.failsWithin(ctx, smaller, s.passesAgainst(s.withFound(0)))
-		if !failed {
+		if !failed || err != nil {
 			return false, err
 		}
 	}
-	return s.confirm(ctx, smaller)
+	if holds, err := s.confirm(ctx, smaller); holds || err != nil {
+		return holds, err
+	}
+	return false, s.screenMissedCure(ctx, smaller)
 }
 
-// confirm reruns a set to tell whether it is sufficient.
+// confirm reruns a set, beside a control, to tell whether it is sufficient.
 func (s *search) confirm(ctx context.Context, set subset) (bool, error) {
-	if s.goal == toFail {
-		return s.measure(ctx, set)
+	if set.size() == 0 {
+		return false, nil
 	}
-	passes := minCurePasses
-	if s.opts.Deterministic {
-		passes = deterministicRuns
+	if likely, err := s.seemsSufficient(ctx, set); !likely || err != nil {
+		return false, err
 	}
-	failed, err := s.failsWithin(ctx, set, max(passes, s.passesAgainst(s.original())))
-	return !failed && err == nil, err
+	failing, passing := set, subset{}
+	if s.goal == toPass {
+		failing, passing = passing, failing
+	}
+	contrast, follows, err := s.contrast(ctx, failing, passing)
+	if !follows || err != nil {
+		return false, err
+	}
+	if s.goal == toPass && s.background == 0 {
+		passes := minCurePasses
+		if s.opts.Deterministic {
+			passes = deterministicRuns
+		}
+		if failed, err := s.failsWithin(ctx, set, max(passes, s.passesAgainst(s.original()))); failed || err != nil {
+			return false, err
+		}
+	}
+	s.control = contrast
+	return true, nil
+}
+
+// seemsSufficient spares a control for a set that plainly is not.
+func (s *search) seemsSufficient(ctx context.Context, set subset) (bool, error) {
+	switch {
+	case s.background > 0:
+		failing, err := s.exceedsBackground(ctx, set)
+		return failing == s.goal.fails(true), err
+	case s.goal == toFail:
+		return s.failsWithin(ctx, set, patience)
+	}
+	failed, err := s.failsWithin(ctx, set, s.passesAgainst(s.original()))
+	return !failed, err
 }
 
 // passesAgainst is how many passes show that a set lacks this set's failure.
