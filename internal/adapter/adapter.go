@@ -48,6 +48,9 @@ type Info struct {
 	// Program holds the files and folders that make up the program, as far as
 	// the command shows them. A campaign is refused once they have changed.
 	Program []string
+	// Census, if set, is a mild process-wide mode under which a run lists every
+	// method of the program's own that it calls, and not only the hot ones.
+	Census *catalog.Mode
 	// Unlisted says why runs cannot list their methods, if they cannot.
 	Unlisted string
 	// Unoptimized is the likeliest cause, with its remedy, if none of the

@@ -1,9 +1,3 @@
-// Package campaign stores a campaign's finished runs, so that the campaign
-// survives a kill.
-//
-// A journal is one file of JSON lines. The first names the format's version,
-// the command and the campaign; each later one is an entry. A line counts once
-// its line feed is written, so a torn last line is dropped on resuming.
 package campaign
 
 import (
@@ -13,132 +7,223 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+	"strconv"
 	"sync"
-)
 
-// MaxShards bounds the journals over which one campaign is spread.
-const MaxShards = 100_000
+	"github.com/jitstress/jitstress/internal/catalog"
+)
 
 // FileName is the journal's name in its folder.
 const FileName = "journal.jsonl"
 
-const formatVersion = 1
+const (
+	formatVersion = 2
+	versionKey    = `"jitstress_journal":`
+)
 
 type header struct {
 	Version  int             `json:"jitstress_journal"`
 	Kind     string          `json:"kind"`
 	Campaign json.RawMessage `json:"campaign"`
+	// Catalogs is nil only where release 1 began the campaign.
+	Catalogs catalog.Edition `json:"catalogs"`
 }
 
-// Journal appends entries of type E. It is safe for concurrent use.
-type Journal[E any] struct {
+// pin is the line that fixes the identity of one program.
+type pin struct {
+	Name     string   `json:"pin"`
+	Identity Identity `json:"identity"`
+}
+
+// Store says where a campaign is kept.
+type Store struct {
+	// Dir is the journal's folder. With none, nothing is stored.
+	Dir string
+	// Restart moves the runs that are there to a folder earlier-N.
+	Restart bool
+	// Evidence names what else in the folder belongs to those runs.
+	Evidence []string
+}
+
+// Journal appends entries of type E to a campaign with a plan of type P. It is
+// safe for concurrent use.
+type Journal[P Plan, E any] struct {
+	// Began is the plan as it was first stored, and Stored the entries that the
+	// journal had when it was opened.
+	Began  P
+	Stored []E
+	// Unpinned says that release 1 began the campaign, so that nothing is known
+	// of the program's files as they were then.
+	Unpinned bool
+
+	dir  string
 	mu   sync.Mutex
-	file *os.File
+	file *os.File // nil if nothing is stored
 	size int64
+	pins map[string]Identity
 }
 
-// Open starts or resumes the journal in dir, and returns the entries so far.
-// The kind is the command's name. The campaign is a struct of everything that
-// must be the same for runs to belong together: a folder that holds another
-// campaign's runs, or that another process is using, is refused.
-func Open[C, E any](dir, kind string, campaign C) (*Journal[E], []E, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, nil, err
+// Edition returns the built-in catalogs that a stored campaign began with, or
+// for a new one today's text of those among the sources.
+func (s Store) Edition(sources ...string) catalog.Edition {
+	today := catalog.EditionOf(sources...)
+	if s.Dir == "" || s.Restart {
+		return today
 	}
-	file, err := os.OpenFile(filepath.Join(dir, FileName), os.O_RDWR|os.O_CREATE, 0o666)
+	file, err := openPath(s.Dir)
 	if err != nil {
-		return nil, nil, err
+		return today
 	}
-	j := &Journal[E]{file: file}
-	entries, err := resume(j, kind, campaign)
-	if err != nil {
-		_ = file.Close()
-		return nil, nil, err
+	defer func() { _ = file.Close() }()
+	lines := newReader(file)
+	stored, err := lines.header()
+	switch {
+	case err != nil || !lines.moreEntries():
+		return today
+	case stored.Catalogs == nil:
+		return catalog.FirstEdition()
 	}
-	return j, entries, nil
+	return stored.Catalogs
 }
 
-func resume[C, E any](j *Journal[E], kind string, campaign C) ([]E, error) {
-	dir := filepath.Dir(j.file.Name())
-	if inUse(j.file) {
-		return nil, fmt.Errorf("%s is in use by another jitstress; wait for it, or give this one its own --out", dir)
+// Open starts or resumes a campaign. The kind is the job's name. A folder that
+// another process is using is refused, and so with a [ChangedError] is one
+// that holds the runs of another campaign.
+func Open[P Plan, E any](store Store, kind string, plan P, edition catalog.Edition) (*Journal[P, E], error) {
+	j := &Journal[P, E]{Began: plan, dir: store.Dir, pins: map[string]Identity{}}
+	if store.Dir == "" {
+		return j, nil
 	}
+	encoded, err := json.Marshal(plan)
+	if err != nil {
+		return nil, err
+	}
+	fresh := header{formatVersion, kind, encoded, catalog.Edition{}}
+	maps.Copy(fresh.Catalogs, edition)
+	j.file, err = openLocked(store.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.resume(store, fresh); err != nil {
+		_ = j.file.Close()
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *Journal[P, E]) resume(store Store, fresh header) error {
 	lines := newReader(j.file)
 	stored, err := lines.header()
-	if err != nil && !errors.Is(err, errUnstarted) {
-		return nil, err
+	switch {
+	case err != nil && !errors.Is(err, errUnstarted):
+		return err
+	case err != nil || !lines.moreEntries():
+		// With no run stored there is nothing to mix up, so a corrected command may start over.
+		return j.start(fresh)
+	case store.Restart:
+		if err := j.setAside(store.Evidence); err != nil {
+			return err
+		}
+		return j.start(fresh)
+	case stored.Kind != fresh.Kind:
+		return &ChangedError{j.dir, Identity{"job": stored.Kind}.Changes(Identity{"job": fresh.Kind})}
 	}
-	if err == nil && lines.more() {
-		if stored.Kind != kind {
-			return nil, fmt.Errorf("%s holds the runs of a %s, not a %s; choose another --out", dir, stored.Kind, kind)
-		}
-		var storedCampaign C
-		if err := json.Unmarshal(stored.Campaign, &storedCampaign); err != nil {
-			return nil, lines.damaged(err)
-		}
-		if differing := Differences(storedCampaign, campaign); len(differing) > 0 {
-			return nil, fmt.Errorf("%s holds another campaign, which differs in %s; repeat its command to resume it, or choose another --out",
-				dir, strings.Join(differing, ", "))
-		}
-		var entries []E
-		if err := eachEntry(lines, func(entry E) error { entries = append(entries, entry); return nil }); err != nil {
-			return nil, err
-		}
-		j.size = lines.offset
-		return entries, j.file.Truncate(j.size)
-	}
-	// With no run stored there is nothing to mix up, so a corrected command may start over.
-	encoded, err := json.Marshal(campaign)
+	was, err := readPart[P, E](lines, stored)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := j.file.Truncate(0); err != nil {
-		return nil, err
+	// Decoding makes text that JSON cannot hold equal to its stored form.
+	now, err := decodePlan[P, E](fresh)
+	if err != nil {
+		return err
 	}
-	return nil, j.appendLine(header{formatVersion, kind, encoded})
+	changes := slices.Concat(was.identity().Changes(now.identity()), Identity{"shard": fmt.Sprint(was.Shard.Index)}.Changes(Identity{"shard": fmt.Sprint(now.Shard.Index)}))
+	if len(changes) > 0 {
+		return &ChangedError{j.dir, changes}
+	}
+	j.Began, j.Stored, j.pins, j.size = was.Plan, was.Entries, was.pins, lines.offset
+	j.Unpinned = stored.Catalogs == nil
+	if err := j.file.Truncate(j.size); err != nil {
+		return err
+	}
+	return j.raiseVersion()
 }
 
-// Differences names the JSON fields in which two campaigns differ.
-func Differences[C any](a, b C) []string {
-	fieldsOf := func(campaign C) (fields map[string]json.RawMessage) {
-		// Decoding first makes text that JSON cannot hold equal to its stored form.
-		var stored C
-		encoded, _ := json.Marshal(campaign)
-		_ = json.Unmarshal(encoded, &stored)
-		encoded, _ = json.Marshal(stored)
-		_ = json.Unmarshal(encoded, &fields)
-		return fields
+func (j *Journal[P, E]) start(fresh header) error {
+	if err := j.file.Truncate(0); err != nil {
+		return err
 	}
-	first, second := fieldsOf(a), fieldsOf(b)
-	all := maps.Clone(first)
-	maps.Copy(all, second)
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return bytes.Equal(first[name], second[name]) })
+	return j.appendLine(fresh)
+}
+
+// raiseVersion marks a journal of version 1 as one that may have pins, so that
+// release 1 refuses it by name. One byte changes, which no kill can tear.
+func (j *Journal[P, E]) raiseVersion() error {
+	start := make([]byte, 2*len(versionKey))
+	n, _ := j.file.ReadAt(start, 0)
+	at := bytes.Index(start[:n], []byte(versionKey+"1,"))
+	if at < 0 {
+		return nil
+	}
+	_, err := j.file.WriteAt([]byte(strconv.Itoa(formatVersion)), int64(at+len(versionKey)))
+	return err
+}
+
+// Verify refuses a program whose identity is not the one pinned under its name.
+func (j *Journal[P, E]) Verify(name string, now Identity) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	was, pinned := j.pins[name]
+	if changes := was.Changes(now); pinned && len(changes) > 0 {
+		return &ChangedError{j.dir, changes}
+	}
+	return nil
+}
+
+// Pin is Verify, and also stores the identity if the name has none yet.
+func (j *Journal[P, E]) Pin(name string, now Identity) error {
+	if err := j.Verify(name, now); err != nil {
+		return err
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if _, pinned := j.pins[name]; pinned {
+		return nil
+	}
+	j.pins[name] = now
+	return j.appendLine(pin{name, now})
 }
 
 // Append stores an entry. If that fails, the journal is as it was before.
-func (j *Journal[E]) Append(entry E) error { return j.appendLine(entry) }
+func (j *Journal[P, E]) Append(entry E) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.appendLine(entry)
+}
 
-func (j *Journal[E]) appendLine(value any) error {
+func (j *Journal[P, E]) appendLine(value any) error {
+	if j.file == nil {
+		return nil
+	}
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
 	if _, err := j.file.WriteAt(line.Bytes(), j.size); err != nil {
 		_ = j.file.Truncate(j.size)
 		return fmt.Errorf("%w; the finished runs are kept, so make room and repeat the command to resume", err)
 	}
 	j.size += int64(line.Len())
-	return nil
+	return j.checkInPlace()
 }
 
 // Close flushes the journal to disk and releases its folder.
-func (j *Journal[E]) Close() error {
+func (j *Journal[P, E]) Close() error {
+	if j.file == nil {
+		return nil
+	}
 	return errors.Join(j.file.Sync(), j.file.Close())
 }

@@ -6,9 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"strconv"
 )
 
 const maxLine = 1 << 30
@@ -27,30 +28,70 @@ func Kind(path string) (string, error) {
 	return stored.Kind, err
 }
 
-// Read calls start with a journal's campaign, and then visit with each entry.
-// The path is the journal's folder or its file, which may still be in use.
-func Read[C, E any](path, kind string, start func(C) error, visit func(E) error) error {
+// Part is what one journal holds.
+type Part[P Plan, E any] struct {
+	Dir     string
+	Plan    P
+	Shard   Shard
+	Entries []E
+	pins    map[string]Identity
+}
+
+func (p *Part[P, E]) identity() Identity {
+	identity := Identity{"number of shards": strconv.Itoa(p.Shard.Count)}
+	maps.Copy(identity, p.Plan.Identity())
+	return identity
+}
+
+// Read reads a journal. The path is its folder or its file, which may still be in use.
+func Read[P Plan, E any](path, kind string) (*Part[P, E], error) {
 	file, err := openPath(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	lines := newReader(file)
 	stored, err := lines.header()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if stored.Kind != kind {
-		return fmt.Errorf("%s holds the runs of a %s, not a %s", path, stored.Kind, kind)
+		return nil, fmt.Errorf("%s holds the runs of a %s, not a %s", path, stored.Kind, kind)
 	}
-	var campaign C
-	if err := json.Unmarshal(stored.Campaign, &campaign); err != nil {
-		return lines.damaged(err)
+	part, err := readPart[P, E](lines, stored)
+	if err != nil {
+		return nil, err
 	}
-	if err := start(campaign); err != nil {
-		return err
+	part.Dir = path
+	return part, nil
+}
+
+func decodePlan[P Plan, E any](stored header) (*Part[P, E], error) {
+	part := &Part[P, E]{Shard: Shard{Count: 1}}
+	err := errors.Join(json.Unmarshal(stored.Campaign, &part.Plan), json.Unmarshal(stored.Campaign, &part.Shard))
+	if shard := part.Shard; err == nil && (shard.Index < 0 || shard.Index >= shard.Count || shard.Count > MaxShards) {
+		err = fmt.Errorf("there is no %v", shard)
 	}
-	return eachEntry(lines, visit)
+	return part, err
+}
+
+func readPart[P Plan, E any](r *reader, stored header) (*Part[P, E], error) {
+	part, err := decodePlan[P, E](stored)
+	if err != nil {
+		return nil, fmt.Errorf("%s: the first line is damaged: %w", r.name, err)
+	}
+	for r.moreEntries() {
+		var entry E
+		if err := json.Unmarshal(r.take(), &entry); err != nil {
+			return nil, r.damaged(err)
+		}
+		part.Entries = append(part.Entries, entry)
+	}
+	if err := r.scanner.Err(); err != nil {
+		return nil, fmt.Errorf("%s: %w", r.name, err)
+	}
+	part.pins = r.pins
+	return part, nil
 }
 
 func openPath(path string) (*os.File, error) {
@@ -71,10 +112,11 @@ type reader struct {
 	number  int
 	offset  int64 // just past the last complete line
 	pending bool
+	pins    map[string]Identity
 }
 
 func newReader(file *os.File) *reader {
-	r := &reader{name: file.Name(), scanner: bufio.NewScanner(file)}
+	r := &reader{name: file.Name(), scanner: bufio.NewScanner(file), pins: map[string]Identity{}}
 	r.scanner.Buffer(make([]byte, 64<<10), maxLine)
 	r.scanner.Split(func(data []byte, _ bool) (int, []byte, error) {
 		end := bytes.IndexByte(data, '\n') + 1
@@ -118,20 +160,17 @@ func (r *reader) header() (stored header, err error) {
 	return stored, nil
 }
 
-func eachEntry[E any](r *reader, visit func(E) error) error {
+// moreEntries takes in any pins, and reports whether another line is there.
+func (r *reader) moreEntries() bool {
 	for r.more() {
-		var entry E
-		if err := json.Unmarshal(r.take(), &entry); err != nil {
-			return r.damaged(err)
+		var line pin
+		if !bytes.HasPrefix(r.scanner.Bytes(), []byte(`{"pin":`)) || json.Unmarshal(r.scanner.Bytes(), &line) != nil {
+			return true
 		}
-		if err := visit(entry); err != nil {
-			return fmt.Errorf("%s:%d: %w", r.name, r.number, err)
-		}
+		r.take()
+		r.pins[line.Name] = line.Identity
 	}
-	if err := r.scanner.Err(); err != nil && !errors.Is(err, io.EOF) {
-		return fmt.Errorf("%s: %w", r.name, err)
-	}
-	return nil
+	return false
 }
 
 func (r *reader) damaged(err error) error {

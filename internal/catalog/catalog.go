@@ -58,6 +58,9 @@ type Mode struct {
 	// Optimizer marks a process-wide mode that acts only inside the optimising
 	// compiler, so that reduce can confine it to single methods.
 	Optimizer bool `toml:"optimizer" json:"optimizer,omitempty"`
+	// SparesLibraries marks a process-wide mode under which the runtime's own
+	// methods are not compiled, but for those that are hot with no stress.
+	SparesLibraries bool `toml:"spares_libraries" json:"spares_libraries,omitempty"`
 	// Slow marks a mode that can slow a correct program past any derived timeout.
 	Slow bool `toml:"slow" json:"slow,omitempty"`
 

@@ -1,5 +1,12 @@
 package catalog
 
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
 // A Tiering is one way of bringing a program's code to the compilers. A catalog
 // that lists any asks for a schedule, in which each round has exactly one.
 type Tiering struct {
@@ -25,4 +32,61 @@ type Placement struct {
 	// Avoids are the modes that it never meets, because together they are too
 	// slow or undo each other. It is enough for one of the two to say so.
 	Avoids []string `toml:"avoids" json:"avoids,omitempty"`
+}
+
+// Excludes reports whether two modes must never be on together.
+func (m Mode) Excludes(other Mode) bool {
+	alternatives := m.Group != "" && m.Group == other.Group && m.Name != other.Name
+	return alternatives || slices.Contains(m.Avoids, other.Name) || slices.Contains(other.Avoids, m.Name)
+}
+
+// SeedMark stands in a mode's arguments and variables for the round's own seed.
+const SeedMark = "{seed}"
+
+// Seeded reports whether the mode does something else in each round.
+func (m Mode) Seeded() bool {
+	settings := slices.Concat(m.Args, slices.Collect(maps.Values(m.Env)))
+	return slices.ContainsFunc(settings, func(setting string) bool { return strings.Contains(setting, SeedMark) })
+}
+
+const (
+	defaultRounds = 60
+	mostRounds    = 1000
+)
+
+// checkSchedule checks what refers to other parts of the catalog.
+func (c *Catalog) checkSchedule() error {
+	byName := map[string]Mode{}
+	for _, mode := range c.Modes {
+		byName[mode.Name] = mode
+	}
+	var names, offered []string
+	turns := 0
+	for _, way := range c.Tierings {
+		if way.Name == "" || slices.Contains(names, way.Name) || way.Rank < 0 || way.Turns < 0 || way.Turns > mostRounds {
+			return fmt.Errorf("[[tiering]] %q needs a name of its own, and a rank and turns from 0 to %d", way.Name, mostRounds)
+		}
+		for _, name := range way.Modes {
+			if mode := byName[name]; mode.Scope != ProcessWide || mode.Weight == 0 {
+				return fmt.Errorf("[[tiering]] %q lists %q, which is not a process-wide mode of this catalog with a weight above 0", way.Name, name)
+			}
+		}
+		names, offered, turns = append(names, way.Name), append(offered, way.Offers...), turns+way.Turns
+	}
+	if len(names) > 0 && (turns == 0 || c.Rounds < len(names) || c.Rounds > mostRounds) {
+		return fmt.Errorf("a schedule needs a [[tiering]] with turns, and from %d to %d rounds", len(names), mostRounds)
+	}
+	for _, mode := range c.Modes {
+		for _, name := range slices.Concat(mode.Avoids, mode.Enables) {
+			if _, known := byName[name]; !known {
+				return fmt.Errorf("mode %q refers to %q, which is not a mode of this catalog; correct or remove it", mode.Name, name)
+			}
+		}
+		for _, need := range mode.Needs {
+			if !slices.Contains(offered, need) {
+				return fmt.Errorf("mode %q needs %q, which no [[tiering]] offers; correct or remove it", mode.Name, need)
+			}
+		}
+	}
+	return nil
 }

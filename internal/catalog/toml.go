@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,7 +10,8 @@ import (
 	"github.com/jitstress/jitstress/internal/tomlfile"
 )
 
-const formatVersion = 1
+// Version 2 adds schedules, and what diagnosis needs to know of a mode.
+const formatVersion = 2
 
 type tomlFile struct {
 	Version  int        `toml:"version"`
@@ -32,7 +34,7 @@ func parseTOML(source string, text []byte) (*Catalog, error) {
 		return nil, err
 	}
 	c := &Catalog{Source: source, Runtime: strings.ToLower(file.Runtime), Names: NameRule(strings.ToLower(string(file.Names)))}
-	c.Tierings, c.Rounds = file.Tierings, file.Rounds
+	c.Tierings, c.Rounds = file.Tierings, cmp.Or(file.Rounds, defaultRounds)
 	if err := c.Names.Validate(); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", source, lineOf(text, -1, "names"), err)
 	}
@@ -55,7 +57,11 @@ func parseTOML(source string, text []byte) (*Catalog, error) {
 	if fault := check(c.Modes); fault != nil {
 		return nil, fmt.Errorf("%s:%d: %w", source, lineOf(text, fault.mode, fault.field), fault.err)
 	}
-	if c.Modes = number(c.Modes); len(c.Modes) == 0 {
+	if err := c.checkSchedule(); err != nil {
+		return nil, fmt.Errorf("%s: %w", source, err)
+	}
+	c.Modes = number(c.Modes)
+	if len(c.Modes) == 0 {
 		return nil, fmt.Errorf("%s lists no modes; add a [[mode]] table with a name and a weight", source)
 	}
 	return c, nil

@@ -65,7 +65,7 @@ func Main(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	case errors.Is(err, errFinding):
 		return exitFinding
 	}
-	a.fail(args, err)
+	a.fail(args, withRemedy(err))
 	return exitUnable
 }
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -34,12 +34,17 @@ func (a *app) compareCommands(cmd *cobra.Command, flags *compareFlags, filter *r
 	if err != nil {
 		return err
 	}
-	plan := measure.Plan{Criterion: flags.criterion(), Pairs: flags.runs, Seed: uint64(flags.seed), Shard: flags.shard.index, Shards: max(1, flags.shard.count)}
+	bench, err := a.newBench(flags)
+	if err != nil {
+		return err
+	}
+	defer bench.Close()
+	plan := measure.Plan{Criterion: flags.criterion(), Pairs: flags.runs, Seed: uint64(flags.seed), Shard: flags.shard.orWhole()}
 	plan.Metric = cmp.Or(plan.Metric, trial.ElapsedSeconds)
 	for i, c := range cases {
-		plan.Benchmarks = append(plan.Benchmarks, flags.benchmark(cmd, c))
+		plan.Benchmarks = append(plan.Benchmarks, flags.benchmark(cmd, c, bench.StressesOnlyB(c)))
 		if flags.suite != "" && plan.Owns(i) {
-			if err := flags.checkPrograms(c); err != nil {
+			if err := bench.CheckPrograms(c); err != nil {
 				return fmt.Errorf("%s: benchmark %q: %w", flags.suite, c.Name, err)
 			}
 		}
@@ -47,22 +52,36 @@ func (a *app) compareCommands(cmd *cobra.Command, flags *compareFlags, filter *r
 	if warning := plan.BudgetWarning(); warning != "" {
 		a.note("%s", warning)
 	}
-	bench := benchRunner{app: a, flags: flags}
-	defer bench.close()
-	if flags.suite != "" {
-		bench.setupAll = flags.setup
-	}
 	interleaver := measure.Interleaver{
-		Plan: plan, Warmup: flags.warmup, Progress: a.showProgress,
-		Open: func(ctx context.Context, i int) (map[measure.Side]measure.Target, error) {
-			return bench.open(ctx, cases[i])
-		},
+		Plan: plan, Warmup: flags.warmup, Store: flags.store(), Edition: bench.Options.Edition, Progress: a.showProgress,
+		Open: func(ctx context.Context, i int) (measure.Sides, error) { return bench.Open(ctx, cases[i]) },
 	}
-	entries, stopped := interleaver.Measure(cmd.Context(), flags.out)
-	if len(entries) == 0 && stopped != nil {
+	c, stopped := interleaver.Measure(cmd.Context())
+	if c.Source == nil {
 		return stopped
 	}
-	return cmp.Or(stopped, a.printComparison(flags, plan.Report(entries)))
+	a.noteRuns(flags.store(), c.Source)
+	return cmp.Or(stopped, a.printComparison(flags, c))
+}
+
+func (a *app) newBench(flags *compareFlags) (*measure.Bench, error) {
+	template, err := flags.template()
+	if err != nil {
+		return nil, err
+	}
+	options, err := a.options(&flags.targetFlags)
+	if err != nil {
+		return nil, err
+	}
+	options.NoStress = !flags.stress
+	if flags.stressAsked() {
+		options.Edition = flags.store().Edition(append(subject.Runtimes(), flags.modes)...)
+	}
+	bench := &measure.Bench{Template: template, Options: options}
+	if flags.suite != "" {
+		bench.SetupAll = flags.setup
+	}
+	return bench, nil
 }
 
 // joinTyped makes one command line of words, whose first may be VAR=value.
@@ -78,7 +97,7 @@ func (f *compareFlags) cases(filter *regexp.Regexp, args []string) ([]measure.Ca
 	}
 	c := measure.Case{Setup: f.setup, Prepare: f.prepare}
 	switch {
-	case f.filter != "" || f.shard.count > 0:
+	case f.filter != "" || f.shard.Count > 0:
 		return nil, errors.New("--filter and --shard choose among benchmarks; give those with --suite")
 	case len(args) == 2:
 		c.Name, c.A, c.B = args[0]+" vs "+args[1], args[0], args[1]
@@ -120,36 +139,14 @@ func (f *compareFlags) suiteCases(filter *regexp.Regexp, args []string) ([]measu
 
 func checkLines(c measure.Case) error {
 	for _, line := range []string{c.A, c.B, cmp.Or(c.Setup, c.A), cmp.Or(c.Prepare, c.A)} {
-		if _, _, err := splitLine(line); err != nil {
+		if _, _, err := shell.Split(line); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// checkPrograms finds a mistyped program before a suite has run for hours. It
-// cannot where a set-up command may yet build the program.
-func (f *compareFlags) checkPrograms(c measure.Case) error {
-	if f.setup+c.Setup+c.Prepare != "" {
-		return nil
-	}
-	for _, line := range []string{c.A, c.B} {
-		words, _, _ := splitLine(line) // checked by checkLines
-		command, err := f.command(words)
-		if err == nil {
-			_, err = adapter.LookPath(command)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// stressesOnlyB is the comparison of one command with and without stress.
-func (f *compareFlags) stressesOnlyB(c measure.Case) bool { return f.stressAsked() && c.A == c.B }
-
-func (f *compareFlags) benchmark(cmd *cobra.Command, c measure.Case) measure.Benchmark {
+func (f *compareFlags) benchmark(cmd *cobra.Command, c measure.Case, onlyB bool) measure.Benchmark {
 	skip := slices.Concat(presentationFlags, []string{"suite", "filter", "shard", "setup", "prepare"})
 	words := slices.Concat(strings.Fields(cmd.CommandPath()), flagWords(cmd, skip...))
 	setup := c.Setup
@@ -162,8 +159,8 @@ func (f *compareFlags) benchmark(cmd *cobra.Command, c measure.Case) measure.Ben
 	if c.Prepare != "" {
 		words = append(words, "--prepare", c.Prepare)
 	}
-	if f.stressesOnlyB(c) {
-		return measure.Benchmark{Name: c.Name, A: c.A, B: c.B + underStress, Reproduce: shell.Join(append(words, c.A)...)}
+	if onlyB {
+		return measure.Benchmark{Name: c.Name, A: c.A, B: c.B + measure.UnderStress, Reproduce: shell.Join(append(words, c.A)...)}
 	}
 	return measure.Benchmark{Name: c.Name, A: c.A, B: c.B, Reproduce: shell.Join(append(words, c.A, c.B)...)}
 }

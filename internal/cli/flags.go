@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -93,6 +92,7 @@ type targetFlags struct {
 	runtime, corpus string
 	env, metrics    []string
 	force, forbid   []string
+	only            []string
 	noStress        bool
 
 	ignoreOutput, failOutput, failIf []string
@@ -107,6 +107,7 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	f.registerRuntime(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.metrics, "metric", nil, "read a metric from the output: `NAME=REGEX`, with a group around the number")
+	flags.StringArrayVar(&f.only, "only", nil, "count the methods that match `PATTERN` as the program's own, and no others")
 	flags.BoolVar(&f.noStress, "no-stress", false, "draw no modes; apply only what is forced")
 }
 
@@ -142,10 +143,10 @@ func (f *targetFlags) registerJudging(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.ignoreOutput, "ignore-output", nil, "leave lines matching `REGEX` out when comparing output")
 }
 
-// command describes a target. Its first words may be NAME=value, as in a shell.
-func (f *targetFlags) command(args []string) (trial.Command, error) {
+// template is what the flags say of any command.
+func (f *targetFlags) template() (trial.Command, error) {
 	command := trial.Command{
-		Env: slices.Clone(f.env), ExpectExit: f.expectExit, Metrics: f.metrics,
+		Runtime: f.runtime, Only: f.only, Env: f.env, ExpectExit: f.expectExit, Metrics: f.metrics,
 		IgnoreOutput: f.ignoreOutput, FailOutput: f.failOutput, FailIf: f.failIf,
 	}
 	for _, setting := range f.env {
@@ -153,17 +154,15 @@ func (f *targetFlags) command(args []string) (trial.Command, error) {
 			return command, fmt.Errorf("--env %s: write NAME=value", setting)
 		}
 	}
-	for len(args) > 0 && strings.Index(args[0], "=") > 0 && !strings.ContainsAny(args[0][:strings.Index(args[0], "=")], `/\ `) {
-		command.Env, args = append(command.Env, args[0]), args[1:]
-	}
-	if len(args) == 0 {
-		return command, errors.New("no command to run; put it after --, as in: -- java -cp classes App")
-	}
-	command.Args, command.Runtime = args, cmp.Or(strings.ToLower(f.runtime), subject.RuntimeOf(args))
-	if !slices.Contains(subject.Runtimes(), command.Runtime) {
-		return command, fmt.Errorf("--runtime %s: use one of %s", f.runtime, strings.Join(subject.Runtimes(), ", "))
-	}
 	return command, nil
+}
+
+func (f *targetFlags) command(args []string) (trial.Command, error) {
+	template, err := f.template()
+	if err != nil {
+		return template, err
+	}
+	return subject.NewCommand(template, args)
 }
 
 // completeModes offers the modes of the catalog that the flags name so far, or

@@ -19,17 +19,18 @@ import (
 // measureFlags are what variance and compare share.
 type measureFlags struct {
 	targetFlags
+	storeFlags
 	runs, warmup        int
-	out, judge          string
+	judge               string
 	exportGo, exportCSV string
 	html                htmlFlag
 }
 
-// underStress follows a command in a report.
-const underStress = " (under stress)"
-
 // presentationFlags say where results go, and change no run.
-var presentationFlags = []string{"out", "export-go", "export-csv", "markdown", "html"}
+var (
+	exportFlags       = []string{"export-go", "export-csv", "markdown", "html"}
+	presentationFlags = append([]string{"out", "restart"}, exportFlags...)
+)
 
 func (f *measureFlags) register(cmd *cobra.Command, warmup int) {
 	f.targetFlags.register(cmd)
@@ -38,7 +39,7 @@ func (f *measureFlags) register(cmd *cobra.Command, warmup int) {
 	f.html.register(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&f.warmup, "warmup", warmup, "`number` of unmeasured runs first")
-	flags.StringVar(&f.out, "out", "", "`folder` for a journal of the runs; the same command resumes from it")
+	f.registerStore(cmd, "`folder` for a journal of the runs; the same command resumes from it")
 	flags.StringVar(&f.judge, "judge", "", "`metric` to judge (default elapsed_seconds, or a file's primary one)")
 	flags.StringVar(&f.exportGo, "export-go", "", "write the raw samples to a `file` in Go's benchmark format, for benchstat")
 	flags.StringVar(&f.exportCSV, "export-csv", "", "write the raw samples to a CSV `file`")
@@ -78,7 +79,7 @@ func (f *measureFlags) export(samples benchfile.File) error {
 // refuseFlagsBut keeps a flag that only bears on runs from being ignored where
 // nothing runs.
 func refuseFlagsBut(cmd *cobra.Command, why string, allowed ...string) error {
-	allowed = slices.Concat(allowed, presentationFlags[1:])
+	allowed = slices.Concat(allowed, exportFlags)
 	if words := flagWords(cmd, allowed...); len(words) > 0 {
 		return fmt.Errorf("%s has no effect %s; leave it out", words[0], why)
 	}

@@ -27,14 +27,14 @@ bring more methods to light.`,
 				return err
 			}
 			defer s.Close()
-			methods, seen, err := s.ListMethods(cmd.Context(), s.Request)
+			seen, err := s.ListMethods(cmd.Context(), s.Request)
 			if err != nil {
 				return err
 			}
 			if seen.Outcome != trial.Pass {
 				a.note("the target did not pass (%s), so the list may be short", seen.Signature())
 			}
-			slices.Sort(methods)
+			methods := slices.Sorted(slices.Values(seen.Methods))
 			err = a.print(struct {
 				Methods []string `json:"methods"`
 			}{methods}, func(w io.Writer) {

@@ -9,15 +9,20 @@ import (
 )
 
 // shardFlag is --shard I/N. The count is 0 where the flag was not given.
-type shardFlag struct{ index, count int }
+type shardFlag campaign.Shard
+
+// orWhole is the shard, or else the one that has all the work.
+func (s *shardFlag) orWhole() campaign.Shard {
+	return campaign.Shard{Index: s.Index, Count: max(s.Count, 1)}
+}
 
 func (*shardFlag) Type() string { return "I/N" }
 
 func (s *shardFlag) String() string {
-	if s.count == 0 {
+	if s.Count == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%d/%d", s.index, s.count)
+	return fmt.Sprintf("%d/%d", s.Index, s.Count)
 }
 
 func (s *shardFlag) Set(text string) error {
@@ -27,6 +32,6 @@ func (s *shardFlag) Set(text string) error {
 	if badIndex != nil || badCount != nil || index < 0 || index >= count || count > campaign.MaxShards {
 		return fmt.Errorf("write I/N, where shards count from 0 to N-1 and N is at most %d, as in 0/4", campaign.MaxShards)
 	}
-	*s = shardFlag{index, count}
+	*s = shardFlag{Index: index, Count: count}
 	return nil
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -62,7 +63,7 @@ Exit 1 means that decisions differed, a run failed, or --max-spread was passed.`
 			if fromPath {
 				return a.varianceOfPath(cmd, &flags, cmd.Flags().Args())
 			}
-			s, err := a.openSubject(cmd.Context(), &flags.targetFlags, args)
+			s, err := a.openToRepeat(cmd.Context(), &flags, args)
 			if err != nil {
 				return err
 			}
@@ -130,28 +131,30 @@ func (a *app) varianceOfRepro(cmd *cobra.Command, flags *varianceFlags, args []s
 	return a.repeat(cmd, flags, s, args)
 }
 
+func (a *app) openToRepeat(ctx context.Context, flags *varianceFlags, args []string) (*subject.Subject, error) {
+	command, err := flags.command(args)
+	if err != nil {
+		return nil, err
+	}
+	options, err := a.options(&flags.targetFlags)
+	if err != nil {
+		return nil, err
+	}
+	options.Edition = flags.store().Edition(cmp.Or(flags.modes, command.Runtime))
+	return subject.Open(ctx, command, options)
+}
+
 // repeat measures a subject, which the operands name on a command line.
 func (a *app) repeat(cmd *cobra.Command, flags *varianceFlags, s *subject.Subject, operands []string) error {
-	info := s.Harness.Runtime.Info()
 	words := flagWords(cmd, slices.Concat(presentationFlags, []string{"runs", "judge", "max-spread"})...)
-	repeater := measure.Repeater{
-		Repetition: measure.Repetition{
-			Name:      shell.Command(s.Harness.Command.Env, s.Harness.Command.Args),
-			Stress:    s.Request.Stress.Active(),
-			Reproduce: shell.Join(slices.Concat(strings.Fields(cmd.CommandPath()), words, operands)...),
-			Runtime:   strings.Join(append([]string{info.Version}, info.Settings...), " "),
-			Steadying: info.Steadying,
-		},
-		Runs: flags.runs, Warmup: flags.warmup, Target: s.Run, Progress: a.showProgress,
-	}
-	if repeater.Stress {
-		repeater.Name += underStress
-	}
-	runs, stopped := repeater.Measure(cmd.Context(), flags.out)
-	if len(runs) == 0 {
+	repeater := measure.NewRepeater(s, shell.Join(slices.Concat(strings.Fields(cmd.CommandPath()), words, operands)...))
+	repeater.Runs, repeater.Warmup, repeater.Store, repeater.Progress = flags.runs, flags.warmup, flags.store(), a.showProgress
+	v, stopped := repeater.Measure(cmd.Context())
+	if v.Source == nil {
 		return stopped
 	}
-	return cmp.Or(stopped, a.printVariance(cmd, flags, repeater.Report(runs)))
+	a.noteRuns(flags.store(), v.Source)
+	return cmp.Or(stopped, a.printVariance(cmd, flags, v))
 }
 
 func (a *app) printVariance(cmd *cobra.Command, flags *varianceFlags, v measure.Variance) error {

@@ -52,7 +52,7 @@ func (r Result) gcWarnings() []string {
 }
 
 // explain says where a difference lies, from the first n pairs.
-func (r *Result) explain(runs sides, n int) {
+func (r *Result) explain(runs runsBySide, n int) {
 	var a, b []Run
 	for i := range n {
 		if runs[A][i].Outcome == trial.Pass && runs[B][i].Outcome == trial.Pass {
@@ -75,7 +75,7 @@ func (r *Result) explain(runs sides, n int) {
 // sharesOf is nil where the runtime gives neither JIT time nor GC time.
 func sharesOf(a, b []Run) []Share {
 	differences := func(metric string) []float64 {
-		x, y := sides{A: a, B: b}.paired(metric, len(a))
+		x, y := runsBySide{A: a, B: b}.paired(metric, len(a))
 		for i := range y {
 			y[i] -= x[i]
 		}

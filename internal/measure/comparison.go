@@ -21,6 +21,8 @@ type Comparison struct {
 	// Foreign names the folders that belong to another campaign.
 	Foreign  []string `json:"foreign,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Source is set where the command could have made runs.
+	*Source
 }
 
 // Result is one benchmark's row. Its own Difference is that of the judged metric.

@@ -38,55 +38,55 @@ func decisionsOf(seen trial.Observation) map[string]string {
 	return decisions
 }
 
-// A ledger remembers the decisions of earlier runs.
-type ledger map[string]sighting
+// sightings remembers the decisions of earlier runs.
+type sightings map[string]sighting
 
 type sighting struct {
 	modes             string
 	shared, differing bool
 }
 
-// add enters one run's decisions, and returns those that changed the ledger.
-// Entering only those rebuilds it, so a journal holds a method at most three
+// add enters one run's decisions, and returns those that are news.
+// Entering only those rebuilds the rest, so a journal holds a method at most three
 // times however many runs there are.
-func (l ledger) add(decisions map[string]string) map[string]string {
+func (s sightings) add(decisions map[string]string) map[string]string {
 	news := map[string]string{}
 	for method, modes := range decisions {
-		before, known := l[method]
+		before, known := s[method]
 		after := sighting{modes: modes}
 		if known {
 			after = sighting{before.modes, true, before.differing || modes != before.modes}
 		}
 		if !known || after != before {
-			l[method], news[method] = after, modes
+			s[method], news[method] = after, modes
 		}
 	}
 	return news
 }
 
-func ledgerOf(runs []Run) ledger {
-	l := ledger{}
+func sightingsOf(runs []Run) sightings {
+	s := sightings{}
 	for _, run := range runs {
-		l.add(run.Decisions)
+		s.add(run.Decisions)
 	}
-	return l
+	return s
 }
 
 // verdict is nil where no run was stressed.
-func (l ledger) verdict() *Decisions {
-	if len(l) == 0 {
+func (s sightings) verdict() *Decisions {
+	if len(s) == 0 {
 		return nil
 	}
 	var d Decisions
-	for _, method := range slices.Sorted(maps.Keys(l)) {
-		if l[method].differing {
+	for _, method := range slices.Sorted(maps.Keys(s)) {
+		if s[method].differing {
 			d.Differing = append(d.Differing, method)
 		}
 		if method == "" {
 			continue
 		}
 		d.Methods++
-		if l[method].shared {
+		if s[method].shared {
 			d.Shared++
 		}
 	}

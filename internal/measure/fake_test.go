@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -39,7 +40,7 @@ func noisy(rng *rand.Rand, median, noise float64) Target {
 }
 
 func planOf(benchmarks int) Plan {
-	plan := Plan{Criterion: Criterion{Metric: trial.ElapsedSeconds, BandPercent: 5}, Pairs: 128, Seed: 1, Shards: 1}
+	plan := Plan{Criterion: Criterion{Metric: trial.ElapsedSeconds, BandPercent: 5}, Pairs: 128, Seed: 1, Shard: campaign.Shard{Count: 1}}
 	for i := range benchmarks {
 		plan.Benchmarks = append(plan.Benchmarks, Benchmark{Name: fmt.Sprint("bench", i)})
 	}
@@ -47,19 +48,22 @@ func planOf(benchmarks int) Plan {
 }
 
 func interleaver(plan Plan, open func(i int) (a, b Target)) Interleaver {
-	return Interleaver{Plan: plan, Progress: func(string) {}, Open: func(_ context.Context, i int) (map[Side]Target, error) {
+	return Interleaver{Plan: plan, Progress: func(string) {}, Open: func(_ context.Context, i int) (Sides, error) {
 		a, b := open(i)
-		return map[Side]Target{A: a, B: b}, nil
+		return Sides{Targets: map[Side]Target{A: a, B: b}}, nil
 	}}
 }
 
 func compareAll(t *testing.T, plan Plan, dir string, open func(i int) (a, b Target)) Comparison {
 	t.Helper()
-	entries, err := interleaver(plan, open).Measure(t.Context(), dir)
+	in := interleaver(plan, open)
+	in.Store.Dir = dir
+	c, err := in.Measure(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return plan.Report(entries)
+	c.Source = nil
+	return c
 }
 
 func compareOne(t *testing.T, a, b Target) Result {
@@ -70,9 +74,10 @@ func compareOne(t *testing.T, a, b Target) Result {
 func repeat(t *testing.T, dir string, runs int, target Target) Variance {
 	t.Helper()
 	repetition := Repetition{Name: "app", Stress: true, Steadying: map[string]string{trial.GCCount: "a fixed heap"}}
-	done, err := Repeater{Repetition: repetition, Runs: runs, Target: target, Progress: func(string) {}}.Measure(t.Context(), dir)
+	v, err := Repeater{Store: campaign.Store{Dir: dir}, Repetition: repetition, Runs: runs, Target: target, Progress: func(string) {}}.Measure(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return repetition.Report(done)
+	v.Source = nil
+	return v
 }

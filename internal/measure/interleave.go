@@ -2,10 +2,14 @@ package measure
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -16,60 +20,80 @@ const giveUpAfter = 3
 
 // An Interleaver carries out a Plan.
 type Interleaver struct {
-	Plan
-	Warmup int
-	// Open readies the two sides of the ith benchmark. It is not called for one
-	// that needs no more runs.
-	Open func(ctx context.Context, i int) (map[Side]Target, error)
+	Plan    Plan
+	Warmup  int
+	Store   campaign.Store
+	Edition catalog.Edition
+	// Open readies the ith benchmark. One that needs no more runs is opened too,
+	// to see that its programs are still the same.
+	Open func(ctx context.Context, i int) (Sides, error)
 	// Progress tells the user where things stand.
 	Progress func(string)
 }
 
 // Measure runs each of this shard's benchmarks until it has a verdict or its
-// budget is spent, going on from the journal in dir, if one is given. With an
-// error, it still returns every finished run.
-func (in Interleaver) Measure(ctx context.Context, dir string) ([]Entry, error) {
-	done, err := openLog[Plan, Entry](dir, CompareKind, in.Plan)
+// budget is spent, going on from the journal. With an error, it still reports
+// on every finished run, unless those are of other programs.
+func (in Interleaver) Measure(ctx context.Context) (Comparison, error) {
+	journal, err := campaign.Open[Plan, Entry](in.Store, CompareKind, in.Plan, in.Edition)
 	if err != nil {
-		return nil, err
+		return Comparison{}, err
 	}
-	return done.close(in.measureAll(ctx, done))
+	entries, err := in.measureAll(ctx, journal)
+	err = errors.Join(err, journal.Close())
+	if _, changed := errors.AsType[*campaign.ChangedError](err); changed || len(entries) == 0 && err != nil {
+		return Comparison{}, err
+	}
+	c := in.Plan.Report(entries)
+	c.Source = &campaign.Runs{FromJournal: len(journal.Stored), Made: len(entries) - len(journal.Stored)}
+	return c, err
 }
 
-func (in Interleaver) measureAll(ctx context.Context, done *log[Entry]) error {
-	earlier := byBenchmark(done.entries)
-	for i, benchmark := range in.Benchmarks {
-		if !in.Owns(i) {
+func (in Interleaver) measureAll(ctx context.Context, journal *campaign.Journal[Plan, Entry]) ([]Entry, error) {
+	entries, earlier := journal.Stored, byBenchmark(journal.Stored)
+	for i, benchmark := range in.Plan.Benchmarks {
+		if !in.Plan.Owns(i) {
 			continue
 		}
-		runs := earlier[benchmark.Name]
-		if runs == nil {
-			runs = sides{}
+		changes := unpinnedIdentity("", journal.Began.Benchmarks[i].Reproduce).Changes(unpinnedIdentity("", benchmark.Reproduce))
+		if journal.Unpinned && len(changes) > 0 {
+			return entries, &campaign.ChangedError{Dir: in.Store.Dir, Changes: changes}
 		}
-		err := in.measureOne(ctx, i, runs, done.add)
-		if err != nil && len(in.Benchmarks) > 1 {
+		runs := runsBySide{}
+		maps.Copy(runs, earlier[benchmark.Name])
+		in.progress(i, "setting up")
+		sides, err := in.Open(ctx, i)
+		if err == nil {
+			err = journal.Pin(benchmark.Name, sides.Identity)
+		}
+		if err == nil {
+			err = in.measureOne(ctx, i, sides.Targets, runs, func(entry Entry) error {
+				entries = append(entries, entry)
+				return journal.Append(entry)
+			})
+		}
+		if err != nil && len(in.Plan.Benchmarks) > 1 {
 			err = fmt.Errorf("benchmark %s: %w", benchmark.Name, err)
 		}
 		if err != nil {
-			return err
+			return entries, err
 		}
 	}
-	return nil
+	return entries, nil
 }
 
-func (in Interleaver) measureOne(ctx context.Context, i int, runs sides, record func(Entry) error) error {
-	if in.finished(runs) {
+func (in Interleaver) measureOne(ctx context.Context, i int, targets map[Side]Target, runs runsBySide, record func(Entry) error) error {
+	if in.Plan.finished(runs) {
 		return nil
 	}
-	targets, err := in.warmUp(ctx, i)
-	if err != nil {
+	if err := in.warmUp(ctx, i, targets); err != nil {
 		return err
 	}
-	name := in.Benchmarks[i].Name
-	for !in.finished(runs) {
+	name := in.Plan.Benchmarks[i].Name
+	for !in.Plan.finished(runs) {
 		pair := runs.pairs()
-		in.progress(i, fmt.Sprintf("pair %d of at most %d", pair+1, in.Pairs))
-		for _, side := range in.order(name, pair) {
+		in.progress(i, fmt.Sprintf("pair %d of at most %d", pair+1, in.Plan.Pairs))
+		for _, side := range in.Plan.order(name, pair) {
 			if len(runs[side]) > pair {
 				continue // finished before an interruption
 			}
@@ -86,21 +110,16 @@ func (in Interleaver) measureOne(ctx context.Context, i int, runs sides, record 
 	return nil
 }
 
-func (in Interleaver) warmUp(ctx context.Context, i int) (map[Side]Target, error) {
-	in.progress(i, "setting up")
-	targets, err := in.Open(ctx, i)
-	if err != nil {
-		return nil, err
-	}
+func (in Interleaver) warmUp(ctx context.Context, i int, targets map[Side]Target) error {
 	for n := range in.Warmup {
 		in.progress(i, fmt.Sprintf("warm-up pair %d of %d", n+1, in.Warmup))
 		for _, side := range []Side{A, B} {
 			if _, err := in.runOnce(ctx, side, targets[side]); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return targets, nil
+	return nil
 }
 
 func (in Interleaver) runOnce(ctx context.Context, side Side, target Target) (Run, error) {
@@ -108,9 +127,9 @@ func (in Interleaver) runOnce(ctx context.Context, side Side, target Target) (Ru
 	if err != nil {
 		return Run{}, err
 	}
-	if _, measured := seen.Metrics[in.Metric]; !measured && seen.Outcome == trial.Pass {
+	if _, measured := seen.Metrics[in.Plan.Metric]; !measured && seen.Outcome == trial.Pass {
 		return Run{}, fmt.Errorf("side %s did not measure %s; give --judge one of %s",
-			side.Label(), in.Metric, strings.Join(metricNames(seen.Metrics), ", "))
+			side.Label(), in.Plan.Metric, strings.Join(metricNames(seen.Metrics), ", "))
 	}
 	run := newRun(seen)
 	run.Costs = slices.Clone(seen.Costs[:min(len(seen.Costs), maxCosts)])
@@ -119,8 +138,8 @@ func (in Interleaver) runOnce(ctx context.Context, side Side, target Target) (Ru
 }
 
 func (in Interleaver) progress(i int, text string) {
-	if len(in.Benchmarks) > 1 {
-		text = fmt.Sprintf("%s (%d of %d): %s", in.Benchmarks[i].Name, i+1, len(in.Benchmarks), text)
+	if len(in.Plan.Benchmarks) > 1 {
+		text = fmt.Sprintf("%s (%d of %d): %s", in.Plan.Benchmarks[i].Name, i+1, len(in.Plan.Benchmarks), text)
 	}
 	in.Progress(text)
 }
@@ -131,7 +150,7 @@ func (s Side) Label() string { return strings.ToUpper(string(s)) }
 // finished decides from one benchmark's runs alone, so that shards stop where
 // a single host would. That means Bonferroni's correction; Holm's, which the
 // report applies, is never stricter.
-func (p Plan) finished(runs sides) bool {
+func (p Plan) finished(runs runsBySide) bool {
 	pairs := runs.pairs()
 	switch {
 	case len(runs[A]) != len(runs[B]):
@@ -148,12 +167,12 @@ func (p Plan) finished(runs sides) bool {
 
 // hopeless reports whether the latest pairs all lacked a timing. A side that
 // only times out is not hopeless: it is slower.
-func (p Plan) hopeless(runs sides) bool {
+func (p Plan) hopeless(runs runsBySide) bool {
 	pairs := runs.pairs()
 	if pairs < giveUpAfter {
 		return false
 	}
-	latest := sides{A: runs[A][pairs-giveUpAfter:], B: runs[B][pairs-giveUpAfter:]}
+	latest := runsBySide{A: runs[A][pairs-giveUpAfter:], B: runs[B][pairs-giveUpAfter:]}
 	a, _ := latest.paired(p.Metric, giveUpAfter)
 	return len(a) == 0
 }

@@ -1,8 +1,8 @@
 package measure
 
 import (
-	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/campaign"
@@ -14,100 +14,60 @@ const (
 	CompareKind  = "compare"
 )
 
-// A log holds a campaign's finished runs, and journals them if it has a folder.
-type log[E any] struct {
-	entries []E
-	journal *campaign.Journal[E]
+var (
+	// undeciding matches what a command line may spell out to no effect, and the
+	// flags whose values a plan or a pin holds in a field of its own.
+	undeciding = regexp.MustCompile(` --(seed 1|round 0|expect-exit 0|timeout 0|(warmup|runs|band|judge|runtime) \S+)\b`)
+	// namesFile matches the flags of which a pin holds the contents.
+	namesFile = regexp.MustCompile(` --(modes|corpus) ('[^']*'|\S+)`)
+)
+
+// optionsIn stands for the options of a command that measures the same again.
+func optionsIn(reproduce string) string {
+	return campaign.Digest(namesFile.ReplaceAllString(undeciding.ReplaceAllString(reproduce, ""), ""))
 }
 
-func openLog[C, E any](dir, kind string, plan C) (l *log[E], err error) {
-	l = &log[E]{}
-	if dir != "" {
-		l.journal, l.entries, err = campaign.Open[C, E](dir, kind, plan)
+// unpinnedIdentity is what little a journal of release 1 says in place of a pin.
+func unpinnedIdentity(runtime, reproduce string) campaign.Identity {
+	return campaign.Identity{"runtime": campaign.Digest(runtime), "catalog or corpus": campaign.Digest(namesFile.FindAllString(reproduce, -1)...)}
+}
+
+func (p Plan) validate(path string) error {
+	if p.Pairs < 1 || p.Pairs > MaxPairs || p.Shard.Count < 1 {
+		return fmt.Errorf("%s: the journal's first line is damaged: its budget or shard is out of range", path)
 	}
-	return l, err
-}
-
-func (l *log[E]) add(entry E) error {
-	l.entries = append(l.entries, entry)
-	if l.journal == nil {
-		return nil
-	}
-	return l.journal.Append(entry)
-}
-
-// close returns every finished run, with the error that stopped the campaign.
-func (l *log[E]) close(stopped error) ([]E, error) {
-	if l.journal == nil {
-		return l.entries, stopped
-	}
-	return l.entries, errors.Join(stopped, l.journal.Close())
-}
-
-func readLog[C, E any](path, kind string) (plan C, entries []E, err error) {
-	err = campaign.Read(path, kind,
-		func(stored C) error { plan = stored; return nil },
-		func(entry E) error { entries = append(entries, entry); return nil })
-	return plan, entries, err
-}
-
-// A shard is one folder of a compare campaign.
-type shard struct {
-	path    string
-	plan    Plan
-	entries []Entry
-}
-
-func readShard(path string) (shard, error) {
-	plan, entries, err := readLog[Plan, Entry](path, CompareKind)
-	if err == nil && (plan.Pairs < 1 || plan.Pairs > MaxPairs || plan.Shard < 0 || plan.Shard >= plan.Shards || plan.Shards > campaign.MaxShards) {
-		err = fmt.Errorf("%s: the journal's first line is damaged: its budget or shard is out of range", path)
-	}
-	return shard{path, plan, entries}, err
-}
-
-func (s shard) sameCampaign(other shard) bool {
-	other.plan.Shard = s.plan.Shard
-	return len(campaign.Differences(s.plan, other.plan)) == 0
+	return nil
 }
 
 // MergeShards builds one report from the --out folders of a compare campaign's
-// shards, of which there must be at least one. It names the shards that are
-// missing or given twice, and leaves out the folders of any other campaign than
-// the commonest.
-func MergeShards(paths ...string) (Comparison, error) {
-	var campaigns [][]shard
-	for _, path := range paths {
-		s, err := readShard(path)
-		if err != nil {
-			return Comparison{}, err
-		}
-		i := slices.IndexFunc(campaigns, func(c []shard) bool { return c[0].sameCampaign(s) })
-		if i < 0 {
-			i, campaigns = len(campaigns), append(campaigns, nil)
-		}
-		campaigns[i] = append(campaigns[i], s)
+// shards. It names the shards that are missing or given twice, and the folders
+// that it leaves out.
+func MergeShards(dirs ...string) (Comparison, error) {
+	merged, err := campaign.Merge[Plan, Entry](CompareKind, dirs)
+	if err != nil {
+		return Comparison{}, err
 	}
-	slices.SortStableFunc(campaigns, func(a, b []shard) int { return len(b) - len(a) })
-
-	plan := campaigns[0][0].plan
-	given, kept := make([]int, plan.Shards), make([][]Entry, plan.Shards)
-	for _, s := range campaigns[0] {
+	plan := merged.Parts[0].Plan
+	if err := plan.validate(merged.Parts[0].Dir); err != nil {
+		return Comparison{}, err
+	}
+	kept := make([][]Entry, plan.Shard.Count)
+	for _, part := range merged.Parts {
 		// Pairs from two hosts must not mix, so the fuller copy stands alone.
-		if given[s.plan.Shard]++; len(s.entries) > len(kept[s.plan.Shard]) {
-			kept[s.plan.Shard] = s.entries
+		if len(part.Entries) > len(kept[part.Shard.Index]) {
+			kept[part.Shard.Index] = part.Entries
 		}
 	}
 	c := plan.report(slices.Concat(kept...), func(int) bool { return true })
-	for i, copies := range given {
-		if copies == 0 {
-			c.MissingShards = append(c.MissingShards, i)
-		} else if copies > 1 {
-			c.DuplicateShards = append(c.DuplicateShards, i)
-		}
+	for _, shard := range merged.Missing {
+		c.MissingShards = append(c.MissingShards, shard.Index)
 	}
-	for _, s := range slices.Concat(campaigns[1:]...) {
-		c.Foreign = append(c.Foreign, s.path)
+	for _, shard := range merged.Repeated {
+		c.DuplicateShards = append(c.DuplicateShards, shard.Index)
+	}
+	for _, foreign := range merged.Foreign {
+		c.Foreign = append(c.Foreign, foreign.Dir)
+		c.Warnings = append(c.Warnings, fmt.Sprintf("Left out: %s: %s.", foreign.Dir, foreign.Reason))
 	}
 	return c, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -39,20 +40,22 @@ func TestResumingRepeatsNoRun(t *testing.T) {
 		}
 	}
 	in := interleaver(plan, func(i int) (Target, Target) { return interrupted(streams[i][0]), interrupted(streams[i][1]) })
-	entries, err := in.Measure(t.Context(), dir)
-	if partial := plan.Report(entries); partial.Results[0].Verdict != stats.Inconclusive || len(partial.Missing) != 2 {
-		t.Errorf("three runs gave %+v", partial)
+	in.Store.Dir = dir
+	got, err := in.Measure(t.Context())
+	if got.Results[0].Verdict != stats.Inconclusive || len(got.Missing) != 2 {
+		t.Errorf("three runs gave %+v", got)
 	}
 	for errors.Is(err, context.Canceled) {
-		entries, err = in.Measure(t.Context(), dir)
+		got, err = in.Measure(t.Context())
 	}
-	if diff := cmp.Diff(want, plan.Report(entries)); diff != "" || err != nil {
+	got.Source = nil
+	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(err, diff)
 	}
-	compareAll(t, plan, dir, func(i int) (Target, Target) {
-		t.Errorf("benchmark %d was finished, and yet was opened", i)
-		return seeded(i)
-	})
+	finished, err := in.Measure(t.Context())
+	if err != nil || finished.Made != 0 || finished.FromJournal == 0 {
+		t.Errorf("a finished campaign gave %+v, %v", finished.Source, err)
+	}
 }
 
 func TestMergedShardsEqualOneHost(t *testing.T) {
@@ -60,7 +63,7 @@ func TestMergedShardsEqualOneHost(t *testing.T) {
 	want := compareAll(t, plan, "", seeded)
 	var dirs []string
 	for shard := range 3 {
-		plan.Shard, plan.Shards = shard, 3
+		plan.Shard = campaign.Shard{Index: shard, Count: 3}
 		dirs = append(dirs, t.TempDir())
 		if c := compareAll(t, plan, dirs[shard], seeded); len(c.Missing) > 0 {
 			t.Errorf("shard %d misses %v", shard, c.Missing)

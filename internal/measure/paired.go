@@ -52,7 +52,7 @@ func (p Plan) BudgetWarning() string {
 		p.Pairs, among, stats.SmallestBudget(len(p.Benchmarks)))
 }
 
-func (p Plan) result(benchmark Benchmark, runs sides) Result {
+func (p Plan) result(benchmark Benchmark, runs runsBySide) Result {
 	result := Result{Name: benchmark.Name, Reproduce: benchmark.Reproduce, Difference: p.difference(runs, p.Metric), Sides: map[Side]SideInfo{}}
 	if result.A != nil {
 		result.Pairs = len(result.A.Samples)
@@ -75,7 +75,7 @@ func (p Plan) result(benchmark Benchmark, runs sides) Result {
 
 // judgedPairs is the number of pairs at the latest planned look, or all of
 // them before the first. A campaign cut short gets no extra look.
-func (p Plan) judgedPairs(runs sides) int {
+func (p Plan) judgedPairs(runs runsBySide) int {
 	judged := runs.pairs()
 	for _, look := range stats.Looks(p.Pairs) {
 		if look <= runs.pairs() {
@@ -88,7 +88,7 @@ func (p Plan) judgedPairs(runs sides) int {
 // paired returns a metric's values in those of the first n pairs that have
 // both. A run that timed out took at least as long as it was let, so beside one
 // that passed, its elapsed time counts.
-func (s sides) paired(metric string, n int) (a, b []float64) {
+func (s runsBySide) paired(metric string, n int) (a, b []float64) {
 	for i := range n {
 		runA, runB := s[A][i], s[B][i]
 		usable := func(run, partner Run) bool {
@@ -103,7 +103,7 @@ func (s sides) paired(metric string, n int) (a, b []float64) {
 	return a, b
 }
 
-func (p Plan) change(runs sides, metric string) (change stats.Change, ok bool) {
+func (p Plan) change(runs runsBySide, metric string) (change stats.Change, ok bool) {
 	a, b := runs.paired(metric, p.judgedPairs(runs))
 	if len(a) == 0 {
 		return stats.Change{}, false
@@ -111,7 +111,7 @@ func (p Plan) change(runs sides, metric string) (change stats.Change, ok bool) {
 	return stats.Paired(a, b, len(stats.Looks(p.Pairs))), true
 }
 
-func (p Plan) difference(runs sides, metric string) Difference {
+func (p Plan) difference(runs runsBySide, metric string) Difference {
 	d := Difference{Metric: metric, HigherIsBetter: p.HigherIsBetter && metric == p.Metric}
 	change, ok := p.change(runs, metric)
 	if !ok {
@@ -143,7 +143,7 @@ func (r *Result) discountFailures() {
 	}
 }
 
-func (p Plan) whyInconclusive(r Result, runs sides) string {
+func (p Plan) whyInconclusive(r Result, runs runsBySide) string {
 	switch {
 	case !p.finished(runs):
 		return "Cut short before a verdict."

@@ -137,7 +137,7 @@ func TestBudgetTooSmall(t *testing.T) {
 func TestUnmeasuredMetricIsAnError(t *testing.T) {
 	plan := planOf(1)
 	plan.Metric = trial.GCCount
-	_, err := interleaver(plan, func(int) (Target, Target) { return always(taking(1)), always(taking(1)) }).Measure(t.Context(), "")
+	_, err := interleaver(plan, func(int) (Target, Target) { return always(taking(1)), always(taking(1)) }).Measure(t.Context())
 	if err == nil || !strings.Contains(err.Error(), "give --judge one of elapsed_seconds") {
 		t.Error(err)
 	}

@@ -11,13 +11,13 @@ import (
 // phases compares the collector's phases, the longest first. Each is judged on
 // its average per cycle: a collector that runs flat out fits more cycles into
 // the same time, so its total hides a gain.
-func (p Plan) phases(runs sides) []Result {
-	byPhase := map[string]sides{}
+func (p Plan) phases(runs runsBySide) []Result {
+	byPhase := map[string]runsBySide{}
 	for _, side := range []Side{A, B} {
 		for i, run := range runs[side] {
 			for _, phase := range run.Phases {
 				if byPhase[phase.Name] == nil {
-					byPhase[phase.Name] = sides{A: make([]Run, len(runs[A])), B: make([]Run, len(runs[B]))}
+					byPhase[phase.Name] = runsBySide{A: make([]Run, len(runs[A])), B: make([]Run, len(runs[B]))}
 				}
 				if run.Outcome == trial.Pass && phase.Cycles > 0 {
 					byPhase[phase.Name][side][i] = Run{Outcome: trial.Pass, Metrics: trial.Metrics{

@@ -1,7 +1,10 @@
 package measure
 
 import (
+	"fmt"
+
 	"github.com/jitstress/jitstress/hash"
+	"github.com/jitstress/jitstress/internal/campaign"
 )
 
 // MaxPairs bounds a budget.
@@ -18,9 +21,23 @@ type Plan struct {
 	Pairs int `json:"pairs"`
 	// Seed decides which side goes first in each pair.
 	Seed uint64 `json:"seed,string"`
-	// This host measures every Shards-th benchmark, starting from Shard.
-	Shard  int `json:"shard"`
-	Shards int `json:"shards"`
+	// Shard has this host's benchmarks.
+	campaign.Shard
+}
+
+// Identity leaves the runtimes and the programs' files to each benchmark's pin.
+func (p Plan) Identity() campaign.Identity {
+	identity := campaign.Identity{
+		"judged metric": p.Metric, "direction": fmt.Sprint(p.HigherIsBetter), "band": fmt.Sprint(p.BandPercent),
+		"runs": fmt.Sprint(p.Pairs), "seed": fmt.Sprint(p.Seed),
+	}
+	var commands, options []string
+	for _, benchmark := range p.Benchmarks {
+		commands = append(commands, benchmark.Name, benchmark.A, benchmark.B)
+		options = append(options, optionsIn(benchmark.Reproduce))
+	}
+	identity["benchmarks"], identity["options"] = campaign.Digest(commands...), campaign.Digest(options...)
+	return identity
 }
 
 // A Criterion says what is judged.
@@ -57,16 +74,16 @@ type Entry struct {
 	Run
 }
 
-// sides holds one benchmark's runs.
-type sides map[Side][]Run
+// runsBySide holds one benchmark's runs.
+type runsBySide map[Side][]Run
 
-func (s sides) pairs() int { return min(len(s[A]), len(s[B])) }
+func (s runsBySide) pairs() int { return min(len(s[A]), len(s[B])) }
 
-func byBenchmark(entries []Entry) map[string]sides {
-	all := map[string]sides{}
+func byBenchmark(entries []Entry) map[string]runsBySide {
+	all := map[string]runsBySide{}
 	for _, entry := range entries {
 		if all[entry.Benchmark] == nil {
-			all[entry.Benchmark] = sides{}
+			all[entry.Benchmark] = runsBySide{}
 		}
 		all[entry.Benchmark][entry.Side] = append(all[entry.Benchmark][entry.Side], entry.Run)
 	}
@@ -74,7 +91,7 @@ func byBenchmark(entries []Entry) map[string]sides {
 }
 
 // Owns reports whether this shard measures the ith benchmark.
-func (p Plan) Owns(i int) bool { return i%p.Shards == p.Shard }
+func (p Plan) Owns(i int) bool { return p.Shard.Owns(uint64(i)) }
 
 // order tosses a coin for each pair. A fair coin is what makes the signed-rank
 // test exact whatever the machine does meanwhile.

@@ -2,11 +2,17 @@ package measure
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/subject"
 )
 
-// A Repetition is a variance campaign: one command, run again and again. Its
-// journal belongs to it alone.
+// A Repetition is a variance campaign: one command, run again and again.
 type Repetition struct {
 	// Name is the command as the user would type it.
 	Name   string `json:"name"`
@@ -19,47 +25,88 @@ type Repetition struct {
 	Steadying map[string]string `json:"steadying,omitempty"`
 }
 
+// Identity leaves the runtime and the catalog to the target's pin.
+func (r Repetition) Identity() campaign.Identity {
+	return campaign.Identity{"command": r.Name, "options": optionsIn(r.Reproduce)}
+}
+
 // A Repeater carries out a Repetition.
 type Repeater struct {
-	Repetition
+	Repetition   Repetition
 	Runs, Warmup int
 	Target       Target
+	Identity     campaign.Identity // of the target
+	Store        campaign.Store
+	Edition      catalog.Edition
 	// Progress tells the user where things stand.
 	Progress func(string)
 }
 
-// Measure runs the target until there are enough runs, counting those in the
-// journal in dir, if one is given. With an error, it still returns every
-// finished run.
-func (r Repeater) Measure(ctx context.Context, dir string) ([]Run, error) {
-	done, err := openLog[Repetition, Run](dir, varianceKind, r.Repetition)
-	if err != nil {
-		return nil, err
+// NewRepeater repeats a subject's request. Reproduce is the command line that asked for it.
+func NewRepeater(s *subject.Subject, reproduce string) Repeater {
+	info, command := s.Harness.Runtime.Info(), s.Harness.Command
+	repetition := Repetition{
+		Name: shell.Command(command.Env, command.Args), Stress: s.Request.Stress.Active(), Reproduce: reproduce,
+		Runtime: strings.Join(append([]string{info.Version}, info.Settings...), " "), Steadying: info.Steadying,
 	}
-	return done.close(r.measure(ctx, done))
+	if repetition.Stress {
+		repetition.Name += UnderStress
+	}
+	return Repeater{Repetition: repetition, Target: targetOf(s), Identity: s.Identity(), Edition: s.Options.Edition}
 }
 
-func (r Repeater) measure(ctx context.Context, done *log[Run]) error {
-	for i := 0; i < r.Warmup && len(done.entries) < r.Runs; i++ {
+// Measure runs the target until there are enough runs, counting those in the
+// journal. With an error, it still reports on every finished run.
+func (r Repeater) Measure(ctx context.Context) (Variance, error) {
+	journal, err := campaign.Open[Repetition, Run](r.Store, varianceKind, r.Repetition, r.Edition)
+	if err != nil {
+		return Variance{}, err
+	}
+	if err := r.pin(journal); err != nil {
+		return Variance{}, errors.Join(err, journal.Close())
+	}
+	runs, err := r.measure(ctx, journal)
+	err = errors.Join(err, journal.Close())
+	if len(runs) == 0 {
+		return Variance{}, err
+	}
+	v := r.Repetition.Report(runs)
+	v.Source = &campaign.Runs{FromJournal: len(journal.Stored), Made: len(runs) - len(journal.Stored)}
+	return v, err
+}
+
+func (r Repeater) pin(journal *campaign.Journal[Repetition, Run]) error {
+	was := unpinnedIdentity(journal.Began.Runtime, journal.Began.Reproduce)
+	changes := was.Changes(unpinnedIdentity(r.Repetition.Runtime, r.Repetition.Reproduce))
+	if journal.Unpinned && len(changes) > 0 {
+		return &campaign.ChangedError{Dir: r.Store.Dir, Changes: changes}
+	}
+	return journal.Pin("target", r.Identity)
+}
+
+func (r Repeater) measure(ctx context.Context, journal *campaign.Journal[Repetition, Run]) ([]Run, error) {
+	runs := journal.Stored
+	for i := 0; i < r.Warmup && len(runs) < r.Runs; i++ {
 		r.Progress(fmt.Sprintf("warm-up run %d of %d", i+1, r.Warmup))
 		if _, err := r.Target(ctx); err != nil {
-			return err
+			return runs, err
 		}
 	}
-	decided := ledgerOf(done.entries)
-	for len(done.entries) < r.Runs {
-		r.Progress(fmt.Sprintf("run %d of %d", len(done.entries)+1, r.Runs))
+	decided := sightingsOf(runs)
+	for len(runs) < r.Runs {
+		r.Progress(fmt.Sprintf("run %d of %d", len(runs)+1, r.Runs))
 		seen, err := r.Target(ctx)
 		if err != nil {
-			return err
+			return runs, err
 		}
 		run := newRun(seen)
-		if r.Stress {
+		if r.Repetition.Stress {
 			run.Decisions = decided.add(decisionsOf(seen))
 		}
-		if err := done.add(run); err != nil {
-			return err
+		runs = append(runs, run)
+		if err := journal.Append(run); err != nil {
+			return runs, err
 		}
 	}
-	return nil
+	return runs, nil
 }

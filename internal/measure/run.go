@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -22,6 +23,9 @@ const (
 
 // A Target runs a command once, in a fresh process.
 type Target func(ctx context.Context) (trial.Observation, error)
+
+// Source says where a report's runs came from.
+type Source = campaign.Runs
 
 // A Run is what is kept of one finished run.
 type Run struct {
@@ -36,7 +40,7 @@ type Run struct {
 	// Costs holds the dearest methods, dearest first.
 	Costs  []trial.MethodCost `json:"costs,omitempty"`
 	Phases []trial.Phase      `json:"phases,omitempty"`
-	// Decisions gives the modes of each method, where that is news (see ledger).
+	// Decisions gives the modes of each method, where that is news (see sightings).
 	Decisions map[string]string `json:"decisions,omitempty"`
 	Notes     []string          `json:"notes,omitempty"`
 }

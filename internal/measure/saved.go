@@ -92,20 +92,23 @@ func loadJournal(path string) (Saved, error) {
 		return Saved{}, err
 	}
 	if kind == CompareKind {
-		s, err := readShard(path)
+		part, err := campaign.Read[Plan, Entry](path, CompareKind)
 		if err != nil {
 			return Saved{}, err
 		}
-		return savedComparison(s.plan.Report(s.entries)), nil
+		if err := part.Plan.validate(path); err != nil {
+			return Saved{}, err
+		}
+		return savedComparison(part.Plan.Report(part.Entries)), nil
 	}
-	repetition, runs, err := readLog[Repetition, Run](path, varianceKind)
-	if err == nil && len(runs) == 0 {
-		err = fmt.Errorf("%s holds no finished run; repeat the command that made it", path)
-	}
+	part, err := campaign.Read[Repetition, Run](path, varianceKind)
 	if err != nil {
 		return Saved{}, err
 	}
-	return savedVariance(repetition.Report(runs)), nil
+	if len(part.Entries) == 0 {
+		return Saved{}, fmt.Errorf("%s holds no finished run; repeat the command that made it", path)
+	}
+	return savedVariance(part.Plan.Report(part.Entries)), nil
 }
 
 var startsWithSchema = regexp.MustCompile(`^\s*\{\s*"schema"`)

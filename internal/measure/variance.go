@@ -54,6 +54,8 @@ type Variance struct {
 	// Remarks put in words what the figures show.
 	Remarks   []string `json:"remarks,omitempty"`
 	Reproduce string   `json:"reproduce,omitempty"`
+	// Source is set where the command could have made runs.
+	*Source
 }
 
 // Stated is a summary as a file gives it.
@@ -107,7 +109,7 @@ type Correlation struct {
 func (r Repetition) Report(runs []Run) Variance {
 	v := Variance{
 		Name: r.Name, Runs: len(runs), Reproduce: r.Reproduce, Primary: trial.ElapsedSeconds,
-		Decisions: ledgerOf(runs).verdict(),
+		Decisions: sightingsOf(runs).verdict(),
 		Outcomes:  map[trial.Outcome]int{},
 		Failures:  failuresOf(runs),
 		GC:        gcOf(runs),

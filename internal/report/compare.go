@@ -224,9 +224,6 @@ func ComparisonWarnings(c measure.Comparison) []string {
 	for _, shard := range c.DuplicateShards {
 		warnings = append(warnings, fmt.Sprintf("Shard %d was given more than once; only the folder with the most runs counts.", shard))
 	}
-	for _, path := range c.Foreign {
-		warnings = append(warnings, path+" belongs to another campaign, and is left out.")
-	}
 	if len(c.Missing) > 0 {
 		warnings = append(warnings, "Not measured: "+strings.Join(c.Missing, ", ")+".")
 	}

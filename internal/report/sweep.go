@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -13,41 +14,120 @@ import (
 
 // A sweep with more rounds than this shows only its slowest.
 const (
-	mostRoundsListed = 40
+	mostRoundsListed = 20
 	slowestRounds    = 5
 )
 
-// WriteSweep writes the result of sweep and report. Failures come last, each
-// ending in the commands to paste.
+const (
+	mostIgnoredListed = 8
+	mostMethodsListed = 3
+)
+
+// WriteSweep writes the result of sweep and report: the verdict and how far the
+// stress reached, each failure with the commands to paste, the rounds, and
+// last what was compared.
 func WriteSweep(w io.Writer, s sweep.Summary) {
+	fmt.Fprintln(w, Plain(SweepVerdict(s)))
+	if own := OwnCodeReached(s.Tests...); own != "" {
+		fmt.Fprintln(w, own)
+	}
+	for _, missing := range s.Missing {
+		fmt.Fprintln(w, Plain("Incomplete: "+strings.TrimPrefix(missing.Test+": "+missing.Reason, ": ")))
+	}
+	for _, duplicate := range s.Duplicate {
+		fmt.Fprintln(w, Plain("Duplicate: "+duplicate.Dir+": "+duplicate.Reason))
+	}
+	for _, foreign := range s.Foreign {
+		fmt.Fprintln(w, Plain("Left out: "+foreign.Dir+": "+foreign.Reason))
+	}
+	for _, failure := range s.Failures {
+		fmt.Fprintln(w)
+		writeSweepFailure(w, failure)
+	}
+	for _, failure := range s.Unconfirmed {
+		fmt.Fprint(w, "\nNot counted: ")
+		writeSweepFailure(w, failure)
+	}
+	fmt.Fprintln(w)
 	if len(s.Tests) == 1 {
 		writeSweptTest(w, s.Tests[0])
 	} else {
 		writeSweptSuite(w, s.Tests)
 	}
-	var gaps []string
-	for _, missing := range s.Missing {
-		gaps = append(gaps, "Incomplete: "+strings.TrimPrefix(missing.Test+": "+missing.Reason, ": "))
+	fmt.Fprintf(w, "\n%s\n", Plain(Compared(s.Tests...)))
+}
+
+// SweepVerdict is a sweep's result in a sentence or two.
+func SweepVerdict(s sweep.Summary) string {
+	rounds := fmt.Sprintf("in %s with seed %d.", Count(s.RoundsRun, "round"), s.Seed)
+	switch {
+	case s.StoppedEarly:
+		return fmt.Sprintf("%s %s The sweep stopped there, as asked.", Count(len(s.Failures), "distinct failure"), rounds)
+	case len(s.Failures) > 0:
+		return Count(len(s.Failures), "distinct failure") + " " + rounds
+	case s.Doubt() != nil:
+		cause, _, _ := strings.Cut(s.Doubt().Error(), "\n")
+		return fmt.Sprintf("No verdict %s It is no pass: %s", rounds, cause)
 	}
-	for _, duplicate := range s.Duplicate {
-		gaps = append(gaps, "Duplicate: "+duplicate.Dir+": "+duplicate.Reason)
+	return "No failure " + rounds
+}
+
+// OwnCodeReached says how much of the programs' own code the optimiser had, where that is known.
+func OwnCodeReached(tests ...sweep.TestSummary) string {
+	var sum sweep.OwnCode
+	for _, t := range tests {
+		if own := t.Coverage.Own; own != nil {
+			sum.Ran, sum.Optimized, sum.Profiled = sum.Ran+own.Ran, sum.Optimized+own.Optimized, sum.Profiled+own.Profiled
+		}
 	}
-	for _, foreign := range s.Foreign {
-		gaps = append(gaps, "Left out: "+foreign.Dir+": "+foreign.Reason)
+	if sum.Ran == 0 {
+		return ""
 	}
-	fmt.Fprintln(w)
-	for _, gap := range gaps {
-		fmt.Fprintln(w, Plain(gap))
+	return fmt.Sprintf("%d of your methods ran, %d were optimised, %d with a profile.", sum.Ran, sum.Optimized, sum.Profiled)
+}
+
+// Compared says what the rounds were judged on.
+func Compared(tests ...sweep.TestSummary) string {
+	const widen = "add what holds the answer with --compare-stderr or --compare-file"
+	var kinds []string
+	blind, ignoring := 0, false
+	for _, t := range tests {
+		if t.Compared == "" {
+			blind++
+		} else if !slices.Contains(kinds, t.Compared) {
+			kinds = append(kinds, t.Compared)
+		}
+		ignoring = ignoring || len(t.Ignored) > 0
 	}
-	if len(s.Failures) == 0 {
-		fmt.Fprintf(w, "No failure in %s with seed %d.\n", Count(s.RoundsRun, "round"), s.Seed)
-		return
+	compared := "Compared with the baseline: how each run ended, and " + strings.Join(kinds, "; ")
+	if ignoring {
+		compared += ", but for what is ignored above"
 	}
-	fmt.Fprintf(w, "%s in %s with seed %d.\n", Count(len(s.Failures), "distinct failure"), Count(s.RoundsRun, "round"), s.Seed)
-	for _, failure := range s.Failures {
-		fmt.Fprintln(w)
-		writeSweepFailure(w, failure)
+	switch {
+	case len(kinds) == 0 && ignoring:
+		return "No output was compared, since the output varies with no stress; only crashes, exit codes and hangs could show."
+	case len(kinds) == 0:
+		return "No output was compared, so only crashes, exit codes and hangs could show; " + widen + "."
+	case blind > 0:
+		return fmt.Sprintf("%s. No output was compared for %d of the %d tests; %s.", compared, blind, len(tests), widen)
 	}
+	return compared + "."
+}
+
+// ControlOf says whether a failure follows its stress, and on what evidence.
+func ControlOf(f sweep.Failure) string {
+	verdict := "Too rare to tell whether it follows its stress"
+	switch {
+	case f.Control == nil && f.Unstressed:
+		return "A run with no stress failed in the same way."
+	case f.Control == nil:
+		return "It has not been rerun beside unstressed runs."
+	case f.Confirmed():
+		verdict = "It follows its stress"
+	case f.Unstressed:
+		verdict = "Not caused by the stress: a run with no stress failed in the same way (if copies of the target clash over a file or a port, use --jobs 1)"
+	}
+	return fmt.Sprintf("%s. In %s of each, it came %d times with the stress and %d without.", verdict, Count(f.Control.Runs, "rerun"), f.Control.StressedFailures, f.Control.UnstressedFailures)
 }
 
 func writeSweepFailure(w io.Writer, f sweep.Failure) {
@@ -60,9 +140,7 @@ func writeSweepFailure(w io.Writer, f sweep.Failure) {
 	for line := range strings.Lines(f.Detail) {
 		fmt.Fprintf(w, "  | %.200s\n", Plain(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
 	}
-	if f.Unstressed {
-		fmt.Fprintln(w, "  A run with no stress failed in the same way.")
-	}
+	fmt.Fprintf(w, "  %s\n", ControlOf(f))
 	fmt.Fprintf(w, "  %s\n  %s\n", f.Reproduce, shell.Join("jitstress", "reduce", f.Repro))
 }
 
@@ -74,12 +152,12 @@ func writeSweptTest(w io.Writer, t sweep.TestSummary) {
 		fmt.Fprintf(w, "The %d slowest of %d rounds:\n", slowestRounds, len(rounds))
 		rounds = slowest(rounds)
 	}
-	rows := [][]string{{"ROUND", "OUTCOME", "ELAPSED", "COST", "JIT", "GCS", "PAIRS", "PROCESS-WIDE"}}
+	rows := [][]string{{"ROUND", "OUTCOME", "ELAPSED", "COST", "JIT", "GCS", "PAIRS", "TIERING", "PROCESS-WIDE"}}
 	for _, r := range rounds {
 		rows = append(rows, []string{
 			fmt.Sprint(r.Round), string(r.Outcome), measured(r.Metrics, trial.ElapsedSeconds),
 			fmt.Sprintf("%.1fx", r.Metrics[trial.ElapsedSeconds]/t.BaselineSeconds),
-			measured(r.Metrics, trial.JITSeconds), measured(r.Metrics, trial.GCCount), fmt.Sprint(r.Pairs), strings.Join(r.Process, " "),
+			measured(r.Metrics, trial.JITSeconds), measured(r.Metrics, trial.GCCount), fmt.Sprint(r.Pairs), cmp.Or(r.Tiering, "-"), fewOf(r.Process),
 		})
 	}
 	if len(rounds) > 0 {
@@ -87,6 +165,14 @@ func writeSweptTest(w io.Writer, t sweep.TestSummary) {
 		writeReach(w, t.Coverage)
 	}
 	writeNotes(w, TestNotes(t))
+}
+
+func fewOf(modes []string) string {
+	const most = 5
+	if len(modes) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(modes[:most-1], " "), len(modes)-most+1)
+	}
+	return strings.Join(modes, " ")
 }
 
 // slowest picks in one pass, since sorting a long campaign costs as much as reading it.
@@ -123,7 +209,7 @@ func writeReach(w io.Writer, c sweep.Coverage) {
 		}
 	}
 	if len(never) > 0 {
-		fmt.Fprintf(w, "Process-wide modes that were never on: %s.\n", strings.Join(never, ", "))
+		fmt.Fprintf(w, "Process-wide modes that were never on: %s.\n", fewOf(never))
 	}
 }
 
@@ -142,8 +228,18 @@ func TestNotes(t sweep.TestSummary) []string {
 	if t.Problem != "" {
 		notes = append(notes, "not swept: "+strings.Join(strings.Fields(t.Problem), " "))
 	}
-	if t.OutputVaries {
-		notes = append(notes, "the output varies with no stress, so it was not compared; leave the varying lines out with --ignore-output REGEX")
+	for _, ignored := range t.Ignored[:min(len(t.Ignored), mostIgnoredListed)] {
+		notes = append(notes, "ignored, as it varies with no stress: "+ignored)
+	}
+	if more := len(t.Ignored) - mostIgnoredListed; more > 0 {
+		notes = append(notes, fmt.Sprintf("%d more are ignored; --json lists them", more))
+	}
+	if own := t.Coverage.Own; own != nil && len(own.NeverOptimized) > 0 {
+		never := "never optimised: " + strings.Join(own.NeverOptimized[:min(len(own.NeverOptimized), mostMethodsListed)], ", ")
+		if more := len(own.NeverOptimized) - mostMethodsListed; more > 0 {
+			never += fmt.Sprintf(" and %d more, which --json lists", more)
+		}
+		notes = append(notes, never)
 	}
 	return append(notes, t.Notes...)
 }

@@ -4,37 +4,70 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// LacksMethods reports whether the stress has per-method modes to decide and
-// the runtime needs a list of methods that the request does not have.
+// LacksMethods reports whether the stress depends on a list of methods that the
+// request does not have.
 func (s *Subject) LacksMethods() bool {
-	return s.Harness.Runtime.Info().NeedsMethods && s.Request.Methods == nil && s.Request.Stress.DecidesMethods()
+	stress := s.Request.Stress
+	return s.Harness.Runtime.Info().NeedsMethods && s.Request.Methods == nil && (stress.DecidesMethods() || stress.SparesLibraries())
 }
 
 // SupplyMethods runs the target once for its methods, if the request lacks them.
-func (s *Subject) SupplyMethods(ctx context.Context) (err error) {
-	if s.LacksMethods() {
-		s.Options.note("running the target once to list its methods; --corpus FILE saves this run")
-		s.Request.Methods, _, err = s.ListMethods(ctx, harness.Request{Timeout: s.Request.Timeout})
+func (s *Subject) SupplyMethods(ctx context.Context) error {
+	if !s.LacksMethods() {
+		return nil
 	}
+	s.Options.note("running the target once to list its methods; --corpus FILE saves this run")
+	seen, err := s.ListMethods(ctx, harness.Request{Timeout: s.Request.Timeout})
+	s.Request.Methods, s.Request.Stress.Hot = append([]string{}, seen.Methods...), s.HotLibraryMethods(seen)
 	return err
 }
 
+// HotLibraryMethods are those that a run optimised, other than the program's own.
+func (s *Subject) HotLibraryMethods(seen trial.Observation) (hot []string) {
+	ownership := s.Harness.Ownership()
+	for _, compiled := range seen.Compiled {
+		if compiled.Optimized && !compiled.Inlined && !ownership.Owns(compiled.Method) {
+			hot = append(hot, compiled.Method)
+		}
+	}
+	slices.Sort(hot)
+	return slices.Compact(hot)
+}
+
 // ListMethods runs the target for the names of its methods.
-func (s *Subject) ListMethods(ctx context.Context, request harness.Request) ([]string, trial.Observation, error) {
+func (s *Subject) ListMethods(ctx context.Context, request harness.Request) (trial.Observation, error) {
 	request.ListMethods = true
-	seen, err := s.Harness.Run(ctx, request)
+	seen, err := s.Harness.Run(ctx, s.WithCensus(request))
 	if err != nil || seen.Methods != nil || seen.Outcome == trial.Timeout {
-		return seen.Methods, seen, err
+		return seen, err
 	}
 	cause := cmp.Or(s.Harness.Runtime.Info().Unlisted, "check that the command starts that runtime and runs long enough to compile something")
 	if seen.Outcome != trial.Pass {
 		cause = strings.TrimSpace(fmt.Sprintf("it did not pass (%s)\n%s", seen.Signature(), seen.Stderr.Last(5)))
 	}
-	return nil, seen, fmt.Errorf("this %s target listed no methods; %s", s.Harness.Command.Runtime, cause)
+	return seen, fmt.Errorf("this %s target listed no methods; %s", s.Harness.Command.Runtime, cause)
+}
+
+// TakesCensus reports whether a listing has every own method that runs. A
+// catalog with no schedule brings few cold methods to a compiler, and so keeps
+// to those that an ordinary run compiles.
+func (s *Subject) TakesCensus() bool {
+	return s.Harness.Runtime.Info().Census != nil && s.Request.Stress.Schedule != nil
+}
+
+// WithCensus adds the runtime's census to a request, where it is taken.
+func (s *Subject) WithCensus(request harness.Request) harness.Request {
+	if census := s.Harness.Runtime.Info().Census; s.TakesCensus() {
+		request.Stress.Modes = append(slices.Clip(request.Stress.Modes), *census)
+		request.Stress.Pairs = append(slices.Clip(request.Stress.Pairs), selection.Pair{Mode: census.Name})
+	}
+	return request
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/schedule"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -64,6 +65,7 @@ func Open(ctx context.Context, command trial.Command, options Options) (*Subject
 		return nil, err
 	}
 	stress := trial.Stress{Modes: modes.Modes, Seed: options.Seed, Round: options.Round, Drawn: !options.NoStress}
+	stress.Schedule = schedule.New(modes, options.Seed)
 	stress.Rules, err = trial.ParseRules(modes, options.Force, options.Forbid)
 	if err != nil {
 		return nil, err

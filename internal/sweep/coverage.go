@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/selection"
 )
 
@@ -21,6 +22,39 @@ type Coverage struct {
 	// the rounds in which each process-wide mode was on.
 	Modes   []ModeReach `json:"modes"`
 	Process []ModeReach `json:"process_modes"`
+	// Own is absent where the runtime does not say what it optimised.
+	Own *OwnCode `json:"own_code,omitempty"`
+}
+
+// OwnCode counts the program's own methods by how far the sweep brought them.
+type OwnCode struct {
+	Ran       int `json:"ran"`
+	Optimized int `json:"optimized"`
+	Profiled  int `json:"optimized_with_profile"`
+	// NeverOptimized is sorted.
+	NeverOptimized []string `json:"never_optimized"`
+}
+
+func measureOwnCode(histories []*history, ownership adapter.Ownership) *OwnCode {
+	merged := map[string]methodRow{}
+	for _, h := range histories {
+		for _, row := range h.methods.rows {
+			if other := merged[row.name]; ownership.Owns(row.name) {
+				merged[row.name] = methodRow{optimized: row.optimized || other.optimized, profiled: row.profiled || other.profiled}
+			}
+		}
+	}
+	own := &OwnCode{Ran: len(merged), NeverOptimized: []string{}}
+	for _, name := range slices.Sorted(maps.Keys(merged)) {
+		if !merged[name].optimized {
+			own.NeverOptimized = append(own.NeverOptimized, name)
+		}
+		if merged[name].profiled {
+			own.Profiled++
+		}
+	}
+	own.Optimized = own.Ran - len(own.NeverOptimized)
+	return own
 }
 
 // ModeReach is one count of Coverage.
@@ -31,21 +65,21 @@ type ModeReach struct {
 
 // measureCoverage merges the shards of a test, and fills in each of its sorted
 // rounds' running total.
-func measureCoverage(ledgers []*ledger, rounds []Round) Coverage {
+func measureCoverage(histories []*history, rounds []Round) Coverage {
 	unstressed := map[string]bool{}
 	firstRound := map[selection.Pair]uint64{}
 	methodModes, processModes := map[string]int{}, map[string]int{}
-	for _, l := range ledgers {
-		for i, method := range l.methods {
-			unstressed[method] = unstressed[method] || l.unstressed[i]
+	for _, h := range histories {
+		for _, row := range h.methods.rows {
+			unstressed[row.name] = unstressed[row.name] || row.unstressed
 		}
-		for _, mode := range l.plan.MethodModes {
+		for _, mode := range h.start.MethodModes {
 			methodModes[mode] = 0
 		}
-		for _, mode := range l.plan.ProcessModes {
+		for _, mode := range h.start.ProcessModes {
 			processModes[mode] = 0
 		}
-		l.mergeReached(firstRound)
+		h.methods.mergeReached(firstRound)
 	}
 	gained := map[uint64]int{}
 	for pair, round := range firstRound {
@@ -72,10 +106,10 @@ func measureCoverage(ledgers []*ledger, rounds []Round) Coverage {
 	return c
 }
 
-func (l *ledger) mergeReached(firstRound map[selection.Pair]uint64) {
-	for mode, methods := range l.reachedIn {
+func (t *methodTable) mergeReached(firstRound map[selection.Pair]uint64) {
+	for mode, methods := range t.reachedIn {
 		for method, round := range methods {
-			pair := selection.Pair{Method: l.methods[method], Mode: mode}
+			pair := selection.Pair{Method: t.rows[method].name, Mode: mode}
 			if other, reached := firstRound[pair]; !reached || round < other {
 				firstRound[pair] = round
 			}

@@ -1,98 +1,123 @@
-// Package sweep runs sweeps and sums them up.
-//
-// A sweep runs each test unstressed for a baseline, and then once for each
-// round. Every finished run goes into a journal, and a summary is built from
-// journals alone, so a resumed or sharded sweep reports as a whole one does.
 package sweep
 
 import (
 	"github.com/jitstress/jitstress/internal/harness"
-	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// Kind marks a sweep's journal.
-const Kind = "sweep"
-
-// Identity is what the runs of one campaign have in common.
-type Identity struct {
-	Tests []Test `json:"tests"`
-	// Modes and Corpus are digests, which the order of a list does not change.
-	Modes          string   `json:"modes"`
-	Corpus         string   `json:"corpus,omitempty"`
-	Seed           uint64   `json:"seed,string"`
-	NoStress       bool     `json:"no_stress,omitempty"`
-	Force          []string `json:"force,omitempty"`
-	Forbid         []string `json:"forbid,omitempty"`
-	TimeoutSeconds float64  `json:"timeout_seconds,omitempty"`
-	// Shard has the rounds that leave this remainder when divided by Shards.
-	Shard  int `json:"shard"`
-	Shards int `json:"shards"`
-}
-
-// Test is one command of a sweep. A lone command has no name.
-type Test struct {
-	Name    string        `json:"name,omitempty"`
-	Command trial.Command `json:"command"`
-}
-
-// entry is one line of the journal, with one of its fields set beside Test.
+// entry is one line of the journal.
 type entry struct {
 	Test     int       `json:"test"`
-	Plan     *plan     `json:"plan,omitempty"`
+	Start    *start    `json:"plan,omitempty"`
 	Baseline *finished `json:"baseline,omitempty"`
+	Census   *finished `json:"census,omitempty"`
 	Round    *finished `json:"round,omitempty"`
-	// Problem says why the test could not be swept. A later plan clears it.
+	// Checks replace the earlier ones of the same round and signature.
+	Checks []check `json:"checks,omitempty"`
+	// Learnt is what runs are judged by from here on.
+	Learnt *trial.Baseline `json:"learnt,omitempty"`
+	// Runs is how many runs stand behind Checks or Learnt.
+	Runs int    `json:"runs,omitempty"`
+	Note string `json:"note,omitempty"`
+	// Problem says why the test could not be swept. A later start clears it.
 	Problem string `json:"problem,omitempty"`
 }
 
-// plan is written whenever a test is started or resumed.
-type plan struct {
+func (e entry) runs() int {
+	if e.Baseline != nil || e.Census != nil || e.Round != nil {
+		return 1
+	}
+	return e.Runs
+}
+
+// start is written whenever a test is started or resumed.
+type start struct {
 	// Rounds are to be run over all shards; 0 leaves that to a time budget.
 	Rounds         uint64            `json:"rounds"`
+	FailFast       bool              `json:"fail_fast,omitempty"`
 	RuntimeVersion string            `json:"runtime_version,omitempty"`
 	MethodModes    []string          `json:"method_modes,omitempty"`
 	ProcessModes   []string          `json:"process_modes,omitempty"`
 	Skipped        []harness.Skipped `json:"skipped,omitempty"`
+	// Libraries and Unoptimized are the adapter's, where the sweep sets out to
+	// bring the program's own methods to the optimiser.
+	Libraries   []string `json:"libraries,omitempty"`
+	Unoptimized string   `json:"unoptimized,omitempty"`
 }
 
 // finished is one run. So that a journal grows with coverage and not with
 // rounds times methods, it lists only what no earlier entry of its test did.
 type finished struct {
-	Round     uint64        `json:"round"`
-	Outcome   trial.Outcome `json:"outcome"`
-	Signature string        `json:"signature,omitempty"`
-	ExitCode  int           `json:"exit_code,omitempty"`
-	Metrics   trial.Metrics `json:"metrics"`
-	Stdout    *trial.Output `json:"stdout,omitempty"` // of a baseline run
-	Process   []string      `json:"process,omitempty"`
-	Pairs     int           `json:"pairs,omitempty"`
+	Round    uint64        `json:"round"`
+	Outcome  trial.Outcome `json:"outcome"`
+	Failures []failed      `json:"failures,omitempty"`
+	ExitCode int           `json:"exit_code,omitempty"`
+	Metrics  trial.Metrics `json:"metrics"`
+	Tiering  string        `json:"tiering,omitempty"`
+	Process  []string      `json:"process,omitempty"`
+	Pairs    int           `json:"pairs,omitempty"`
 	// Methods are new ones, and are numbered in the order of the journal.
 	Methods []string `json:"methods,omitempty"`
 	// Reached lists by mode the numbers of methods that had it, unmasked.
-	Reached map[string][]int `json:"reached,omitempty"`
-	Notes   []string         `json:"notes,omitempty"`
-	Repro   string           `json:"repro,omitempty"` // relative to the journal
-	Detail  string           `json:"detail,omitempty"`
+	Reached   map[string][]int `json:"reached,omitempty"`
+	Optimized []int            `json:"optimized,omitempty"`
+	Profiled  []int            `json:"profiled,omitempty"`
+	// Listed has all the methods of a census, new or not.
+	Listed []int `json:"listed,omitempty"`
+	// Hot is what a baseline run optimised of the libraries.
+	Hot   []string `json:"hot,omitempty"`
+	Notes []string `json:"notes,omitempty"`
+
+	// Release 1 knew one failure to a run, and compared whole outputs.
+	Signature string        `json:"signature,omitempty"`
+	Repro     string        `json:"repro,omitempty"`
+	Detail    string        `json:"detail,omitempty"`
+	Stdout    *trial.Output `json:"stdout,omitempty"`
 }
 
-// unmasked drops the pairs that another applied mode made void. The pairs are sorted.
-func unmasked(stress trial.Stress, applied []selection.Pair) []selection.Pair {
-	masks := map[string][]string{}
-	for _, mode := range stress.Modes {
-		masks[mode.Name] = mode.Masks
-	}
-	masked := map[selection.Pair]bool{}
-	for _, pair := range applied {
-		for _, mode := range masks[pair.Mode] {
-			masked[selection.Pair{Method: pair.Method, Mode: mode}] = true
-		}
-	}
-	var kept []selection.Pair
-	for _, pair := range applied {
-		if pair.Method != "" && !masked[pair] && !masked[selection.Pair{Mode: pair.Mode}] {
-			kept = append(kept, pair)
-		}
-	}
-	return kept
+// failed is one failure of a run.
+type failed struct {
+	Signature string        `json:"signature"`
+	Outcome   trial.Outcome `json:"outcome"`
+	TestCase  string        `json:"test_case,omitempty"`
+	// Only a round that is to be checked has a repro, relative to the journal, and a detail.
+	Repro  string `json:"repro,omitempty"`
+	Detail string `json:"detail,omitempty"`
+
+	// unchecked marks a failure that release 1 found and reported as it was.
+	unchecked bool
+}
+
+// needsProof reports whether a failure is of a kind that correct programs show
+// by themselves, so that it counts only if it follows its stress.
+func (f failed) needsProof() bool {
+	return !f.unchecked && (f.Outcome == trial.Mismatch || f.TestCase != "" && f.Outcome != trial.Crash)
+}
+
+// A verdict ends the check of a failure.
+type verdict string
+
+const (
+	stillOpen verdict = ""
+	follows   verdict = "follows"
+	// failsAnyway is a failure that came without its stress too.
+	failsAnyway verdict = "fails-anyway"
+	// varies is no failure: the baseline has since learnt that the program does that.
+	varies  verdict = "varies"
+	tooRare verdict = "too-rare"
+)
+
+// check is the state of the reruns of one failure of one round.
+type check struct {
+	Round     uint64 `json:"round"`
+	Signature string `json:"signature"`
+	Control
+	Verdict verdict `json:"verdict,omitempty"`
+}
+
+// Control counts the reruns of a failing round, and the unstressed runs between them.
+type Control struct {
+	Runs               int `json:"runs_of_each"`
+	StressedFailures   int `json:"stressed_failures"`
+	UnstressedFailures int `json:"unstressed_failures"`
 }

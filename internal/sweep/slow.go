@@ -11,33 +11,31 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
+// secondChance multiplies a derived timeout for a round that has passed it once.
+const secondChance = 3
+
 // runTellingSlowFromHung runs a round. No multiple of the baseline's time is
-// enough for an interpreted hot loop, so a round that passes a derived timeout
-// is run again without the slow modes that it drew, and that run counts.
+// enough for an interpreted hot loop, or for a machine that has become busy. So
+// if a round times out and the user set no timeout, it is run again with more
+// time and without the slow modes that it drew, and that run counts.
 func (t *testRun) runTellingSlowFromHung(ctx context.Context, request harness.Request) (trial.Observation, error) {
-	process, err := request.Stress.Process()
-	if err != nil {
-		return trial.Observation{}, err
-	}
-	excused := func(seen trial.Observation) []string {
-		if seen.Outcome != trial.Timeout || t.TimeoutSeconds > 0 {
-			return nil
-		}
-		return drawnSlowModes(request.Stress, seen.Applied)
+	excused := func(seen trial.Observation) bool {
+		return seen.Outcome == trial.Timeout && t.session.job.Options.Timeout == 0
 	}
 	first := request
-	// Under -Xcomp the list would be of every method that ran, and its log huge.
-	first.ListMethods = len(drawnSlowModes(request.Stress, process.Applied)) == 0
 	first.LogDir = func(seen trial.Observation) string {
-		if len(excused(seen)) > 0 {
+		if excused(seen) {
 			return ""
 		}
 		return request.LogDir(seen)
 	}
-	seen, err := t.Harness.Run(ctx, first)
-	slow := excused(seen)
-	if err != nil || len(slow) == 0 {
+	seen, err := t.subject.Harness.Run(ctx, first)
+	if err != nil || !excused(seen) {
 		return seen, err
+	}
+	how := "with more time"
+	if slow := drawnSlowModes(request.Stress, seen.Applied); len(slow) > 0 {
+		how = "without its slow modes (" + strings.Join(slow, ", ") + ")"
 	}
 	request.Stress.Modes = slices.Clone(request.Stress.Modes)
 	for i, mode := range request.Stress.Modes {
@@ -45,9 +43,10 @@ func (t *testRun) runTellingSlowFromHung(ctx context.Context, request harness.Re
 			request.Stress.Modes[i].Weight = 0
 		}
 	}
-	if seen, err = t.Harness.Run(ctx, request); seen.Outcome != trial.Timeout {
-		seen.Notes = append(seen.Notes, fmt.Sprintf("round %d took over %v, and was run again without its slow modes (%s); with --timeout, that is a failure",
-			request.Stress.Round, request.Timeout, strings.Join(slow, ", ")))
+	request.Timeout *= secondChance
+	seen, err = t.subject.Harness.Run(ctx, request)
+	if seen.Outcome != trial.Timeout {
+		seen.Notes = append(seen.Notes, fmt.Sprintf("round %d took over %v, and was run again %s; with --timeout, that is a failure", request.Stress.Round, first.Timeout, how))
 	}
 	return seen, err
 }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,26 +17,29 @@ import (
 
 // writeShard journals a baseline of two methods, and what each round of a shard saw.
 func writeShard(t testing.TB, shard, shards, rounds int, saw func(round int) trial.Observation) string {
-	s := &Sweep{Dir: t.TempDir(), ledgers: newLedgers(1), Identity: Identity{Tests: []Test{{}}, Shard: shard, Shards: shards}}
-	var err error
-	if s.journal, _, err = campaign.Open[Identity, entry](s.Dir, Kind, s.Identity); err != nil {
+	dir := t.TempDir()
+	journal, err := campaign.Open[plan, entry](campaign.Store{Dir: dir}, Kind, plan{Tests: []Test{{}}, Shard: campaign.Shard{Index: shard, Count: shards}}, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _ = s.journal.Close() }()
-	run := &testRun{Sweep: s, ledger: s.ledgers[0]}
-	err = s.record(entry{Plan: &plan{Rounds: uint64(rounds), MethodModes: []string{"Mask", "Shy"}}})
-	if err == nil {
-		err = run.recordBaseline(trial.Observation{Outcome: trial.Pass, Methods: []string{"a", "b"}})
-	}
+	defer func() { _ = journal.Close() }()
+	histories, _ := newHistories(1, nil)
+	s, methods := &session{journal: journal, histories: histories}, &histories[0].methods
+	good := trial.Observation{Outcome: trial.Pass, Methods: []string{"a", "b"}}
+	baseline, _ := methods.condense(trial.Stress{}, good)
+	err = errors.Join(
+		s.record(entry{Start: &start{Rounds: uint64(rounds), MethodModes: []string{"Mask", "Shy"}}}),
+		s.record(entry{Baseline: baseline, Learnt: trial.NewBaseline(good)}))
 	stress := trial.Stress{Modes: []catalog.Mode{{Name: "Mask", Masks: []string{"Shy"}}, {Name: "Shy"}}}
 	for round := shard; round < rounds && err == nil; round += shards {
 		stress.Round = uint64(round)
-		err = s.record(entry{Round: run.ledger.condense(stress, saw(round))})
+		run, _ := methods.condense(stress, saw(round))
+		err = s.record(entry{Round: run})
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return s.Dir
+	return dir
 }
 
 func TestCoverageLeavesOutMaskedPairsAndCountsNewMethods(t *testing.T) {

@@ -1,184 +1,180 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/jitstress/jitstress/internal/campaign"
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/harness"
-	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// MaxRounds is the most rounds that a sweep may plan.
-const MaxRounds = 10_000_000
+// failuresFolder holds a folder for each round that left a repro.
+const failuresFolder = "failures"
 
-// Sweep is a campaign to run or resume.
-type Sweep struct {
-	Identity
-	Dir string
-	// Rounds is how many to run over all shards. With 0, each test gets one cycle
-	// of its rarest mode, or cycle after cycle while there is a Budget.
+// Job is a sweep to run or resume.
+type Job struct {
+	Tests   []Test
+	Options subject.Options
+	Store   campaign.Store
+	Shard   campaign.Shard // the zero value is the whole sweep
+	// Rounds is how many to run over all shards. With 0, each test gets a default
+	// sweep, or round after round while there is a Budget.
 	Rounds uint64
-	Budget time.Duration // after which no run is started; 0 for none
-	Jobs   int
-	// Open makes a test ready to run. The sweep closes the harness.
-	Open     func(ctx context.Context, test int) (Target, error)
-	Progress func(Progress)
-
-	mu       sync.Mutex
-	journal  *campaign.Journal[entry]
-	ledgers  []*ledger
-	deadline time.Time
+	Budget time.Duration // which also ends the runs under way; 0 for none
+	Jobs   int           // runs at once; 0 for one to a CPU
+	// FailFast stops at the first failure that is seen to follow its stress.
+	FailFast bool
+	Progress func(Progress) // may be nil
 }
 
-// Target is an open test.
-type Target struct {
-	*harness.Harness
-	Request harness.Request // the stress of round 0, and perhaps a timeout and methods
-	Names   catalog.NameRule
-	Skipped []harness.Skipped
-}
-
-// Progress is the state of one test after a round.
+// Progress is the state of one test.
 type Progress struct {
-	Test        int
-	Done, Total int // rounds of this shard, in the current cycle
+	Test int
+	// Doing is what the sweep is busy with, if it is not running rounds.
+	Doing       string
+	Done, Total int // rounds of this shard, as far as they are planned
 	Remaining   time.Duration
-	Round       uint64
-	NewFailure  string // the signature, if this round was the first to fail so
+	// Confirmed is the signature of a failure of Round that was just seen to follow its stress.
+	Confirmed string
+	Round     uint64
 }
 
-// storeError is a failure to store results, after which no test can go on.
-type storeError struct{ error }
+// session is one process's work on a campaign.
+type session struct {
+	job       Job
+	journal   *campaign.Journal[plan, entry]
+	histories []*history
+	deadline  time.Time
+	runs      campaign.Runs
 
-func (e storeError) Unwrap() error { return e.error }
+	mu sync.Mutex // guards the histories and the count of runs during parallel runs
+}
 
-// Run runs what the journal lacks. In a suite, a test that cannot be swept is
-// recorded as such and the others go on.
-func (s *Sweep) Run(ctx context.Context) (err error) {
-	var entries []entry
-	if s.journal, entries, err = campaign.Open[Identity, entry](s.Dir, Kind, s.Identity); err != nil {
-		return err
+// fatalError is an error after which no test of a suite can go on.
+type fatalError struct{ error }
+
+func (e fatalError) Unwrap() error { return e.error }
+
+// Run runs what the journal lacks, and sums up this shard. In a suite, a test
+// that cannot be swept is recorded as such and the others go on. A summary with
+// no failure is a pass only if it also has no [Summary.Doubt].
+func (job Job) Run(ctx context.Context) (Summary, error) {
+	job.Shard.Count, job.Jobs = max(job.Shard.Count, 1), cmp.Or(job.Jobs, runtime.GOMAXPROCS(0))
+	job.Store.Evidence = []string{failuresFolder}
+	job.Options.Edition = job.Store.Edition(append(runtimesOf(job.Tests), job.Options.Modes)...)
+	if job.Progress == nil {
+		job.Progress = func(Progress) {}
 	}
-	defer func() { err = errors.Join(err, s.journal.Close()) }()
-	s.ledgers = newLedgers(len(s.Tests))
-	for _, e := range entries {
-		if err := addEntry(s.ledgers, e); err != nil {
-			return fmt.Errorf("%s: %w", s.Dir, err)
-		}
+	planned, err := newPlan(job)
+	if err != nil {
+		return Summary{}, err
 	}
-	if s.Budget > 0 {
-		s.deadline = time.Now().Add(s.Budget)
+	s := &session{job: job}
+	s.journal, err = campaign.Open[plan, entry](job.Store, Kind, planned, job.Options.Edition)
+	if err != nil {
+		return Summary{}, err
 	}
-	finished := make([]bool, len(s.Tests))
-	for left := len(s.Tests); left > 0 && !s.outOfTime(); {
-		for test := range s.Tests {
-			if finished[test] || s.outOfTime() {
-				continue
-			}
-			if finished[test], err = s.sweepOrSetAside(ctx, test); err != nil {
+	if err := errors.Join(s.run(ctx), s.journal.Close()); err != nil {
+		return Summary{}, err
+	}
+	summary, err := Summarize([]string{job.Store.Dir})
+	// The other shards are not this one's to miss.
+	summary.Missing = slices.DeleteFunc(summary.Missing, func(m Missing) bool { return m.Shard != job.Shard.Index })
+	summary.Runs = &s.runs
+	return summary, err
+}
+
+func (s *session) run(parent context.Context) (err error) {
+	s.histories, err = newHistories(len(s.job.Tests), s.journal.Stored)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.job.Store.Dir, err)
+	}
+	for _, e := range s.journal.Stored {
+		s.runs.FromJournal += e.runs()
+	}
+	ctx := parent
+	if s.job.Budget > 0 {
+		s.deadline = time.Now().Add(s.job.Budget)
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(parent, s.deadline)
+		defer cancel()
+	}
+	err = s.takeTurns(ctx)
+	if _, fatal := errors.AsType[fatalError](err); ctx.Err() != nil && !fatal {
+		return parent.Err()
+	}
+	return err
+}
+
+// takeTurns sweeps one test after another. Where the sweep may end early, each
+// turn of a test goes only so far, so that every test has its likeliest rounds
+// before any has its later ones.
+func (s *session) takeTurns(ctx context.Context) error {
+	const firstTurn = 6
+	horizon := uint64(MaxRounds)
+	if len(s.job.Tests) > 1 && (s.job.Budget > 0 || s.job.FailFast) {
+		horizon = firstTurn * uint64(s.job.Shard.Count)
+	}
+	left := make([]int, len(s.job.Tests))
+	for test := range left {
+		left[test] = test
+	}
+	for ; len(left) > 0; horizon = min(2*horizon, MaxRounds) {
+		var unfinished []int
+		for _, test := range left {
+			done, err := s.sweepOrSetAside(ctx, test, horizon)
+			if err != nil || s.job.FailFast && s.histories[test].anyConfirmed() {
 				return err
 			}
-			if finished[test] {
-				left--
+			if !done {
+				unfinished = append(unfinished, test)
 			}
 		}
+		left = unfinished
 	}
 	return nil
 }
 
-func (s *Sweep) sweepOrSetAside(ctx context.Context, test int) (finished bool, err error) {
-	finished, err = s.sweepTest(ctx, test)
-	if _, fatal := errors.AsType[storeError](err); err == nil || fatal || ctx.Err() != nil || len(s.Tests) == 1 {
-		return finished, err
+func (s *session) sweepOrSetAside(ctx context.Context, test int, horizon uint64) (done bool, err error) {
+	done, err = s.sweepTest(ctx, test, horizon)
+	if _, fatal := errors.AsType[fatalError](err); err == nil || fatal || ctx.Err() != nil || len(s.job.Tests) == 1 {
+		return done, err
 	}
 	return true, s.record(entry{Test: test, Problem: err.Error()})
 }
 
-func (s *Sweep) outOfTime() bool { return !s.deadline.IsZero() && time.Now().After(s.deadline) }
-
-// record stores an entry. During parallel runs, the caller holds the lock.
-func (s *Sweep) record(e entry) error {
-	if err := s.journal.Append(e); err != nil {
-		return storeError{err}
+// sweepTest runs a test's rounds below the horizon, and reports whether those were all.
+func (s *session) sweepTest(ctx context.Context, test int, horizon uint64) (done bool, err error) {
+	s.job.Progress(Progress{Test: test, Doing: "baseline"})
+	options := s.job.Options
+	if len(s.histories[test].baselines) > 0 && len(s.job.Tests) > 1 {
+		options.Note = nil // it has had its say
 	}
-	return addEntry(s.ledgers, e)
-}
-
-// sweepTest runs a test's rounds, or under an open-ended budget its next cycle,
-// so that the tests of a suite take turns.
-func (s *Sweep) sweepTest(ctx context.Context, test int) (finished bool, err error) {
-	target, err := s.Open(ctx, test)
+	opened, err := subject.Open(ctx, s.job.Tests[test].Command, options)
 	if err != nil {
 		return false, err
 	}
-	defer target.Close()
-	t := &testRun{Sweep: s, test: test, ledger: s.ledgers[test], Target: target}
-	planned, cycle := planFor(target)
-	if !target.Request.Stress.Active() {
-		return false, fmt.Errorf("there is no stress to sweep on this %s target; name its runtime with --runtime, or give a catalog with --modes", target.Command.Runtime)
-	}
-	if was := t.ledger.plan.RuntimeVersion; len(t.ledger.baselines) > 0 && was != planned.RuntimeVersion {
-		return false, fmt.Errorf("%s holds runs on version %s of the runtime, and this is %s; choose another --out", s.Dir, was, planned.RuntimeVersion)
-	}
-	if planned.Rounds = s.Rounds; s.Rounds == 0 && s.Budget == 0 {
-		planned.Rounds = cycle
-	}
-	if err := t.establishBaseline(ctx, planned); err != nil {
+	defer opened.Close()
+	t := &testRun{session: s, test: test, history: s.histories[test], subject: opened, originals: map[uint64]trial.Observation{}}
+	rounds, err := t.begin(ctx)
+	if err != nil {
 		return false, err
 	}
-	var todo []uint64
-	for round := uint64(s.Shard); round < MaxRounds; round += uint64(s.Shards) {
-		if planned.Rounds > 0 && round >= planned.Rounds || planned.Rounds == 0 && len(todo) >= max(int(cycle), 8*s.Jobs) {
-			break
-		}
-		if _, done := t.ledger.rounds[round]; !done {
-			todo = append(todo, round)
-		}
-	}
-	if err := t.runRounds(ctx, todo); err != nil {
-		return false, err
-	}
-	return planned.Rounds > 0 || len(todo) == 0, t.runControls(ctx)
+	return horizon >= rounds, t.runRounds(ctx, min(horizon, rounds))
 }
 
-// planFor lists the modes that can come on, and the cycle of the rarest.
-func planFor(target Target) (p plan, cycle uint64) {
-	p = plan{RuntimeVersion: target.Runtime.Info().Version, Skipped: target.Skipped}
-	stress, cycle := target.Request.Stress, 1
-	for _, mode := range stress.Modes {
-		drawn, forced := stress.Drawn && mode.Weight > 0, false
-		for _, rule := range stress.Rules {
-			if rule.Mode == mode.Name && rule.Pattern == "*" {
-				drawn, forced = false, rule.Force
-			} else if rule.Mode == mode.Name && rule.Force {
-				forced = true
-			}
-		}
-		if drawn {
-			cycle = max(cycle, selection.CycleLength(mode.Selection().Points))
-		}
-		if (drawn || forced) && mode.Scope == catalog.PerMethod {
-			p.MethodModes = append(p.MethodModes, mode.Name)
-		} else if drawn || forced {
-			p.ProcessModes = append(p.ProcessModes, mode.Name)
-		}
+// record stores an entry. During parallel runs, the caller holds the lock.
+func (s *session) record(e entry) error {
+	if err := s.journal.Append(e); err != nil {
+		return fatalError{err}
 	}
-	return p, cycle
-}
-
-// detail shows what is particular to one failing run.
-func detail(seen trial.Observation) string {
-	if seen.Outcome == trial.Mismatch {
-		return seen.Difference
-	}
-	if seen.Fatal != nil {
-		return seen.Fatal.Detail
-	}
-	return seen.Excerpt(8)
+	s.runs.Made += e.runs()
+	return s.histories[e.Test].add(e)
 }

@@ -55,6 +55,9 @@ func (s Stress) Only(pairs []selection.Pair) Stress {
 		if used[mode.Name] {
 			mode.Masks = slices.DeleteFunc(slices.Clone(mode.Masks), func(name string) bool { return !used[name] })
 			only.Modes = append(only.Modes, mode)
+			if mode.SparesLibraries {
+				only.Hot = s.Hot
+			}
 		}
 	}
 	return only

@@ -13,12 +13,13 @@ import (
 // ParseRules reads the MODE[=PATTERN] values of --force and --forbid, and
 // orders them so that the last match is right: a rule with a pattern beats one
 // without, and otherwise forbidding wins. A forced mode also turns off the
-// drawn modes that would mask it.
+// drawn modes that would mask it, or that it excludes.
 func ParseRules(c *catalog.Catalog, force, forbid []string) ([]selection.Rule, error) {
 	var typed []selection.Rule
 	for i, value := range slices.Concat(force, forbid) {
 		rule, err := parseRule(c, value)
-		if rule.Force = i < len(force); err != nil && rule.Force {
+		rule.Force = i < len(force)
+		if err != nil && rule.Force {
 			return nil, fmt.Errorf("--force %s: %w", value, err)
 		}
 		if err != nil {
@@ -30,8 +31,9 @@ func ParseRules(c *catalog.Catalog, force, forbid []string) ([]selection.Rule, e
 
 	var unmasking []selection.Rule
 	for _, rule := range typed {
+		forced, _ := c.Find(rule.Mode) // found when it was parsed
 		for _, mode := range c.Modes {
-			if rule.Force && mode.Hides(rule.Mode) {
+			if rule.Force && (mode.Hides(rule.Mode) || mode.Excludes(forced)) {
 				unmasking = append(unmasking, selection.Rule{Mode: mode.Name, Pattern: patternFor(mode, rule.Pattern)})
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jitstress/jitstress/hash"
 	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/schedule"
 	"github.com/jitstress/jitstress/internal/selection"
 )
 
@@ -26,6 +27,11 @@ type Stress struct {
 	Optimized []string `json:"optimized,omitempty"`
 	// AllTiers confines the lower compilers too, where the runtime can interpret the rest.
 	AllTiers bool `json:"all_tiers,omitempty"`
+	// Hot lists the library methods that a mode which spares libraries still compiles.
+	Hot []string `json:"hot,omitempty"`
+
+	// Schedule, if set, says which modes each round draws.
+	Schedule *schedule.Schedule `json:"-"`
 }
 
 // Active reports whether the run is meant to be stressed at all.
@@ -35,7 +41,17 @@ func (s Stress) Active() bool {
 }
 
 // Draws reports whether the selection function can turn a mode on in this round.
-func (s Stress) Draws(mode catalog.Mode) bool { return s.Drawn && mode.Weight > 0 }
+func (s Stress) Draws(mode catalog.Mode) bool {
+	return s.Drawn && mode.Weight > 0 && (s.Schedule == nil || s.Schedule.Round(s.Round).Has(mode.Name))
+}
+
+// SparesLibraries reports whether the round needs Hot.
+func (s Stress) SparesLibraries() bool {
+	process, _ := s.Process() // its error comes again when the run is prepared
+	return slices.ContainsFunc(s.Modes, func(mode catalog.Mode) bool {
+		return mode.SparesLibraries && slices.Contains(process.Applied, selection.Pair{Mode: mode.Name})
+	})
+}
 
 // Plan is the stress as the selection function sees it, mode for mode.
 func (s Stress) Plan() selection.Plan {
@@ -44,6 +60,8 @@ func (s Stress) Plan() selection.Plan {
 		selected := mode.Selection()
 		if !s.Draws(mode) {
 			selected.Points = 0
+		} else if s.Schedule != nil && mode.Scope == catalog.ProcessWide {
+			selected.Points = selection.FullPoints
 		}
 		plan.Modes = append(plan.Modes, selected)
 	}
@@ -72,10 +90,14 @@ func (s Stress) Process() (Process, error) {
 	}
 	// By name, so that the order of the catalog does not reach the command line.
 	slices.SortFunc(on, func(a, b catalog.Mode) int { return strings.Compare(a.Name, b.Name) })
-	withSeed := strings.NewReplacer("{seed}", strconv.Itoa(s.RuntimeSeed()))
+	withSeed := strings.NewReplacer(catalog.SeedMark, strconv.Itoa(s.RuntimeSeed()))
 	var process Process
-	for _, mode := range on {
+	for i, mode := range on {
 		if slices.ContainsFunc(on, func(other catalog.Mode) bool { return other.Hides(mode.Name) }) {
+			continue
+		}
+		// With no schedule to keep them apart, the first of two alternatives wins.
+		if slices.ContainsFunc(on[:i], func(other catalog.Mode) bool { return mode.Group != "" && other.Group == mode.Group }) {
 			continue
 		}
 		process.Applied = append(process.Applied, selection.Pair{Mode: mode.Name})
@@ -92,7 +114,7 @@ func (s Stress) Process() (Process, error) {
 // RuntimeSeed is what {seed} stands for: a number from 1 to 2^30 that changes
 // with the seed and the round, for the runtime's own randomness.
 func (s Stress) RuntimeSeed() int {
-	return int(hash.ModeKey(s.Seed, s.Round, "{seed}")>>34) + 1
+	return int(hash.ModeKey(s.Seed, s.Round, catalog.SeedMark)>>34) + 1
 }
 
 // DecidesMethods reports whether any per-method mode is drawn or forced, as

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/coverage"
 	"github.com/jitstress/jitstress/internal/measure"
@@ -112,7 +113,7 @@ func sweepOf(tests, rounds int) sweep.Summary {
 		}
 		test.Rounds = append(test.Rounds, round)
 	}
-	s := sweep.Summary{RoundsRun: tests * rounds, Missing: []sweep.Missing{{Reason: markup}}, Foreign: []sweep.LeftOut{{Dir: markup}}}
+	s := sweep.Summary{RoundsRun: tests * rounds, Missing: []sweep.Missing{{Reason: markup}}, Foreign: []campaign.LeftOut{{Dir: markup}}}
 	for range tests {
 		s.Tests, s.Failures = append(s.Tests, test), append(s.Failures, failure)
 	}

@@ -21,17 +21,21 @@ var sweptMetrics = []string{trial.ElapsedSeconds, trial.JITSeconds, trial.GCCoun
 
 type sweepView struct {
 	sweep.Summary
-	Gaps     listing[sweep.Missing]
-	Failed   listing[failureView]
-	Suite    listing[testView]
-	Sections listing[testView]
-	Charts   chartBudget
+	Verdict, OwnCode, Compared string
+	Doubtful                   bool
+	Gaps                       listing[sweep.Missing]
+	Failed                     listing[failureView]
+	Suite                      listing[testView]
+	Sections                   listing[testView]
+	Charts                     chartBudget
 }
 
 type failureView struct {
 	sweep.Failure
-	Named  listing[uint64]
-	Reduce string
+	Named    listing[uint64]
+	Reduce   string
+	Evidence string
+	Counted  bool
 }
 
 type testView struct {
@@ -46,10 +50,12 @@ type testView struct {
 
 // Sweep writes the page of sweep and report. Tests that failed come first.
 func Sweep(w io.Writer, s sweep.Summary) error {
-	failures := firstOf(s.Failures, mostSections)
+	failures := firstOf(slices.Concat(s.Failures, s.Unconfirmed), mostSections)
 	view := sweepView{Summary: s, Gaps: firstOf(s.Missing, mostSections), Failed: listing[failureView]{More: failures.More}}
-	for _, f := range failures.Shown {
-		view.Failed.Shown = append(view.Failed.Shown, failureView{f, firstOf(f.Rounds, mostRoundsNamed), shell.Join("jitstress", "reduce", f.Repro)})
+	view.Verdict, view.OwnCode, view.Compared = report.SweepVerdict(s), report.OwnCodeReached(s.Tests...), report.Compared(s.Tests...)
+	view.Doubtful = len(s.Missing) > 0 || s.Doubt() != nil
+	for i, f := range failures.Shown {
+		view.Failed.Shown = append(view.Failed.Shown, failureView{f, firstOf(f.Rounds, mostRoundsNamed), shell.Join("jitstress", "reduce", f.Repro), report.ControlOf(f), i < len(s.Failures)})
 	}
 	tests := make([]testView, len(s.Tests))
 	for i, t := range s.Tests {

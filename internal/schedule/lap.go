@@ -1,0 +1,219 @@
+package schedule
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/jitstress/jitstress/hash"
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/selection"
+)
+
+// The least shares of a way's turns, in percent.
+const (
+	seededShare       = 60
+	laterLapShare     = 25
+	laterLapSlowShare = 12
+)
+
+// lap is the rounds of one lap while they are planned.
+type lap struct {
+	schedule *Schedule
+	number   uint64
+	rounds   []Round
+	plain    int // how many of the first rounds are
+}
+
+func (s *Schedule) planLap(number uint64) []Round {
+	l := &lap{schedule: s, number: number, rounds: make([]Round, s.length)}
+	if number == 0 {
+		l.placePlainRounds()
+	}
+	l.placePerMethodModes()
+	l.placeWays()
+	l.placeProcessModes()
+	return l.rounds
+}
+
+// roll is a number that is fixed for a seed, a lap, a name and a place.
+func (l *lap) roll(name string, place int) uint32 {
+	return hash.Draw(hash.MethodKey(strconv.Itoa(place)), hash.ModeKey(l.schedule.seed, l.number, name))
+}
+
+// inRollOrder sorts places by a name's roll for each.
+func (l *lap) inRollOrder(name string, places []int) []int {
+	return slices.SortedStableFunc(slices.Values(places), func(a, b int) int { return cmp.Compare(l.roll(name, a), l.roll(name, b)) })
+}
+
+func (l *lap) setWay(round int, way catalog.Tiering) {
+	l.rounds[round].Tiering = way
+	l.rounds[round].Modes = append(l.rounds[round].Modes, l.schedule.modesOf(way)...)
+}
+
+func (l *lap) placePlainRounds() {
+	ranked := slices.DeleteFunc(slices.Clone(l.schedule.ways), func(way catalog.Tiering) bool { return way.Rank == 0 })
+	slices.SortStableFunc(ranked, func(a, b catalog.Tiering) int { return cmp.Compare(a.Rank, b.Rank) })
+	for i, way := range ranked {
+		l.setWay(i, way)
+		l.rounds[i].Plain = true
+	}
+	l.plain = len(ranked)
+}
+
+// placePerMethodModes gives a slow mode the last of the cycles that fit, and
+// any other mode half of them. Slow modes go first, as they have no choice.
+func (l *lap) placePerMethodModes() {
+	for _, slow := range []bool{true, false} {
+		for _, mode := range l.schedule.modes {
+			if mode.Scope == catalog.PerMethod && mode.Weight > 0 && mode.Slow == slow {
+				l.placeCycles(mode)
+			}
+		}
+	}
+}
+
+func (l *lap) placeCycles(mode catalog.Mode) {
+	length, first := int(selection.CycleLength(mode.Selection().Points)), max(l.plain, len(l.rounds)/3)
+	var starts []int
+	for start := first; start+length <= len(l.rounds); start++ {
+		aligned := (l.number*l.schedule.length+uint64(start))%uint64(length) == 0
+		clashes := func(round Round) bool { return !admits(round.Modes, mode) }
+		if aligned && !slices.ContainsFunc(l.rounds[start:start+length], clashes) {
+			starts = append(starts, start)
+		}
+	}
+	switch {
+	case len(starts) == 0:
+		// A cycle that is longer than a lap has to run through it.
+		starts, length = []int{l.plain}, len(l.rounds)-l.plain
+	case mode.Slow:
+		starts = starts[len(starts)-1:]
+	default:
+		starts = l.inRollOrder(mode.HashedName(), starts)[:(len(starts)+1)/2]
+	}
+	for _, start := range starts {
+		for round := start; round < start+length; round++ {
+			l.add(round, mode)
+		}
+	}
+}
+
+func (l *lap) add(round int, mode catalog.Mode) bool {
+	admitted := admits(l.rounds[round].Modes, mode)
+	if admitted {
+		l.rounds[round].Modes = append(l.rounds[round].Modes, mode)
+	}
+	return admitted
+}
+
+// placeWays gives each round to the way that is owed the most turns, among
+// those that suit its per-method modes. The last rounds go first, because they
+// suit the fewest ways.
+func (l *lap) placeWays() {
+	ways := slices.DeleteFunc(slices.Clone(l.schedule.ways), func(way catalog.Tiering) bool { return way.Turns == 0 })
+	total := 0
+	for _, way := range ways {
+		total += way.Turns
+	}
+	owed := make([]int, len(ways))
+	for round := len(l.rounds) - 1; round >= l.plain; round-- {
+		best, fewest := 0, math.MaxInt
+		for i, way := range ways {
+			owed[i] += way.Turns
+			if unsuited := l.unsuited(round, way); unsuited < fewest || unsuited == fewest && owed[i] > owed[best] {
+				best, fewest = i, unsuited
+			}
+		}
+		// A debt of more than a turn would be paid as a long run of one way.
+		for i := range owed {
+			owed[i] = min(owed[i], total)
+		}
+		owed[best] = max(owed[best]-total, -total)
+		l.rounds[round].Modes = slices.DeleteFunc(l.rounds[round].Modes, func(mode catalog.Mode) bool { return !l.schedule.actsIn(mode, ways[best]) })
+		l.setWay(round, ways[best])
+	}
+}
+
+// unsuited counts a round's modes that cannot act in a way.
+func (l *lap) unsuited(round int, way catalog.Tiering) (count int) {
+	for _, mode := range l.rounds[round].Modes {
+		if !l.schedule.actsIn(mode, way) {
+			count++
+		}
+	}
+	return count
+}
+
+// placeProcessModes gives every mode its first turn before any has a second,
+// so that alternatives do not crowd each other out.
+func (l *lap) placeProcessModes() {
+	const always = 100
+	var shared []catalog.Mode
+	for _, mode := range l.schedule.dealt() {
+		if mode.Weight < always {
+			shared = append(shared, mode)
+			continue
+		}
+		for round := range l.rounds {
+			if l.schedule.actsIn(mode, l.rounds[round].Tiering) {
+				l.add(round, mode)
+			}
+		}
+	}
+	slices.SortStableFunc(shared, func(a, b catalog.Mode) int {
+		return cmp.Compare(l.roll(a.HashedName(), -1), l.roll(b.HashedName(), -1))
+	})
+	for _, way := range l.schedule.ways {
+		turns := l.turnsOf(way)
+		acting := slices.DeleteFunc(slices.Clone(shared), func(mode catalog.Mode) bool { return !l.schedule.actsIn(mode, way) })
+		for nth := range turns {
+			for _, mode := range acting {
+				l.placeTurn(mode, turns, nth)
+			}
+		}
+	}
+}
+
+func (l *lap) turnsOf(way catalog.Tiering) (rounds []int) {
+	for i, round := range l.rounds {
+		if !round.Plain && round.Tiering.Name == way.Name {
+			rounds = append(rounds, i)
+		}
+	}
+	return rounds
+}
+
+// placeTurn gives a mode its nth turn, if its share has so many. The turns are
+// spread over the lap, so that a sweep which stops early has tried most modes.
+func (l *lap) placeTurn(mode catalog.Mode, turns []int, nth int) {
+	wanted := max(1, int(math.Round(l.share(mode)*float64(len(turns))/100)))
+	if nth >= wanted {
+		return
+	}
+	field := turns
+	if mode.Slow && l.number == 0 {
+		field = turns[len(turns)/2:]
+	}
+	preferred := field[nth*len(field)/wanted : (nth+1)*len(field)/wanted]
+	for _, round := range slices.Concat(l.inRollOrder(mode.HashedName(), preferred), l.inRollOrder(mode.HashedName(), turns)) {
+		if l.add(round, mode) {
+			return
+		}
+	}
+}
+
+func (l *lap) share(mode catalog.Mode) float64 {
+	switch {
+	case mode.Slow && l.number > 0:
+		return max(mode.Weight, laterLapSlowShare)
+	case mode.Slow:
+		return mode.Weight
+	case mode.Seeded():
+		return max(mode.Weight, seededShare)
+	case l.number > 0:
+		return max(mode.Weight, laterLapShare)
+	}
+	return mode.Weight
+}

@@ -1,0 +1,122 @@
+// Package schedule plans which modes are on in each round of a sweep.
+//
+// Independent draws waste rounds: modes hide each other, some never meet the
+// compiler that they act in, and the dearest may come first. So a catalog that
+// lists ways of tiering has its rounds planned, a lap at a time. A lap is as
+// long as a default sweep, and depends only on the seed and on what the catalog
+// says of each mode, never on their order. Within a lap:
+//
+//   - Each round has one way of tiering. The first lap starts with a plain round
+//     for each ranked way, and after that the ways take turns.
+//   - A process-wide mode is on in its weight's share of the turns of each way
+//     that it can act in, and in at least one. Slow modes come late. A mode that
+//     takes a seed is on in most turns, to try many seeds. Later laps have more
+//     modes in a round, so that every two of them come to meet.
+//   - A per-method mode is off for the first third of a lap, since it can hide a
+//     bug as well as expose one. After that it is on for whole cycles, in which
+//     the selection function decides as ever, so every method meets it.
+//   - Modes that exclude each other are never in one round.
+//
+// A mode's rounds move only when a way of tiering changes, or a mode that it excludes.
+package schedule
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+)
+
+// Schedule is the plan of one catalog under one seed. It is safe for concurrent use.
+type Schedule struct {
+	seed   uint64
+	length uint64
+	ways   []catalog.Tiering // by name
+	modes  []catalog.Mode    // by name
+
+	mu   sync.Mutex
+	laps map[uint64][]Round
+}
+
+// Round is what one round has on.
+type Round struct {
+	Tiering catalog.Tiering
+	// Plain rounds have only their way of tiering, and the modes of weight 100.
+	Plain bool
+	// Modes are on for the process or, if per-method, for the methods that draw them.
+	Modes []catalog.Mode
+}
+
+// Has reports whether a mode is on.
+func (r Round) Has(mode string) bool {
+	for i := range r.Modes {
+		if r.Modes[i].Name == mode {
+			return true
+		}
+	}
+	return false
+}
+
+// New returns nil for a catalog that asks for no schedule. The catalog must be
+// whole, so that a runtime which lacks a mode has the others in the same rounds.
+func New(c *catalog.Catalog, seed uint64) *Schedule {
+	if len(c.Tierings) == 0 {
+		return nil
+	}
+	return &Schedule{
+		seed: seed, length: uint64(c.Rounds), laps: map[uint64][]Round{},
+		ways:  slices.SortedFunc(slices.Values(c.Tierings), func(a, b catalog.Tiering) int { return cmp.Compare(a.Name, b.Name) }),
+		modes: slices.SortedFunc(slices.Values(c.Modes), func(a, b catalog.Mode) int { return cmp.Compare(a.Name, b.Name) }),
+	}
+}
+
+// Length is the number of rounds in a lap, and so in a default sweep.
+func (s *Schedule) Length() uint64 { return s.length }
+
+// Round returns the plan of any round.
+func (s *Schedule) Round(round uint64) Round {
+	const mostKept = 4
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	number := round / s.length
+	if s.laps[number] == nil {
+		if len(s.laps) == mostKept {
+			clear(s.laps)
+		}
+		s.laps[number] = s.planLap(number)
+	}
+	return s.laps[number][round%s.length]
+}
+
+// dealt lists the process-wide modes that are neither always off nor part of a
+// way of tiering.
+func (s *Schedule) dealt() []catalog.Mode {
+	return slices.DeleteFunc(slices.Clone(s.modes), func(mode catalog.Mode) bool {
+		inWay := slices.ContainsFunc(s.ways, func(way catalog.Tiering) bool { return slices.Contains(way.Modes, mode.Name) })
+		return mode.Scope != catalog.ProcessWide || mode.Weight == 0 || inWay
+	})
+}
+
+func (s *Schedule) modesOf(way catalog.Tiering) []catalog.Mode {
+	return slices.DeleteFunc(slices.Clone(s.modes), func(mode catalog.Mode) bool { return !slices.Contains(way.Modes, mode.Name) })
+}
+
+// actsIn reports whether a mode can be on in a way of tiering.
+func (s *Schedule) actsIn(mode catalog.Mode, way catalog.Tiering) bool {
+	unoffered := func(need string) bool { return !slices.Contains(way.Offers, need) }
+	return !slices.ContainsFunc(mode.Needs, unoffered) && admits(s.modesOf(way), mode)
+}
+
+// admits reports whether a mode can join others. Masks count only between
+// process-wide modes, since those of a per-method mode act on few methods.
+func admits(others []catalog.Mode, mode catalog.Mode) bool {
+	for i := range others {
+		other := &others[i]
+		bothProcessWide := mode.Scope == catalog.ProcessWide && other.Scope == catalog.ProcessWide
+		if other.Name == mode.Name || mode.Excludes(*other) || bothProcessWide && (mode.Hides(other.Name) || other.Hides(mode.Name)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,185 @@
+package sweep
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const (
+	firstBaselines = 3
+	// mostChecked bounds the rounds of one signature that are rerun in search of
+	// one whose failure follows its stress.
+	mostChecked = 50
+)
+
+// history is what one journal says of one test.
+type history struct {
+	start     start
+	problem   string
+	notes     []string
+	baselines []finished
+	learnt    *trial.Baseline
+	census    *finished
+	rounds    map[uint64]finished
+	methods   methodTable
+
+	checks    map[occurrence]check
+	withRepro map[string][]uint64 // by signature: the rounds that left one, ascending
+	confirmed map[string]bool     // by signature
+}
+
+// occurrence is one failure of one round.
+type occurrence struct {
+	round     uint64
+	signature string
+}
+
+func newHistories(tests int, entries []entry) ([]*history, error) {
+	if tests == 0 {
+		return nil, errors.New("the journal's first line has no tests")
+	}
+	histories := make([]*history, tests)
+	for i := range histories {
+		histories[i] = &history{
+			rounds: map[uint64]finished{}, methods: newMethodTable(),
+			checks: map[occurrence]check{}, withRepro: map[string][]uint64{}, confirmed: map[string]bool{},
+		}
+	}
+	for _, e := range entries {
+		if e.Test < 0 || e.Test >= tests {
+			return nil, fmt.Errorf("an entry is for test %d, which the campaign does not have", e.Test)
+		}
+		if err := histories[e.Test].add(e); err != nil {
+			return nil, err
+		}
+	}
+	return histories, nil
+}
+
+func (h *history) add(e entry) error {
+	h.learnt = cmp.Or(e.Learnt, h.learnt)
+	if e.Note != "" {
+		h.notes = append(h.notes, e.Note)
+	}
+	for _, c := range e.Checks {
+		h.checks[occurrence{c.Round, c.Signature}] = c
+		h.confirmed[c.Signature] = h.confirmed[c.Signature] || c.Verdict == follows
+	}
+	switch {
+	case e.Start != nil:
+		h.start, h.problem = *e.Start, ""
+	case e.Problem != "":
+		h.problem = e.Problem
+	case e.Baseline != nil:
+		return h.addBaseline(upgraded(*e.Baseline))
+	case e.Census != nil:
+		h.census = e.Census
+		return h.methods.add(*e.Census, false)
+	case e.Round != nil:
+		return h.addRound(upgraded(*e.Round))
+	}
+	return nil
+}
+
+// upgraded gives a run of release 1 its list of failures.
+func upgraded(run finished) finished {
+	if run.Signature != "" {
+		run.Failures = []failed{{Signature: run.Signature, Outcome: run.Outcome, Repro: run.Repro, Detail: run.Detail, unchecked: true}}
+	}
+	return run
+}
+
+func (h *history) addBaseline(run finished) error {
+	switch {
+	case run.Stdout == nil && h.learnt == nil:
+		return errors.New("a baseline entry has no output")
+	case run.Stdout == nil:
+	case h.learnt == nil:
+		h.learnt = &trial.Baseline{Stdout: *run.Stdout}
+	case run.Outcome == trial.Pass && run.Stdout.Digest != h.learnt.Stdout.Digest:
+		h.learnt = &trial.Baseline{Stdout: h.learnt.Stdout, Varies: true}
+	}
+	h.baselines = append(h.baselines, run)
+	return h.methods.add(run, true)
+}
+
+func (h *history) addRound(run finished) error {
+	err := h.methods.add(run, false)
+	run.Methods, run.Reached, run.Optimized, run.Profiled = nil, nil, nil, nil
+	h.rounds[run.Round] = run
+	for _, f := range run.Failures {
+		if f.Repro != "" {
+			at, _ := slices.BinarySearch(h.withRepro[f.Signature], run.Round)
+			h.withRepro[f.Signature] = slices.Insert(h.withRepro[f.Signature], at, run.Round)
+		}
+	}
+	return err
+}
+
+// wantsRepro reports whether another round that fails so is worth checking.
+func (h *history) wantsRepro(signature string) bool {
+	rounds := h.withRepro[signature]
+	if len(rounds) > 0 && h.failure(occurrence{rounds[0], signature}).unchecked {
+		return false
+	}
+	return !h.confirmed[signature] && len(rounds) < mostChecked
+}
+
+func (h *history) failure(at occurrence) failed {
+	failures := h.rounds[at.round].Failures
+	return failures[slices.IndexFunc(failures, func(f failed) bool { return f.Signature == at.signature })]
+}
+
+// nextToCheck returns the open checks of the lowest round that has any, so that
+// a failure's repro does not depend on which of several parallel runs ended first.
+func (h *history) nextToCheck() (open []check) {
+	for signature, rounds := range h.withRepro {
+		for _, round := range rounds {
+			at := occurrence{round, signature}
+			c := h.checks[at]
+			if !h.confirmed[signature] && c.Verdict == stillOpen && !h.failure(at).unchecked {
+				open = append(open, check{Round: round, Signature: signature, Control: c.Control})
+			}
+		}
+	}
+	slices.SortFunc(open, func(a, b check) int {
+		return cmp.Or(cmp.Compare(a.Round, b.Round), cmp.Compare(a.Signature, b.Signature))
+	})
+	if later := slices.IndexFunc(open, func(c check) bool { return c.Round != open[0].Round }); later >= 0 {
+		return open[:later]
+	}
+	return open
+}
+
+func (h *history) anyConfirmed() bool {
+	return slices.Contains(slices.Collect(maps.Values(h.confirmed)), true)
+}
+
+// listedMethods are those of the first baseline runs and the census. The list
+// stays fixed, so that a round's decisions do not depend on the rounds before it.
+func (h *history) listedMethods() []string {
+	methods := []string{}
+	for _, run := range h.baselines[:firstBaselines] {
+		methods = append(methods, run.Methods...)
+	}
+	if h.census != nil {
+		for _, number := range h.census.Listed {
+			methods = append(methods, h.methods.rows[number].name)
+		}
+	}
+	slices.Sort(methods)
+	return slices.Compact(methods)
+}
+
+func (h *history) hotMethods() (hot []string) {
+	for _, run := range h.baselines[:firstBaselines] {
+		hot = append(hot, run.Hot...)
+	}
+	slices.Sort(hot)
+	return slices.Compact(hot)
+}

@@ -1,0 +1,209 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// queue hands out the rounds of one turn of a test.
+type queue struct {
+	next, end   uint64
+	done, total int
+	began       time.Time
+	doneBefore  int
+}
+
+// runRounds runs this shard's rounds below end. Rounds run in parallel, and stop
+// for a check of a failure or for the census, which later rounds depend on.
+func (t *testRun) runRounds(ctx context.Context, end uint64) error {
+	shard := t.session.job.Shard
+	q := &queue{next: uint64(shard.Index), end: end, began: time.Now(), done: len(t.history.rounds), doneBefore: len(t.history.rounds)}
+	q.total = (int(end) - shard.Index + shard.Count - 1) / shard.Count
+	for {
+		if err := t.checkFailures(ctx); err != nil {
+			return err
+		}
+		if !t.skipFinished(q) || t.session.job.FailFast && t.history.anyConfirmed() {
+			return nil
+		}
+		if t.needsCensus(q.next) {
+			if err := t.takeCensus(ctx); err != nil {
+				return err
+			}
+		}
+		workers, ctx := errgroup.WithContext(ctx)
+		for range t.jobs() {
+			workers.Go(func() error { return t.work(ctx, q) })
+		}
+		if err := workers.Wait(); err != nil {
+			return err
+		}
+	}
+}
+
+func (t *testRun) jobs() int { return t.session.job.Jobs }
+
+// skipFinished moves to the next round that the journal lacks, and reports whether there is one.
+func (t *testRun) skipFinished(q *queue) bool {
+	for ; q.next < q.end; q.next += uint64(t.session.job.Shard.Count) {
+		if _, done := t.history.rounds[q.next]; !done {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *testRun) take(q *queue) (round uint64, ok bool) {
+	t.session.mu.Lock()
+	defer t.session.mu.Unlock()
+	if len(t.originals) > 0 || !t.skipFinished(q) || t.needsCensus(q.next) {
+		return 0, false
+	}
+	round = q.next
+	q.next += uint64(t.session.job.Shard.Count)
+	return round, true
+}
+
+func (t *testRun) work(ctx context.Context, q *queue) error {
+	for {
+		round, ok := t.take(q)
+		if !ok {
+			return nil
+		}
+		if err := t.runRound(ctx, round); err != nil {
+			return fmt.Errorf("round %d: %w", round, err)
+		}
+		t.count(q)
+	}
+}
+
+func (t *testRun) count(q *queue) {
+	t.session.mu.Lock()
+	defer t.session.mu.Unlock()
+	q.done++
+	remaining := time.Since(q.began) / time.Duration(q.done-q.doneBefore) * time.Duration(max(q.total-q.done, 0))
+	if left := time.Until(t.session.deadline); t.session.job.Budget > 0 && (q.end == MaxRounds || remaining > left) {
+		remaining = max(0, left)
+	}
+	progress := Progress{Done: q.done, Total: q.total, Remaining: remaining}
+	if q.end == MaxRounds {
+		progress.Total = 0
+	}
+	t.progress(progress)
+}
+
+func (t *testRun) needsCensus(round uint64) bool {
+	if t.history.census != nil || t.session.job.Options.Corpus != nil || !t.subject.TakesCensus() {
+		return false
+	}
+	return t.request(round).Stress.DecidesMethods()
+}
+
+// takeCensus lists the methods that run. It waits until a round needs the list,
+// since most failures come before that.
+func (t *testRun) takeCensus(ctx context.Context) error {
+	t.progress(Progress{Doing: "listing the methods"})
+	seen, err := t.subject.Harness.Run(ctx, t.subject.WithCensus(harness.Request{Timeout: t.subject.Request.Timeout, ListMethods: true}))
+	if err != nil {
+		return err
+	}
+	run, listed := t.history.methods.condense(trial.Stress{}, seen)
+	run.Listed = listed
+	e := entry{Census: run}
+	if !seen.CanBeBaseline() {
+		e.Note = fmt.Sprintf("the run that lists the methods did not pass (%s), so some may lack per-method modes", seen.Signature())
+	}
+	if err := t.record(e); err != nil {
+		return err
+	}
+	t.subject.Request.Methods = t.history.listedMethods()
+	return nil
+}
+
+func (t *testRun) request(round uint64) harness.Request {
+	request := t.subject.Request
+	request.Stress.Round, request.Baseline, request.ListMethods = round, t.history.learnt, true
+	return request
+}
+
+// runRound runs and stores one round. One that is to be checked also leaves its
+// logs and a repro, before its entry says that they exist.
+func (t *testRun) runRound(ctx context.Context, round uint64) error {
+	var toCheck []trial.Failure
+	t.session.mu.Lock()
+	request := t.request(round)
+	t.session.mu.Unlock()
+	request.LogDir = func(seen trial.Observation) string {
+		t.session.mu.Lock()
+		defer t.session.mu.Unlock()
+		toCheck = slices.DeleteFunc(seen.Failures(), func(f trial.Failure) bool { return !t.history.wantsRepro(f.Signature) })
+		if len(toCheck) == 0 {
+			return ""
+		}
+		return t.inOutput(t.failureFolder(round))
+	}
+	seen, err := t.runTellingSlowFromHung(ctx, request)
+	var stored map[string]failed
+	if err == nil {
+		stored, err = t.writeRepros(request, seen, toCheck)
+	}
+	if err != nil && len(toCheck) > 0 {
+		return fatalError{fmt.Errorf("%w; the finished runs are kept, so make room and repeat the command to resume", err)}
+	}
+	if err != nil {
+		return err
+	}
+	t.session.mu.Lock()
+	defer t.session.mu.Unlock()
+	run, _ := t.history.methods.condense(request.Stress, seen)
+	for i, f := range run.Failures {
+		run.Failures[i] = cmp.Or(stored[f.Signature], f)
+	}
+	if request.Stress.Drawn && request.Stress.Schedule != nil {
+		run.Tiering = request.Stress.Schedule.Round(round).Tiering.Name
+	}
+	if len(toCheck) > 0 {
+		t.originals[round] = seen
+	}
+	return t.record(entry{Round: run})
+}
+
+// writeRepros writes a repro for each failure, and returns their entries by signature.
+func (t *testRun) writeRepros(request harness.Request, seen trial.Observation, failures []trial.Failure) (map[string]failed, error) {
+	stored := map[string]failed{}
+	for i, f := range failures {
+		name := trial.ReproName
+		if i > 0 {
+			name = fmt.Sprintf("repro-%d.json", i+1)
+		}
+		file := path.Join(t.failureFolder(request.Stress.Round), name)
+		repro := t.subject.Harness.Repro(t.subject.Catalog.Names, request, seen)
+		repro.Signature = f.Signature
+		if err := repro.Write(t.inOutput(file)); err != nil {
+			return nil, err
+		}
+		stored[f.Signature] = failed{Signature: f.Signature, Outcome: f.Outcome, TestCase: f.TestCase, Repro: file, Detail: f.Detail}
+	}
+	return stored, nil
+}
+
+func (t *testRun) failureFolder(round uint64) string {
+	if len(t.session.job.Tests) == 1 {
+		return fmt.Sprintf("%s/round-%d", failuresFolder, round)
+	}
+	return fmt.Sprintf("%s/test-%d-round-%d", failuresFolder, t.test, round)
+}
+
+func (t *testRun) inOutput(file string) string {
+	return filepath.Join(t.session.job.Store.Dir, filepath.FromSlash(file))
+}
