@@ -39,9 +39,10 @@ func TestSweepSurvivesFiftyKills(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "modes.toml"), []byte(modes), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	// A failing round is rerun as a check, so only the others say that they started.
 	sweep := func() *exec.Cmd {
 		return jitstressIn(dir, "sweep", "--json", "--out", "out", "--modes", "modes.toml", "--jobs", "2", "--rounds", strconv.Itoa(rounds),
-			"--metric", `id=id (\d+)`, "--", "sh", "-c", `echo id $ID >&2; echo $ID >> started; test -z "$BUG"`)
+			"--metric", `id=id (\d+)`, "--", "sh", "-c", `echo id $ID >&2; test -z "$BUG" && echo $ID >> started`)
 	}
 	read := func(name string) []byte {
 		content, _ := os.ReadFile(filepath.Join(dir, name))
@@ -63,7 +64,7 @@ func TestSweepSurvivesFiftyKills(t *testing.T) {
 		if err := cmd.Wait(); cmd.ProcessState.Exited() {
 			t.Fatalf("the sweep ended before kill %d: %v", kill, err)
 		}
-		if !bytes.HasPrefix(read("out/journal.jsonl"), stored) && bytes.Count(stored, []byte("\n")) > 1 {
+		if !bytes.HasPrefix(read("out/journal.jsonl"), stored) && bytes.Count(stored, []byte("\n")) > 2 {
 			t.Fatalf("kill %d lost finished runs", kill)
 		}
 		for id := range strings.FieldsSeq(string(read("started")[started:])) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/stats"
 )
 
@@ -21,8 +22,8 @@ type Comparison struct {
 	// Foreign names the folders that belong to another campaign.
 	Foreign  []string `json:"foreign,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
-	// Source is set where the command could have made runs.
-	*Source
+	// Source is set where the command could have made runs. It is no part of the result.
+	Source *campaign.Runs `json:"-"`
 }
 
 // Result is one benchmark's row. Its own Difference is that of the judged metric.

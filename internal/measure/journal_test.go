@@ -53,7 +53,7 @@ func TestResumingRepeatsNoRun(t *testing.T) {
 		t.Error(err, diff)
 	}
 	finished, err := in.Measure(t.Context())
-	if err != nil || finished.Made != 0 || finished.FromJournal == 0 {
+	if err != nil || finished.Source.Made != 0 || finished.Source.FromJournal == 0 {
 		t.Errorf("a finished campaign gave %+v, %v", finished.Source, err)
 	}
 }

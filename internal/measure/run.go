@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -23,9 +22,6 @@ const (
 
 // A Target runs a command once, in a fresh process.
 type Target func(ctx context.Context) (trial.Observation, error)
-
-// Source says where a report's runs came from.
-type Source = campaign.Runs
 
 // A Run is what is kept of one finished run.
 type Run struct {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -54,8 +55,8 @@ type Variance struct {
 	// Remarks put in words what the figures show.
 	Remarks   []string `json:"remarks,omitempty"`
 	Reproduce string   `json:"reproduce,omitempty"`
-	// Source is set where the command could have made runs.
-	*Source
+	// Source is set where the command could have made runs. It is no part of the result.
+	Source *campaign.Runs `json:"-"`
 }
 
 // Stated is a summary as a file gives it.

@@ -68,12 +68,13 @@ func (t *testRun) checkRound(ctx context.Context, checks []check) error {
 	}
 	var surprises []trial.Observation
 	for slices.ContainsFunc(checks, func(c check) bool { return t.verdictOf(c) == stillOpen }) {
-		stressed, unstressed, err := t.runPair(ctx, stress)
+		stressed, control, err := t.runPair(ctx, stress)
 		if err != nil {
 			return err
 		}
+		unstressed := t.history.learnt.Judge(control)
 		if unstressed.Outcome != trial.Pass {
-			surprises = append(surprises, unstressed)
+			surprises = append(surprises, control)
 		}
 		for i := range checks {
 			if t.verdictOf(checks[i]) == stillOpen {
@@ -98,19 +99,20 @@ func (c *check) count(stressed, unstressed trial.Observation) {
 }
 
 // runPair runs two at once where rounds do, so that a clash between copies of
-// the target shows too. They take turns to start first.
+// the target shows too. They take turns to start first. The unstressed run is
+// not judged, so that a baseline can learn from it.
 func (t *testRun) runPair(ctx context.Context, stress trial.Stress) (stressed, unstressed trial.Observation, err error) {
 	pair, ctx := errgroup.WithContext(ctx)
 	pair.SetLimit(t.jobs())
-	run := func(stress trial.Stress, into *trial.Observation) func() error {
+	run := func(stress trial.Stress, baseline *trial.Baseline, into *trial.Observation) func() error {
 		return func() (err error) {
 			request := t.subject.Request
-			request.Stress, request.Baseline = stress, t.history.learnt
+			request.Stress, request.Baseline = stress, baseline
 			*into, err = t.subject.Harness.Run(ctx, request)
 			return err
 		}
 	}
-	runs := []func() error{run(stress, &stressed), run(trial.Stress{}, &unstressed)}
+	runs := []func() error{run(stress, t.history.learnt, &stressed), run(trial.Stress{}, nil, &unstressed)}
 	if bits.OnesCount(uint(t.session.runs.Made/2))%2 == 1 {
 		slices.Reverse(runs)
 	}

@@ -31,8 +31,8 @@ type Summary struct {
 	Duplicate    []campaign.LeftOut `json:"duplicate"`
 	Foreign      []campaign.LeftOut `json:"foreign"`
 	Tests        []TestSummary      `json:"tests"`
-	// Runs is set where the command could have made any.
-	*campaign.Runs
+	// Runs is set where the command could have made any. It is no part of the result.
+	Runs *campaign.Runs `json:"-"`
 }
 
 // Missing is a shard that is absent or unfinished.
