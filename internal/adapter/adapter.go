@@ -7,6 +7,7 @@ package adapter
 
 import (
 	"context"
+	"regexp"
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/selection"
@@ -51,6 +52,9 @@ type Info struct {
 	// Census, if set, is a mild process-wide mode under which a run lists every
 	// method of the program's own that it calls, and not only the hot ones.
 	Census *catalog.Mode
+	// Chatter matches the lines that the runtime prints of its own accord, which
+	// are left out when outputs are compared.
+	Chatter []*regexp.Regexp
 	// Unlisted says why runs cannot list their methods, if they cannot.
 	Unlisted string
 	// Unoptimized is the likeliest cause, with its remedy, if none of the

@@ -96,6 +96,8 @@ type targetFlags struct {
 	noStress        bool
 
 	ignoreOutput, failOutput, failIf []string
+	compareFiles                     []string
+	compareStderr                    bool
 
 	expectExit int
 	timeout    duration
@@ -141,6 +143,8 @@ func (f *targetFlags) registerJudging(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.failIf, "fail-if", nil, "fail a run in which a `condition` holds, such as 'gc_count > 1000'")
 	flags.StringArrayVar(&f.failOutput, "fail-output", nil, "fail a run that prints a line matching `REGEX`")
 	flags.StringArrayVar(&f.ignoreOutput, "ignore-output", nil, "leave lines matching `REGEX` out when comparing output")
+	flags.BoolVar(&f.compareStderr, "compare-stderr", false, "compare standard error with the baseline's too")
+	flags.StringArrayVar(&f.compareFiles, "compare-file", nil, "compare the files that the target writes to `GLOB` too")
 }
 
 // template is what the flags say of any command.
@@ -148,6 +152,7 @@ func (f *targetFlags) template() (trial.Command, error) {
 	command := trial.Command{
 		Runtime: f.runtime, Only: f.only, Env: f.env, ExpectExit: f.expectExit, Metrics: f.metrics,
 		IgnoreOutput: f.ignoreOutput, FailOutput: f.failOutput, FailIf: f.failIf,
+		CompareStderr: f.compareStderr, CompareFiles: f.compareFiles,
 	}
 	for _, setting := range f.env {
 		if strings.Index(setting, "=") < 1 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -22,9 +23,12 @@ type Harness struct {
 	path       string
 	env        []string
 	patterns   patterns
+	chatter    []*regexp.Regexp
 	conditions []trial.Condition
 	supervisor *proc.Supervisor
 	null       *os.File
+
+	turn sync.Mutex // held for a whole run, where runs are exclusive
 
 	mu   sync.Mutex
 	idle []*scratch
@@ -47,6 +51,7 @@ func Open(ctx context.Context, command trial.Command, probe adapter.Probe) (*Har
 	if h.Runtime, err = probe(ctx, command); err != nil {
 		return nil, err
 	}
+	h.chatter = h.Runtime.Info().Chatter
 	if h.null, err = os.Open(os.DevNull); err != nil {
 		return nil, err
 	}
@@ -65,6 +70,10 @@ func (h *Harness) Close() {
 	_ = h.null.Close()
 	_ = h.supervisor.Close()
 }
+
+// Exclusive reports whether runs share files, and so cannot overlap. Run makes
+// them take turns, so more than one job gains nothing.
+func (h *Harness) Exclusive() bool { return len(h.Command.CompareFiles) > 0 }
 
 // Ownership tells the command's own methods from the rest.
 func (h *Harness) Ownership() adapter.Ownership {

@@ -1,14 +1,10 @@
 package harness
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -58,26 +54,6 @@ func compileAll(flag string, expressions []string) ([]*regexp.Regexp, error) {
 	return compiled, nil
 }
 
-// filter copies to kept the lines that count when outputs are compared.
-func (p patterns) filter(kept io.Writer, lines *bufio.Reader, seen *trial.Observation) error {
-	if len(p.metrics)+len(p.ignore)+len(p.fail) == 0 {
-		_, err := lines.WriteTo(kept)
-		return err
-	}
-	for {
-		line, err := lines.ReadSlice('\n')
-		if len(line) > 0 && !p.see(line, seen) {
-			_, _ = kept.Write(line) // into a hash
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return err
-		}
-	}
-}
-
 // see takes metrics and failures from a line, and reports whether to leave it
 // out when outputs are compared.
 func (p patterns) see(line []byte, seen *trial.Observation) (ignored bool) {
@@ -96,7 +72,7 @@ func (p patterns) see(line []byte, seen *trial.Observation) (ignored bool) {
 			seen.Reason = "output matches " + failure.String()
 		}
 	}
-	return slices.ContainsFunc(p.ignore, func(ignore *regexp.Regexp) bool { return ignore.Match(line) })
+	return matchesAny(p.ignore, line)
 }
 
 func (p patterns) unmatched(metrics trial.Metrics) (notes []string) {

@@ -13,6 +13,7 @@ import (
 	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/proc"
 	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/stable"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -35,6 +36,10 @@ type Request struct {
 // Run runs the command once. However the target ends, that is an observation.
 // An error means that it could not be run as asked, or that ctx ended.
 func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, error) {
+	if h.Exclusive() {
+		h.turn.Lock()
+		defer h.turn.Unlock()
+	}
 	scratch, err := h.takeScratch()
 	if err != nil {
 		return trial.Observation{}, err
@@ -71,7 +76,12 @@ func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, 
 func (h *Harness) launch(ctx context.Context, scratch *scratch, launch adapter.Launch, request Request) (trial.Observation, error) {
 	seen := trial.Observation{Metrics: trial.Metrics{}, Applied: launch.Applied, Notes: launch.Notes}
 	stdout, stderr := &stream{file: scratch.stdout, echo: request.Stdout}, &stream{file: scratch.stderr, echo: request.Stderr}
-	flooded := false
+	before, err := watchFiles(h.Command.Dir, h.Command.CompareFiles)
+	if err != nil {
+		return seen, err
+	}
+	defer before.restore()
+	flooded, start := false, time.Now()
 	result, err := proc.Run(ctx, proc.Spec{
 		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env), Dir: h.Command.Dir,
 		Stdin: cmp.Or(request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
@@ -90,10 +100,14 @@ func (h *Harness) launch(ctx context.Context, scratch *scratch, launch adapter.L
 	if result.MaxRSS > 0 {
 		seen.Metrics[trial.MaxRSSBytes] = float64(result.MaxRSS)
 	}
-	if seen.Stdout, err = stdout.read(h.patterns, &seen); err != nil {
+	reader := outputReader{
+		patterns: h.patterns, chatter: h.chatter, scratch: []byte(scratch.dir), seen: &seen,
+		clock: stable.Clock{Start: start, Longest: max(result.Elapsed, result.CPU)},
+	}
+	if err := reader.readStreams(stdout, stderr, h.Command.CompareStderr); err != nil {
 		return seen, err
 	}
-	if seen.Stderr, err = stderr.read(h.patterns, &seen); err != nil {
+	if err := reader.readFiles(before, request.Baseline == nil && !request.Stress.Active() && result.ExitCode == h.Command.ExpectExit); err != nil {
 		return seen, err
 	}
 	seen.Notes = append(seen.Notes, h.patterns.unmatched(seen.Metrics)...)
@@ -107,32 +121,41 @@ func (h *Harness) launch(ctx context.Context, scratch *scratch, launch adapter.L
 	return seen, nil
 }
 
-// judge gives an outcome to a run that ended by itself.
+// judge gives the run its outcome.
 func (h *Harness) judge(seen *trial.Observation, baseline *trial.Baseline) error {
+	var unmeasured error
 	switch {
 	case seen.Outcome != "":
 	case seen.Fatal != nil || seen.Signal != "":
 		seen.Outcome = trial.Crash
-	case seen.ExitCode != h.Command.ExpectExit || seen.Reason != "":
+	case seen.ExitCode != h.Command.ExpectExit || seen.Reason != "" || len(seen.FailedTests()) > 0:
 		seen.Outcome = trial.Fail
 	default:
 		seen.Outcome = trial.Pass
-		*seen = baseline.Judge(*seen)
-		if seen.Outcome != trial.Pass {
-			return nil
-		}
-		for _, condition := range h.conditions {
-			holds, err := condition.Holds(seen.Metrics)
-			if err != nil {
-				return err
-			}
-			if holds {
-				seen.Outcome, seen.Reason = trial.Fail, condition.String()
-				break
-			}
-		}
+	}
+	// Conditions come first, as a baseline that learns more may yet excuse the rest.
+	if seen.CanBeBaseline() {
+		seen.Reason, unmeasured = h.conditionMet(seen.Metrics)
+	}
+	*seen = baseline.Judge(*seen)
+	if seen.Outcome == trial.Pass {
+		return unmeasured
 	}
 	return nil
+}
+
+// conditionMet returns the first of the user's conditions that holds, or "".
+func (h *Harness) conditionMet(metrics trial.Metrics) (string, error) {
+	for _, condition := range h.conditions {
+		holds, err := condition.Holds(metrics)
+		if err != nil {
+			return "", err
+		}
+		if holds {
+			return condition.String(), nil
+		}
+	}
+	return "", nil
 }
 
 // checkForced keeps a mistyped pattern from passing as a stress run.

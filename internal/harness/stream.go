@@ -1,14 +1,9 @@
 package harness
 
 import (
-	"bufio"
-	"crypto/sha256"
-	"encoding/hex"
 	"io"
 	"os"
 	"strings"
-
-	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // maxOutput is how much a target may print before it is stopped.
@@ -39,21 +34,6 @@ func (s *stream) catchUp() int64 {
 	}
 	s.echoed = info.Size()
 	return info.Size()
-}
-
-// read sums up the finished stream, and lets the user's patterns see each line.
-func (s *stream) read(p patterns, seen *trial.Observation) (trial.Output, error) {
-	size := s.catchUp()
-	digest := sha256.New()
-	pieces := bufio.NewReaderSize(io.NewSectionReader(s.file, 0, min(size, maxOutput)), int(min(size+1, lineSize)))
-	if err := p.filter(digest, pieces, seen); err != nil {
-		return trial.Output{}, err
-	}
-	return trial.Output{
-		Digest: hex.EncodeToString(digest.Sum(nil)),
-		Head:   s.excerpt(0, min(size, excerptSize)),
-		Tail:   s.excerpt(max(excerptSize, size-excerptSize), size),
-	}, nil
 }
 
 func (s *stream) excerpt(from, to int64) string {

@@ -2,82 +2,190 @@ package trial
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/jitstress/jitstress/internal/stable"
 )
 
-// Baseline is the standard output of a good run. Standard error is not
-// compared, since runtimes write their own warnings there.
+// CompareMore is the advice for a baseline that compares nothing.
+const CompareMore = "if the target's answer is on standard error or in a file, add --compare-stderr or --compare-file GLOB"
+
+// mostShown is how many ignored things of one kind are listed.
+const mostShown = 8
+
+// Baseline is what unstressed runs have in common: the stable parts of their
+// output, and the tests that pass. It never changes, and nil accepts any run.
 type Baseline struct {
-	Stdout Output `json:"stdout"`
-	// Varies is set when good runs printed different things.
-	Varies bool `json:"varies,omitempty"`
+	// Stdout is the first run's. Without Patterns it is all that is compared,
+	// and Varies is set when good runs printed different things.
+	Stdout   Output         `json:"stdout"`
+	Varies   bool           `json:"varies,omitempty"`
+	Patterns []namedPattern `json:"patterns,omitempty"`
+
+	Tests *knownTests `json:"tests,omitempty"`
+	// A runner's output tells which tests ran and which failed. So it is compared
+	// only with that of runs which have the same Selected and Failed tests.
+	Selected []string `json:"selected,omitempty"`
+	Failed   []string `json:"failed,omitempty"`
+}
+
+type namedPattern struct {
+	Name string `json:"name"`
+	stable.Pattern
 }
 
 // NewBaseline starts from one good run.
-func NewBaseline(good Observation) *Baseline { return &Baseline{Stdout: good.Stdout} }
-
-// Learn takes in another unstressed run, and returns a baseline by which that
-// run is good too. If it was already, that is b itself, which never changes.
-func (b *Baseline) Learn(good Observation) *Baseline {
-	if !good.CanBeBaseline() || !b.Differs(good) {
-		return b
+func NewBaseline(good Observation) *Baseline {
+	return &Baseline{
+		Stdout: good.Stdout, Patterns: patternsOf(good),
+		Tests: newKnownTests(good), Selected: good.Selected, Failed: sorted(good.FailedTests()),
 	}
-	return &Baseline{Stdout: b.Stdout, Varies: true}
 }
 
-// Compared says what runs are judged on, such as "standard output", or is empty
-// if nothing is compared.
+func patternsOf(good Observation) (patterns []namedPattern) {
+	for _, text := range good.Texts {
+		patterns = append(patterns, namedPattern{text.Name, *stable.New(text.Content)})
+	}
+	return patterns
+}
+
+// Learn takes in another unstressed run, and returns a baseline by which that
+// run is good too. If it was already, that is b itself.
+func (b *Baseline) Learn(good Observation) *Baseline {
+	if b == nil || !good.CanBeBaseline() {
+		return b
+	}
+	learnt := *b
+	learnt.Tests = b.Tests.learn(good)
+	switch {
+	case learnt.Tests != b.Tests && slices.Equal(b.Selected, good.Selected) && len(good.FailedTests()) < len(b.Failed):
+		// The first run had a flaky test's failure in its output, which later runs will seldom have.
+		learnt.Stdout, learnt.Patterns, learnt.Failed = good.Stdout, patternsOf(good), sorted(good.FailedTests())
+	case b.Differs(good) && b.Patterns == nil:
+		learnt.Varies = true
+	case b.Differs(good):
+		learnt.Patterns = slices.Clone(b.Patterns)
+		for i, pattern := range b.Patterns {
+			if text := good.text(pattern.Name); text != nil {
+				learnt.Patterns[i].Pattern = *pattern.Learn(text)
+			}
+		}
+	case learnt.Tests == b.Tests:
+		return b
+	}
+	return &learnt
+}
+
+func (o Observation) text(name string) *stable.Text {
+	for _, text := range o.Texts {
+		if text.Name == name {
+			return text.Content
+		}
+	}
+	return nil
+}
+
+// Compared says what runs are judged on, such as "standard output and out.txt",
+// or is empty if nothing is compared. CompareMore is the advice for that.
 func (b *Baseline) Compared() string {
-	if b == nil || b.Varies {
+	if b == nil {
 		return ""
 	}
-	return "standard output"
+	var parts []string
+	if n := b.Tests.judged(); n == 1 {
+		parts = append(parts, "the result of 1 test")
+	} else if n > 1 {
+		parts = append(parts, fmt.Sprintf("the results of %d tests", n))
+	}
+	if b.Patterns == nil && !b.Varies && b.Stdout.Head != "" {
+		parts = append(parts, StandardOutput)
+	}
+	for _, pattern := range b.Patterns {
+		if pattern.Compares() {
+			parts = append(parts, pattern.Name)
+		}
+	}
+	if last := len(parts) - 1; last > 0 {
+		return strings.Join(parts[:last], ", ") + " and " + parts[last]
+	}
+	return strings.Join(parts, "")
 }
 
 // Ignored shows what is left out of the comparison because it varies by itself.
 func (b *Baseline) Ignored() []string {
-	if b == nil || !b.Varies {
+	if b == nil {
 		return nil
 	}
-	return []string{"all of standard output"}
+	parts := b.Tests.ignored()
+	if b.Varies {
+		parts = append(parts, "all of standard output")
+	}
+	for _, pattern := range b.Patterns {
+		for _, part := range capped(pattern.Ignored(), "%s") {
+			parts = append(parts, pattern.Name+": "+part)
+		}
+	}
+	return parts
+}
+
+// capped formats the first few items, and counts the rest.
+func capped(items []string, format string) (shown []string) {
+	for _, item := range items[:min(len(items), mostShown)] {
+		shown = append(shown, fmt.Sprintf(format, item))
+	}
+	if len(items) > mostShown {
+		shown = append(shown, fmt.Sprintf("%d more such", len(items)-mostShown))
+	}
+	return shown
 }
 
 // Judge returns a finished run as this baseline sees it. The run may have been
 // judged before, by a baseline that had learnt less.
 func (b *Baseline) Judge(seen Observation) Observation {
+	difference := b.difference(seen)
 	if seen.Outcome == Mismatch {
 		seen.Outcome, seen.Difference = Pass, ""
 	}
-	if seen.Outcome == Pass && b.Differs(seen) {
-		seen.Outcome, seen.Difference = Mismatch, b.difference(seen.Stdout)
+	if b != nil {
+		seen = b.Tests.judge(seen)
+	}
+	switch {
+	case seen.Outcome != Pass:
+	case difference != "":
+		seen.Outcome, seen.Difference = Mismatch, difference
+	case seen.Reason != "":
+		seen.Outcome = Fail
 	}
 	return seen
 }
 
-// Differs reports whether a run's output is wrong. Nothing is wrong by a nil
-// baseline, or by one that varies.
-func (b *Baseline) Differs(seen Observation) bool {
-	return b != nil && !b.Varies && seen.Stdout.Digest != b.Stdout.Digest
-}
+// Differs reports whether a run's output is wrong.
+func (b *Baseline) Differs(seen Observation) bool { return b.difference(seen) != "" }
 
-// difference shows where an output first departs from the baseline's, as far
-// as their excerpts tell.
-func (b *Baseline) difference(stdout Output) string {
-	want, got := strings.Split(b.Stdout.Head, "\n"), strings.Split(stdout.Head, "\n")
-	for i := range max(len(want), len(got)) {
-		if lineAt(want, i) != lineAt(got, i) {
-			return fmt.Sprintf("line %d is %.200q, and in the baseline %.200q", i+1, lineAt(got, i), lineAt(want, i))
+func (b *Baseline) difference(seen Observation) string {
+	switch {
+	case b == nil:
+		return ""
+	case b.Tests != nil && !(slices.Equal(b.Selected, seen.Selected) && slices.Equal(b.Failed, sorted(seen.FailedTests()))):
+		return ""
+	case b.Patterns == nil:
+		return b.digestDifference(seen.Stdout)
+	case seen.Texts == nil:
+		return seen.Difference
+	}
+	for _, pattern := range b.Patterns {
+		text := seen.text(pattern.Name)
+		if text == nil || pattern.Name == StandardOutput && seen.Stdout.Digest == b.Stdout.Digest {
+			continue
 		}
-	}
-	if got, want := stdout.Last(1), b.Stdout.Last(1); got != want {
-		return fmt.Sprintf("the last line is %.200q, and in the baseline %.200q", got, want)
-	}
-	return "the outputs start and end alike"
-}
-
-func lineAt(lines []string, i int) string {
-	if i < len(lines) {
-		return lines[i]
+		found := pattern.Difference(text)
+		if found != "" && pattern.Name != StandardOutput {
+			return "in " + pattern.Name + ", " + found
+		}
+		if found != "" {
+			return found
+		}
 	}
 	return ""
 }

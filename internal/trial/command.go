@@ -23,6 +23,10 @@ type Command struct {
 	Metrics []string `json:"metrics,omitempty"`
 	// IgnoreOutput matches the lines that are left out when outputs are compared.
 	IgnoreOutput []string `json:"ignore_output,omitempty"`
+	// CompareStderr adds standard error to what is compared with the baseline.
+	CompareStderr bool `json:"compare_stderr,omitempty"`
+	// CompareFiles holds globs for files that the target writes, to compare too.
+	CompareFiles []string `json:"compare_files,omitempty"`
 	// FailOutput matches a line that makes the run a failure.
 	FailOutput []string `json:"fail_output,omitempty"`
 	// FailIf holds conditions on metrics, such as "gc_count > 1000".
@@ -30,6 +34,12 @@ type Command struct {
 
 	// Only holds patterns for the program's own methods, in place of the adapter's guess.
 	Only []string `json:"only,omitempty"`
+
+	// TestReports holds globs for the JUnit XML or TRX files that the target writes.
+	TestReports []string `json:"test_reports,omitempty"`
+	// Tests narrows a run to these test cases, named as in Observation.Tests.
+	// See Harness.CanNarrow.
+	Tests []string `json:"tests,omitempty"`
 }
 
 // EnterFolder starts a shell line that has to run in the command's folder.
@@ -53,6 +63,12 @@ func (c Command) CureLine(timeout time.Duration) string {
 	add("--ignore-output", c.IgnoreOutput...)
 	add("--fail-output", c.FailOutput...)
 	add("--fail-if", c.FailIf...)
+	add("--compare-file", c.CompareFiles...)
+	add("--test-report", c.TestReports...)
+	add("--test-case", c.Tests...)
+	if c.CompareStderr {
+		words = append(words, "--compare-stderr")
+	}
 	if c.ExpectExit != 0 {
 		add("--expect-exit", strconv.Itoa(c.ExpectExit))
 	}

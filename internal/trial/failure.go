@@ -13,13 +13,18 @@ type Failure struct {
 	Detail string
 }
 
-// Failures lists what went wrong: nothing for a pass, and otherwise one failure.
+// Failures lists what went wrong: nothing for a pass, and otherwise each test that
+// failed, after whatever ended the process if the tests do not explain that.
 func (o Observation) Failures() []Failure {
 	const excerptLines = 8
 	if o.Outcome == Pass {
 		return nil
 	}
-	failure := Failure{Signature: o.Signature(), Outcome: o.Outcome}
+	tests := o.testFailures()
+	if len(tests) > 0 && o.onlyTestsFailed() {
+		return tests
+	}
+	failure := Failure{Signature: o.processSignature(), Outcome: o.Outcome}
 	switch {
 	case o.Outcome == Mismatch:
 		failure.Detail = o.Difference
@@ -28,7 +33,7 @@ func (o Observation) Failures() []Failure {
 	default:
 		failure.Detail = o.Excerpt(excerptLines)
 	}
-	return []Failure{failure}
+	return append([]Failure{failure}, tests...)
 }
 
 // FailedAs reports whether one of the run's failures has this signature.
@@ -36,5 +41,9 @@ func (o Observation) FailedAs(signature string) bool {
 	return slices.ContainsFunc(o.Failures(), func(f Failure) bool { return f.Signature == signature })
 }
 
-// CanBeBaseline reports whether an unstressed run is fit to judge others by.
-func (o Observation) CanBeBaseline() bool { return o.Outcome == Pass }
+// CanBeBaseline reports whether an unstressed run is fit to judge others by: it
+// passed but perhaps for its output, or some tests passed and only tests failed.
+func (o Observation) CanBeBaseline() bool {
+	somePassed := slices.ContainsFunc(o.Tests, func(test TestResult) bool { return test.Outcome == Pass })
+	return o.Outcome == Pass || o.Outcome == Mismatch && o.Reason == "" || somePassed && o.onlyTestsFailed()
+}

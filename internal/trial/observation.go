@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/stable"
 )
 
 // Outcome is how a run ended.
@@ -60,6 +61,28 @@ type Observation struct {
 	Notes  []string `json:"notes,omitempty"`
 	Stdout Output   `json:"stdout"`
 	Stderr Output   `json:"stderr"`
+	// Texts are what a baseline compares. They are not stored, so an observation
+	// that was read back keeps the verdict on its output.
+	Texts []Text `json:"-"`
+
+	// Tests has the test cases that reported a result, where those are known.
+	Tests []TestResult `json:"tests,omitempty"`
+	// Selected is the Command.Tests of the run.
+	Selected []string `json:"selected,omitempty"`
+	// Vanished are the baseline's tests that reported nothing, though none failed.
+	Vanished []string `json:"vanished,omitempty"`
+}
+
+// The names of the two streams among an observation's texts.
+const (
+	StandardOutput = "standard output"
+	StandardError  = "standard error"
+)
+
+// Text is a stream, or the files that match one glob.
+type Text struct {
+	Name    string
+	Content *stable.Text
 }
 
 // Compilation is one method at one tier.

@@ -21,8 +21,15 @@ var (
 const maxComplaint = 160
 
 // Signature is equal for runs that failed in the same way, and empty for a
-// pass. It starts with the outcome.
+// pass. It starts with the outcome. Of several failures, it is the first's.
 func (o Observation) Signature() string {
+	if failures := o.testFailures(); len(failures) > 0 && o.onlyTestsFailed() {
+		return failures[0].Signature
+	}
+	return o.processSignature()
+}
+
+func (o Observation) processSignature() string {
 	detail := ""
 	switch {
 	case o.Outcome == Pass:

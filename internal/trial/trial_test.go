@@ -106,7 +106,7 @@ func TestReproRoundTrip(t *testing.T) {
 	}
 	text, _ := os.ReadFile(path)
 	for edit, want := range map[[2]string]string{
-		{`repro": 1`, `repro": 2`}:           "needs a newer jitstress",
+		{`repro": 2`, `repro": 3`}:           "needs a newer jitstress",
 		{`"mode": "Used"`, `"mode": "Gone"`}: `"Gone", which is not listed`,
 		{`"pairs"`, `"pears"`}:               "pears",
 		{`jitstress_repro`, `other`}:         "not a jitstress repro",

@@ -118,6 +118,7 @@ func (j *jvm) Info() adapter.Info {
 	info := adapter.Info{
 		Version: j.version, NeedsMethods: true, Confinable: !j.user.sets("CompilerDirectivesFile"),
 		Libraries: []string{"java.*", "jdk.*", "sun.*"},
+		Chatter:   chatter,
 		Settings:  adapter.Inherited("JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=", "CLASSPATH="),
 		Steadying: map[string]string{
 			trial.CompiledMethods: steadyCounts, trial.CodeBytes: steadyCounts, trial.GCCount: steadyCounts,

@@ -105,6 +105,7 @@ func (n *node) Info() adapter.Info {
 	const steady = "--predictable --predictable-gc-schedule"
 	info := adapter.Info{
 		Version:   n.version,
+		Chatter:   chatter,
 		Unlisted:  "Node does not name them, and its modes are all process-wide",
 		Settings:  adapter.Inherited("NODE_OPTIONS=", "NODE_PATH=", "NODE_ENV="),
 		Steadying: map[string]string{trial.CompiledMethods: steady, trial.GCCount: steady},

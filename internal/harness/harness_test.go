@@ -1,0 +1,87 @@
+//go:build unix
+
+package harness_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/jitstress/jitstress/internal/adapter/generic"
+	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// target is a shell script in a folder of its own, where it finds a file named state.
+type target struct {
+	*harness.Harness
+	t *testing.T
+}
+
+func open(t *testing.T, command trial.Command, script string) target {
+	t.Helper()
+	command.Args, command.Dir, command.Runtime = []string{"sh", "-c", script}, t.TempDir(), "generic"
+	h, err := harness.Open(t.Context(), command, generic.Probe)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(h.Close)
+	return target{h, t}
+}
+
+func (g target) run(state string, request harness.Request) trial.Observation {
+	g.t.Helper()
+	if err := os.WriteFile(filepath.Join(g.Command.Dir, "state"), []byte(state), 0o666); err != nil {
+		g.t.Fatal(err)
+	}
+	seen, err := g.Run(g.t.Context(), request)
+	if err != nil {
+		g.t.Fatal(err)
+	}
+	return seen
+}
+
+func (g target) baseline(state string) harness.Request {
+	baseline := trial.NewBaseline(g.run(state, harness.Request{}))
+	return harness.Request{Baseline: baseline.Learn(g.run(state, harness.Request{}))}
+}
+
+func TestAWrongNumberBesideATimestampIsFoundWhereverItIsWritten(t *testing.T) {
+	const answer = `echo "$(date) pid $$ in $JITSTRESS_TREE sum $(cat state)"`
+	for compared, c := range map[string]struct {
+		command trial.Command
+		script  string
+	}{
+		"standard output": {trial.Command{}, answer},
+		"standard error":  {trial.Command{CompareStderr: true}, answer + " >&2"},
+		"**/*.txt":        {trial.Command{CompareFiles: []string{"**/*.txt"}}, "mkdir -p a/b; " + answer + " >a/b/out.txt"},
+	} {
+		request := open(t, c.command, c.script).baseline("41")
+		if got := request.Baseline.Compared(); got != compared {
+			t.Errorf("compared %q, want %q", got, compared)
+		}
+		later := open(t, c.command, c.script)
+		if seen := later.run("41", request); seen.Outcome != trial.Pass {
+			t.Errorf("%s: %s", compared, seen.Difference)
+		}
+		if seen := later.run("42", request); seen.Outcome != trial.Mismatch || !strings.Contains(seen.Difference, "sum 42") {
+			t.Errorf("%s: %s: %s", compared, seen.Outcome, seen.Difference)
+		}
+	}
+}
+
+func TestAFileThatAnEarlierRunLeftIsNotRead(t *testing.T) {
+	g := open(t, trial.Command{CompareFiles: []string{"out"}}, `test -s state && echo 1 >out; true`)
+	request := g.baseline("write")
+	before, _ := os.Stat(filepath.Join(g.Command.Dir, "out"))
+	if seen := g.run("", request); seen.Outcome != trial.Mismatch || !g.Exclusive() {
+		t.Errorf("the outcome is %s", seen.Outcome)
+	}
+	if after, err := os.Stat(filepath.Join(g.Command.Dir, "out")); err != nil || !after.ModTime().Equal(before.ModTime()) {
+		t.Errorf("the old file is not as it was: %v", err)
+	}
+	if _, err := g.Run(t.Context(), harness.Request{}); err == nil || !strings.Contains(err.Error(), "wrote no such file") {
+		t.Errorf("a baseline with no file gave %v", err)
+	}
+}

@@ -1,0 +1,125 @@
+package stable
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Pattern is what the good runs so far have in common. It never changes.
+type Pattern struct {
+	// Rules has every line of a short text, and the rare lines of a long one.
+	Rules  []Rule  `json:"lines,omitempty"`
+	Sketch *sketch `json:"sketch,omitempty"`
+	// Anything is set once too much has varied to be remembered.
+	Anything bool `json:"anything,omitempty"`
+}
+
+// New starts a pattern from one good run.
+func New(good *Text) *Pattern {
+	if good.short() {
+		return patternOf(good.split(), nil)
+	}
+	sketch, rare := good.sketch()
+	sketch.dropReadings()
+	return patternOf(rare, sketch)
+}
+
+func patternOf(rules []line, sketch *sketch) *Pattern {
+	p := &Pattern{Sketch: sketch}
+	size := 0
+	for i := range rules {
+		p.Rules = append(p.Rules, rules[i].rule())
+		size += len(rules[i].text)
+	}
+	// A byte that is not UTF-8 takes three.
+	if len(rules) > 2*maxExactLines || size > 4*maxExactBytes {
+		return &Pattern{Anything: true}
+	}
+	return p
+}
+
+func (p *Pattern) rules() []line {
+	rules := make([]line, len(p.Rules))
+	for i, rule := range p.Rules {
+		rules[i] = rule.line()
+	}
+	return rules
+}
+
+// Difference says where a text departs from the pattern, or is "" if it does not.
+func (p *Pattern) Difference(seen *Text) string {
+	switch {
+	case p.Anything:
+		return ""
+	case p.Sketch == nil && !seen.whole():
+		return "it is many times longer than the baseline's"
+	case p.Sketch == nil:
+		return difference(p.rules(), seen.split())
+	}
+	sketch, rare := seen.sketch()
+	if found := difference(p.rules(), p.Sketch.withoutIgnored(rare)); found != "" {
+		return found
+	}
+	if found := p.Sketch.difference(sketch); found != "" || p.Sketch.Order.accepts(sketch.Order) {
+		return found
+	}
+	return "its lines are in another order than the baseline's"
+}
+
+// Learn returns a pattern that also allows this good run: p itself, if it did.
+func (p *Pattern) Learn(good *Text) *Pattern {
+	switch {
+	case p.Difference(good) == "":
+		return p
+	case p.Sketch == nil && !good.whole():
+		return &Pattern{Anything: true}
+	case p.Sketch == nil:
+		return patternOf(learn(p.rules(), good.split()), nil)
+	}
+	sketch, rare := good.sketch()
+	sketch = p.Sketch.common(sketch)
+	return patternOf(learn(sketch.withoutIgnored(p.rules()), sketch.withoutIgnored(rare)), sketch)
+}
+
+// Compares reports whether the pattern holds anything that a run must print.
+func (p *Pattern) Compares() bool {
+	if p.Sketch != nil {
+		for _, b := range p.Sketch.Buckets {
+			if b != nil && len(b.Columns) > 0 {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(p.rules(), func(rule line) bool { return !rule.optional && rule.compared() > 0 })
+}
+
+// Ignored describes each thing that is not compared, once.
+func (p *Pattern) Ignored() []string {
+	if p.Anything {
+		return []string{"everything"}
+	}
+	var parts []string
+	shown := map[string]bool{}
+	moving := 0
+	for _, rule := range p.rules() {
+		if rule.moves {
+			moving++
+		}
+		if shown[rule.shape()] || !rule.optional && !rule.hasVaryingPart() {
+			continue
+		}
+		shown[rule.shape()] = true
+		if rule.optional {
+			parts = append(parts, fmt.Sprintf("the line %.120q, which comes and goes", &rule))
+		} else {
+			parts = append(parts, fmt.Sprintf("<*> in %.120q", &rule))
+		}
+	}
+	if moving > 0 {
+		parts = append(parts, fmt.Sprintf("the order of %d of the lines", moving))
+	}
+	if p.Sketch != nil {
+		parts = append(parts, p.Sketch.ignored()...)
+	}
+	return parts
+}
