@@ -37,6 +37,11 @@ type Info struct {
 	NeedsMethods bool
 	// Confinable is set where Stress.Confined works.
 	Confinable bool
+	// ConfinesByPrefix narrows that: Stress.Optimized must be empty, or hold one
+	// method, or one PREFIX* for the methods whose names begin so. A method's name
+	// is taken up to its " (library)", so namesakes go together. Any other set is
+	// an error; search by lengthening a prefix.
+	ConfinesByPrefix bool
 	// Settings are the inherited NAME=value variables that bear on the runtime.
 	// Repro files store these and no others.
 	Settings []string

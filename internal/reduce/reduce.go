@@ -46,7 +46,7 @@ func (s *Search) Reduce(ctx context.Context, repro trial.Repro) (Finding, error)
 	if err == nil {
 		err = s.steady(ctx, &f, whole)
 	}
-	if wasSteady := f.Failures == f.Trials; err == nil && allProcessWide && s.Harness.Runtime.Info().Confinable {
+	if wasSteady := f.Failures == f.Trials; err == nil && allProcessWide && s.Harness.Runtime.Info().Confinable && !s.Harness.Runtime.Info().ConfinesByPrefix {
 		if err = s.confine(ctx, &f); err == nil && wasSteady {
 			err = s.steady(ctx, &f, whole)
 		}
