@@ -71,6 +71,9 @@ func buildAgent(ctx context.Context) (agent, error) {
 		}
 		return nil
 	})
+	if strings.ContainsAny(dir, "=;") {
+		return "", fmt.Errorf("the runtime cannot load a profiler from %s, which has = or ; in its name; set XDG_CACHE_HOME to another folder", dir)
+	}
 	return agent(dir), err
 }
 
@@ -83,13 +86,17 @@ func (a agent) knobs(ctx context.Context, jit string) ([]string, error) {
 	return strings.Fields(names), nil
 }
 
-// variables make a runtime load the agent.
+// variables make a runtime load the agent as a notification profiler, beside
+// any profilers that the user has.
 func (a agent) variables(user settings) []string {
-	library := filepath.Join(string(a), agentLibrary)
-	env := []string{"CORECLR_ENABLE_PROFILING=1", "CORECLR_PROFILER=" + agentClass, "CORECLR_PROFILER_PATH=" + library}
-	// This one would win. It is not set otherwise, lest it beat the path of a profiler that a wrapper sets.
-	if user.variable("CORECLR_PROFILER_PATH_64") != "" {
-		env = append(env, "CORECLR_PROFILER_PATH_64="+library)
+	const enabling, list = "CORECLR_ENABLE_NOTIFICATION_PROFILERS", "CORECLR_NOTIFICATION_PROFILERS"
+	variable := list
+	if user.variable(list+"_64") != "" { // which would win
+		variable += "_64"
 	}
-	return env
+	profilers := filepath.Join(string(a), agentLibrary) + "=" + agentClass + ";"
+	if strings.Trim(user.variable(enabling), "0") != "" {
+		profilers += user.variable(variable)
+	}
+	return []string{enabling + "=1", variable + "=" + profilers}
 }

@@ -25,7 +25,9 @@ func collectApplied(stress trial.Stress, processes []*process, builds []*build, 
 		if askedByName(stress, mode.Name) {
 			return fmt.Errorf("cannot apply %s: %s", mode.Name, reason)
 		}
-		ignored[reason] = append(ignored[reason], mode.Name)
+		if mode.Weight > 0 {
+			ignored[reason] = append(ignored[reason], mode.Name)
+		}
 		seen.Applied = slices.DeleteFunc(seen.Applied, func(pair selection.Pair) bool { return pair.Mode == mode.Name })
 	}
 
@@ -36,7 +38,8 @@ func collectApplied(stress trial.Stress, processes []*process, builds []*build, 
 			heeded[mode.Name] = builds[i].lacks(mode) == ""
 		}
 		for pair, metOptimized := range p.applied {
-			if attempted = true; heeded[pair.Mode] {
+			attempted = attempted || pair.Mode != admitted
+			if heeded[pair.Mode] {
 				seen.Applied = append(seen.Applied, pair)
 				optimized[pair.Mode] = optimized[pair.Mode] || metOptimized
 			}
@@ -52,7 +55,7 @@ func collectApplied(stress trial.Stress, processes []*process, builds []*build, 
 		}
 	}
 	for _, mode := range stress.Modes {
-		if met, applied := optimized[mode.Name]; applied && !met && needsOptimizer(mode) && isForced(stress, mode.Name) {
+		if met, applied := optimized[mode.Name]; applied && !met && !stress.Confined && needsOptimizer(mode) && isForced(stress, mode.Name) {
 			seen.Notes = append(seen.Notes, mode.Name+" met only unoptimised code, which few modes change; "+
 				"build in Release, and set DOTNET_TieredCompilation=0")
 		}

@@ -1,8 +1,10 @@
 package coreclr
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -28,7 +30,7 @@ func cached(name string, sources map[string]string, recipe []string, build func(
 	}
 	root = filepath.Join(root, "jitstress")
 	dir := filepath.Join(root, fmt.Sprintf("%s-%.8x", name, key.Sum(nil)))
-	if exists(dir) {
+	if isIntact(dir) {
 		return dir, nil
 	}
 
@@ -48,10 +50,61 @@ func cached(name string, sources map[string]string, recipe []string, build func(
 	if err := build(aside); err != nil {
 		return "", err
 	}
-	if err := os.Rename(aside, dir); err != nil && !exists(dir) {
+	if err := moveIntoPlace(aside, dir); err != nil {
 		return "", cacheError(err)
 	}
 	return dir, nil
+}
+
+// digestFile holds the digest of the other files in a cached folder.
+const digestFile = "digest"
+
+func moveIntoPlace(aside, dir string) error {
+	digest, err := digestOf(aside)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(aside, digestFile), digest, 0o600); err != nil {
+		return err
+	}
+	if os.Rename(aside, dir) == nil || isIntact(dir) {
+		return nil
+	}
+	if err := os.RemoveAll(dir); err != nil && !isIntact(dir) {
+		return err
+	}
+	if err := os.Rename(aside, dir); err != nil && !isIntact(dir) {
+		return err
+	}
+	return nil
+}
+
+// isIntact reports whether a folder is as it was built. A cleaner, a full disk
+// or a power cut may have emptied its files since.
+func isIntact(dir string) bool {
+	stored, readErr := os.ReadFile(filepath.Join(dir, digestFile))
+	digest, err := digestOf(dir)
+	return readErr == nil && err == nil && bytes.Equal(stored, digest)
+}
+
+func digestOf(dir string) ([]byte, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	digest := sha256.New()
+	for _, entry := range entries {
+		if entry.Name() == digestFile {
+			continue
+		}
+		info, infoErr := entry.Info()
+		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		if err := errors.Join(infoErr, err); err != nil {
+			return nil, err
+		}
+		fmt.Fprintf(digest, "%s %d executable=%t\n%s", entry.Name(), len(content), info.Mode()&0o100 != 0, content)
+	}
+	return fmt.Appendf(nil, "%x\n", digest.Sum(nil)), nil
 }
 
 func cacheError(err error) error {

@@ -33,6 +33,9 @@ func (d *dotnet) Collect(run adapter.Run, seen *trial.Observation) error {
 	if err := d.user.checkRyuJITStress(builds); err != nil {
 		return err
 	}
+	if err := d.checkOverrides(run.Stress, log.processes, seen); err != nil {
+		return err
+	}
 	if err := collectApplied(run.Stress, log.processes, builds, seen); err != nil {
 		return err
 	}
@@ -55,7 +58,7 @@ func (d *dotnet) checkHandshakes(stress trial.Stress, log *runLog, seen *trial.O
 	if log.failure != "" {
 		return errors.New("the agent could not apply its modes: " + log.failure)
 	}
-	needsAgent := len(perMethod(stress, seen.Applied).Modes) > 0
+	needsAgent := wantsAgent(stress, seen.Applied)
 	if needsAgent && len(log.refusals) > 0 {
 		return errors.New(log.refusals[0] + "; use --no-stress with --force to apply process-wide modes alone")
 	}
@@ -72,7 +75,7 @@ func (d *dotnet) checkHandshakes(stress trial.Stress, log *runLog, seen *trial.O
 		problem = "the agent did not start"
 	case stress.Active() && seen.Outcome != trial.Timeout && (needsAgent || !d.place.direct):
 		return errors.New(problem + ", so no stress was applied; check that the command starts .NET, and that it does not " +
-			"clear the environment, set DOTNET_EnableDiagnostics=0 or set a profiler of its own")
+			"clear the environment, set DOTNET_EnableDiagnostics=0 or replace CORECLR_NOTIFICATION_PROFILERS")
 	}
 	seen.Notes = append(seen.Notes, "JIT and GC metrics are missing: "+problem)
 	return nil
@@ -107,16 +110,15 @@ func (d *dotnet) collectMetrics(log *runLog, seen *trial.Observation) {
 }
 
 func collectMethods(log *runLog, seen *trial.Observation) {
-	seen.Methods = make([]string, 0, len(log.costs)+1)
+	seen.Compiled = compilations(log.processes, seen.ExitCode < 0 || log.crashedIn != nil)
+	seen.Methods = make([]string, 0, len(seen.Compiled))
+	for _, compiled := range seen.Compiled {
+		seen.Methods = append(seen.Methods, compiled.Method)
+	}
+	seen.Methods = slices.Compact(seen.Methods)
 	for method, cost := range log.costs {
-		seen.Methods = append(seen.Methods, method)
 		seen.Costs = append(seen.Costs, trial.MethodCost{Method: method, JITSeconds: cost.cpu.Seconds(), CodeBytes: cost.codeBytes})
 	}
-	if log.crashedIn != nil && *log.crashedIn != "" {
-		seen.Methods = append(seen.Methods, *log.crashedIn)
-	}
-	slices.Sort(seen.Methods)
-	seen.Methods = slices.Compact(seen.Methods)
 	slices.SortFunc(seen.Costs, func(a, b trial.MethodCost) int {
 		return cmp.Or(cmp.Compare(b.JITSeconds, a.JITSeconds), strings.Compare(a.Method, b.Method))
 	})

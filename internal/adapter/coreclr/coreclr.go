@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -21,6 +22,7 @@ type dotnet struct {
 	command trial.Command
 	user    settings
 	place   placement
+	program []string // its files, as they were found at the probe
 	builds  []*build // that the command may use; none if that is unknown
 
 	agent   agent
@@ -38,7 +40,9 @@ func Probe(ctx context.Context, command trial.Command) (adapter.Runtime, error) 
 		return nil, err
 	}
 	d := &dotnet{command: command, user: settings{command}, place: place}
-	if d.noAgent = d.user.noProfiling(); d.noAgent == "" {
+	d.program = d.programFiles()
+	d.noAgent = d.user.replacedJIT()
+	if d.noAgent == "" {
 		if d.agent, err = buildAgent(ctx); err != nil {
 			d.noAgent = err.Error()
 		}
@@ -66,6 +70,12 @@ func (d *dotnet) buildIn(ctx context.Context, folder string) *build {
 	return once.(func() *build)()
 }
 
+// narrowVectors changes the width of Vector<T>, as the instruction-set modes do.
+var narrowVectors = catalog.Mode{
+	Name: "NarrowVectorT", Scope: catalog.ProcessWide, Env: map[string]string{"DOTNET_MaxVectorTBitWidth": "128"},
+	Description: "the output depends on the width of Vector<T>, which differs between processors",
+}
+
 func (d *dotnet) Info() adapter.Info {
 	const (
 		steadyJIT = "DOTNET_TieredCompilation=0"
@@ -76,13 +86,19 @@ func (d *dotnet) Info() adapter.Info {
 		versions = append(versions, b.version)
 	}
 	info := adapter.Info{
-		Version:   strings.Join(versions, " or "),
-		Libraries: []string{"System.*"},
-		Settings:  inherited(d.place.isHost),
+		Version:     strings.Join(versions, " or "),
+		Libraries:   d.libraryPatterns(),
+		Program:     d.program,
+		Confinable:  d.usesAgent(),
+		Unoptimized: debugBuild,
+		Settings:    inherited(d.place.isHost),
 		Steadying: map[string]string{
 			trial.JITSeconds: steadyJIT, trial.CompiledMethods: steadyJIT, trial.CodeBytes: steadyJIT,
 			trial.GCCount: steadyGC, trial.GCSeconds: steadyGC,
 		},
+	}
+	if d.Lacks(narrowVectors) == "" {
+		info.Neutral = &narrowVectors
 	}
 	if !d.usesAgent() {
 		info.Unlisted = d.whyNoAgent()

@@ -8,7 +8,8 @@ import (
 )
 
 // Export widens each per-method mode to the whole process, since only the agent
-// can confine one. The failure may not survive that, so the caller tries it.
+// can confine one, and leaves out a confinement, since a retail JIT has no list
+// of methods to optimise. The failure may not survive that, so the caller tries it.
 func (d *dotnet) Export(stress trial.Stress, _ string) ([]adapter.Launch, error) {
 	process, err := stress.Process()
 	if err != nil {
@@ -24,6 +25,9 @@ func (d *dotnet) Export(stress trial.Stress, _ string) ([]adapter.Launch, error)
 				launch.Env = append(launch.Env, prefixes[0]+name+"="+value)
 			}
 		}
+	}
+	if stress.Confined && len(stress.Optimized) == 0 {
+		launch.Env = append(launch.Env, actions["min-opts"])
 	}
 	slices.Sort(launch.Env)
 	launch.Env = slices.Compact(launch.Env)

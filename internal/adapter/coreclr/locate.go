@@ -23,6 +23,8 @@ type placement struct {
 	direct bool
 	// isHost is set if it is dotnet or corerun, which take arguments of their own.
 	isHost bool
+	// assembly is the program's entry assembly, where the command shows it.
+	assembly string
 	// folders hold the runtimes that the command may use. None means unknown.
 	folders []string
 	// hosts are dotnet programs that may have an SDK.
@@ -39,12 +41,13 @@ func locate(command trial.Command) (placement, error) {
 	dir, name := filepath.Dir(program), strings.TrimSuffix(filepath.Base(program), ".exe")
 	switch config := filepath.Join(dir, name+".runtimeconfig.json"); {
 	case name == "dotnet" && exists(filepath.Join(dir, "shared")):
-		p = placement{direct: true, isHost: true, folders: installed(dir, command, applicationConfig(command))}
+		p = placement{direct: true, isHost: true, assembly: entryAssembly(command)}
+		p.folders = installed(dir, command, configOf(p.assembly))
 		root = dir
 	case name == "corerun":
-		p = placement{direct: true, isHost: true, folders: withRuntime(coreRoot(command, dir))}
+		p = placement{direct: true, isHost: true, assembly: entryAssembly(command), folders: withRuntime(coreRoot(command, dir))}
 	case exists(config):
-		p = placement{direct: true, folders: withRuntime(dir)} // self-contained, or else an apphost
+		p = placement{direct: true, assembly: filepath.Join(dir, name+".dll"), folders: withRuntime(dir)} // self-contained, or else an apphost
 		if p.folders == nil && root != "" {
 			p.folders = installed(root, command, config)
 		}
@@ -88,16 +91,23 @@ func withRuntime(dir string) []string {
 	return nil
 }
 
-// applicationConfig finds the runtimeconfig.json of "dotnet [exec] App.dll".
-func applicationConfig(command trial.Command) string {
+// entryAssembly finds App.dll in "dotnet [exec] [--option value]... App.dll".
+func entryAssembly(command trial.Command) string {
 	args := command.Args[1:]
 	if len(args) > 0 && args[0] == "exec" {
 		args = args[1:]
 	}
-	if len(args) == 0 || !strings.EqualFold(filepath.Ext(args[0]), ".dll") {
+	for len(args) > 2 && strings.HasPrefix(args[0], "-") && !hasExtension(args[1], ".dll") {
+		args = args[2:]
+	}
+	if len(args) == 0 || !hasExtension(args[0], ".dll", ".exe") {
 		return ""
 	}
-	return inCommandDir(command, args[0][:len(args[0])-len(".dll")]+".runtimeconfig.json")
+	return inCommandDir(command, args[0])
+}
+
+func configOf(assembly string) string {
+	return strings.TrimSuffix(assembly, filepath.Ext(assembly)) + ".runtimeconfig.json"
 }
 
 // installed lists the newest runtime of each major version under a root, or

@@ -22,7 +22,10 @@ import (
 //	failed    WHAT WHY               it could not apply a mode
 //	flavor    Workstation|Server
 //	applied   METHOD optimized|unoptimized MODE...
-//	compiled  METHOD TIME CPU BYTES  the name is empty for a stub or a dynamic method
+//	variable  NAME VALUE             one that jitstress asked about, as the process has it
+//	compiling METHOD TIER            the name is empty for a stub or a dynamic method
+//	inlined   METHOD TIER            into a compilation at that tier
+//	compiled  METHOD TIER calls|loops|none TIME CPU BYTES     with what its code profiles
 //	crashed   METHOD                 a fatal signal came while it was compiled
 //	gc        GENERATION
 //	pause     TIME
@@ -44,8 +47,10 @@ type runLog struct {
 type process struct {
 	version, folder string
 	// applied says of each pair whether it met optimised code.
-	applied map[selection.Pair]bool
-	counted bool
+	applied   map[selection.Pair]bool
+	variables map[string]string
+	tiers     tiers
+	counted   bool
 }
 
 type cost struct {
@@ -61,24 +66,49 @@ func newRunLog() *runLog {
 	return &runLog{byID: map[string]*process{}, flavors: map[string]bool{}, costs: map[string]cost{}}
 }
 
+// sealFile is removed by a process that could not write a record.
+const sealFile = "seal"
+
 func readRunLog(dir string) (*runLog, error) {
+	const remedy = "make room in the temporary folder or set TMPDIR to another, and keep the target from changing it"
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
+	if !exists(filepath.Join(dir, sealFile)) {
+		return nil, errors.New("the .NET agent's log is incomplete, so what ran is unknown; " + remedy)
+	}
 	log := newRunLog()
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, "agent") && strings.HasSuffix(name, ".log") {
-			file, err := os.Open(filepath.Join(dir, name))
-			if err != nil {
-				return nil, err
-			}
-			if err := errors.Join(log.read(file), file.Close()); err != nil {
-				return nil, fmt.Errorf("the .NET agent's log is damaged, perhaps by a full disk: %w", err)
+			if err := log.readFile(filepath.Join(dir, name)); err != nil {
+				return nil, fmt.Errorf("the .NET agent's log is damaged (%w); %s", err, remedy)
 			}
 		}
 	}
 	return log, nil
+}
+
+func (l *runLog) readFile(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	if err := l.read(file); err != nil {
+		return err
+	}
+	// The kernel gives up a dying thread's write only between two pages. Nothing
+	// followed that record, so the log is whole without it.
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil || size%int64(os.Getpagesize()) == 0 {
+		return err
+	}
+	var last [1]byte
+	if _, err := file.ReadAt(last[:], size-1); err != nil || last[0] == '\n' {
+		return err
+	}
+	return errors.New("it ends in the middle of a record")
 }
 
 func (l *runLog) read(r io.Reader) error {
@@ -95,7 +125,7 @@ func (l *runLog) add(id, kind string, fields []string) bool {
 	switch {
 	case kind == "started" && len(fields) == 2:
 		// An id may come again, after an exec or in another container.
-		l.byID[id] = &process{version: fields[0], folder: fields[1], applied: map[selection.Pair]bool{}}
+		l.byID[id] = &process{version: fields[0], folder: fields[1], applied: map[selection.Pair]bool{}, variables: map[string]string{}, tiers: newTiers()}
 		l.processes = append(l.processes, l.byID[id])
 	case kind == "refused" && len(fields) == 2:
 		l.refusals = append(l.refusals, fmt.Sprintf("the agent refused a process of .NET %s: %s", fields[0], fields[1]))
@@ -113,8 +143,15 @@ func (l *runLog) add(id, kind string, fields []string) bool {
 			pair := selection.Pair{Method: fields[0], Mode: mode}
 			applied[pair] = applied[pair] || fields[1] == "optimized"
 		}
-	case kind == "compiled":
-		return l.addCompiled(fields[0], numbers(fields[1:]))
+	case kind == "variable" && len(fields) == 2:
+		l.byID[id].variables[fields[0]] = fields[1]
+	case kind == "compiling" && len(fields) == 2:
+		l.byID[id].tiers.begin(fields[0], fields[1])
+	case kind == "inlined" && len(fields) == 2:
+		l.byID[id].tiers.inline(fields[0], fields[1])
+	case kind == "compiled" && len(fields) > 3:
+		l.byID[id].tiers.finish(fields[0], fields[1], fields[2])
+		return l.addCompiled(fields[0], numbers(fields[3:]))
 	default:
 		return l.addCounts(l.byID[id], kind, numbers(fields))
 	}

@@ -11,9 +11,9 @@ import (
 const sampleLog = "7\tstarted\t10.0.0\t/dotnet\n" +
 	"7\tapplied\tA:B\toptimized\tMinOpts\tOptimize\n" +
 	"9\tstarted\t8.0.15\tC:\\\\dotnet\n" +
-	"7\tcompiled\tA:B\t300\t200\t40\n" +
-	"9\tcompiled\tA:B\t30\t20\t4\n" +
-	"9\tcompiled\t\t3\t2\t1\n" +
+	"7\tcompiled\tA:B\tTier0\tnone\t300\t200\t40\n" +
+	"9\tcompiled\tA:B\tTier1\tnone\t30\t20\t4\n" +
+	"9\tcompiled\t\tFullOpts\tnone\t3\t2\t1\n" +
 	"7\tgc\t2\n7\tpause\t5\n" +
 	"7\tcompiled\tcut short by a full di"
 
@@ -32,7 +32,7 @@ func TestLogAddsUpProcesses(t *testing.T) {
 }
 
 func TestLogRefusesDamage(t *testing.T) {
-	for _, record := range []string{"8\tgc\t0", "7\tgc\t3", "7\tgc\t-1", "7\tcompiled\tA:B\t1\tx\t1", "7\tother\t1", "7"} {
+	for _, record := range []string{"8\tgc\t0", "7\tgc\t3", "7\tgc\t-1", "7\tcompiled\tA:B\tTier0\tnone\t1\tx\t1", "7\tother\t1", "7"} {
 		wantError(t, newRunLog().read(strings.NewReader("7\tstarted\t10.0.0\t/dotnet\n"+record+"\n")), "line 2: malformed record")
 	}
 }

@@ -3,6 +3,7 @@ package coreclr
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,6 +60,9 @@ func (d *dotnet) Lacks(mode catalog.Mode) string {
 			return fmt.Sprintf("you set %s=%s", variable, value)
 		}
 	}
+	if _, variable := d.user.get(tieringSwitch); d.user.isOff(tieringSwitch) && len(mode.Env) > 0 && onlyTunesTiering(slices.Collect(maps.Keys(mode.Env))) {
+		return fmt.Sprintf("you set %s=0", variable)
+	}
 	return lackedByAll(d.builds, mode)
 }
 
@@ -104,9 +108,12 @@ func (b *build) lacks(mode catalog.Mode) string {
 	}
 	names := slices.Collect(maps.Keys(settingsOf(mode)))
 	actsOtherwise := mode.Action != "" || len(mode.Args) > 0 || len(mode.Env) > len(names)
+	collector := settingsOf(mode)["GCName"] // without whose file the runtime would not start
 	switch {
 	case slices.ContainsFunc(names, isRyuJITStress) && !b.isChecked():
 		return needsChecked
+	case collector != "" && len(b.libraries) > 0 && !exists(filepath.Join(filepath.Dir(b.libraries[0]), collector)):
+		return fmt.Sprintf("%s has no %s", b, collector)
 	case actsOtherwise || slices.ContainsFunc(names, reads):
 		return ""
 	}

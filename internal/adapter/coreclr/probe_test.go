@@ -3,6 +3,7 @@ package coreclr
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,14 +28,16 @@ func probe(t *testing.T, command trial.Command) adapter.Runtime {
 
 func TestEachVersionLacksWhatItDoesNotRead(t *testing.T) {
 	lacking := map[string][]string{
-		"dotnet8": {"SmallInlineBudget", "RepeatOpts", "GreedyCSE", "NoCrossBlockAssertions", "NoLoopInversion", "NoLoopCloning",
-			"NoInductionVariableOpts", "NoStrengthReduction"},
-		"dotnet9": {"SmallInlineBudget", "NoLoopInversion", "NoLoopCloning"},
+		"dotnet8":  {"RepeatOpts", "NoLoopCloning", "NoGFNI"},
+		"dotnet9":  {"NoLoopCloning", "NoGFNI"},
+		"dotnet10": {"NoBMI2"},
 	}
 	onEachVersion(t, func(t *testing.T, version string) {
 		runtime := probe(t, subject(t, version))
 		var got []string
-		for _, mode := range builtin(t).Modes {
+		for _, name := range []string{"MinOpts", "NoHeadTailMerge", "NoAVX512", "SegmentGC", "RepeatOpts", "NoLoopCloning", "NoGFNI", "NoBMI2"} {
+			mode, err := builtin(t).Find(name)
+			check(t, err)
 			if runtime.Lacks(mode) != "" {
 				got = append(got, mode.Name)
 			}
@@ -46,6 +49,21 @@ func TestEachVersionLacksWhatItDoesNotRead(t *testing.T) {
 			t.Errorf("the version is %q", runtime.Info().Version)
 		}
 	})
+}
+
+// A mode passes if one of its settings is read, which would hide a misspelt one.
+func TestSomeVersionReadsEachSetting(t *testing.T) {
+	var builds []*build
+	for _, version := range []string{"dotnet8", "dotnet9", "dotnet10"} {
+		builds = append(builds, probe(t, subject(t, version)).(*dotnet).builds...)
+	}
+	for _, mode := range builtin(t).Modes {
+		for name := range settingsOf(mode) {
+			if !slices.ContainsFunc(builds, func(b *build) bool { return b.readsKnob(name) || mode.Scope == catalog.ProcessWide && b.reads(name) }) {
+				t.Errorf("no runtime reads %s, of %s", name, mode.Name)
+			}
+		}
+	}
 }
 
 func TestLacks(t *testing.T) {
@@ -102,14 +120,20 @@ func TestStressThatCannotBeAppliedIsAnError(t *testing.T) {
 		stress  trial.Stress
 		want    string
 	}{
-		"diagnostics off":          {withEnv(twins, "DOTNET_EnableDiagnostics=0"), drawing(t, 0), "DOTNET_EnableDiagnostics=0 keeps the agent out"},
-		"profilers off":            {withEnv(twins, "COMPlus_EnableDiagnostics_Profiler=0"), drawing(t, 0), "keeps the agent out"},
-		"turned off by a wrapper":  {wrapped(twins, "export DOTNET_EnableDiagnostics=0"), drawing(t, 0), "no .NET process reported"},
-		"no .NET at all":           {wrapped(twins, "exit 0"), forcing(t, "NoTiering"), "no .NET process reported"},
-		"another JIT in a wrapper": {wrapped(twins, "export DOTNET_JitName=libclrjit.so"), drawing(t, 0), "the agent refused a process of .NET 8.0."},
-		"unread behind a wrapper":  {wrapped(twins, ""), forcing(t, "RepeatOpts"), "cannot apply RepeatOpts: .NET 8.0."},
-		"JitStress":                {withEnv(twins, "DOTNET_JitStress=2"), trial.Stress{}, "DOTNET_JitStress would be ignored"},
-		"JitStress and a wrapper":  {wrapped(withEnv(twins, "COMPlus_JitStressRegs=8"), ""), trial.Stress{}, "COMPlus_JitStressRegs would be ignored"},
+		"diagnostics off":           {withEnv(twins, "DOTNET_EnableDiagnostics=0"), drawing(t, 0), "DOTNET_EnableDiagnostics=0 keeps the agent out"},
+		"profilers off":             {withEnv(twins, "COMPlus_EnableDiagnostics_Profiler=0"), drawing(t, 0), "keeps the agent out"},
+		"turned off by a wrapper":   {wrapped(twins, "export DOTNET_EnableDiagnostics=0"), drawing(t, 0), "no .NET process reported"},
+		"no .NET at all":            {wrapped(twins, "exit 0"), forcing(t, "NoTiering"), "no .NET process reported"},
+		"another JIT in a wrapper":  {wrapped(twins, "export DOTNET_JitName=libclrjit.so"), drawing(t, 0), "the agent refused a process of .NET 8.0."},
+		"unread behind a wrapper":   {wrapped(twins, ""), forcing(t, "RepeatOpts"), "cannot apply RepeatOpts: .NET 8.0."},
+		"overridden by a wrapper":   {wrapped(twins, "export DOTNET_TieredCompilation=1"), forcing(t, "NoTiering"), "NoTiering was overridden, so the run proves nothing: the command sets DOTNET_TieredCompilation=1"},
+		"overridden, with the hook": {wrapped(withEnv(twins, "DOTNET_EnableDiagnostics=0"), "unset DOTNET_gcServer"), forcing(t, "ServerGC"), "the command unsets DOTNET_gcServer"},
+		"made void by a wrapper":    {wrapped(twins, "export COMPlus_TieredCompilation=0"), forcing(t, "NoTierDelay"), "the command sets COMPlus_TieredCompilation=0"},
+		"made void by the user":     {withEnv(twins, noTiering), forcing(t, "EagerOSR"), "cannot force EagerOSR: you set DOTNET_TieredCompilation=0"},
+		"a log that stops growing":  {wrapped(twins, "trap '' XFSZ; ulimit -f 1; export DOTNET_EnableWriteXorExecute=0 DOTNET_ReadyToRun=0"), trial.Stress{}, "log is incomplete"},
+		"a log that is cut later":   {wrapped(twins, `trap 'truncate -s 200 "$JITSTRESS_AGENT_DIR/agent.log"' EXIT`), trial.Stress{}, "ends in the middle of a record"},
+		"JitStress":                 {withEnv(twins, "DOTNET_JitStress=2"), trial.Stress{}, "DOTNET_JitStress would be ignored"},
+		"JitStress and a wrapper":   {wrapped(withEnv(twins, "COMPlus_JitStressRegs=8"), ""), trial.Stress{}, "COMPlus_JitStressRegs would be ignored"},
 		"RyuJIT's modes and a wrapper": {wrapped(twins, ""), trial.Stress{Modes: []catalog.Mode{{Name: "STRESS_REGS", Scope: catalog.PerMethod, Weight: 100}}, Drawn: true},
 			"no stress was applied (STRESS_REGS: RyuJIT's own stress needs a Checked build"},
 	} {
@@ -128,13 +152,9 @@ func TestUnstressedRunPassesWithoutMetrics(t *testing.T) {
 	}
 }
 
-func TestUsersProfilerAndHookStay(t *testing.T) {
-	command := withEnv(subject(t, "dotnet10"), "CORECLR_ENABLE_PROFILING=1", "CORECLR_PROFILER_PATH=theirs.so", "DOTNET_STARTUP_HOOKS=/theirs.dll")
-	runtime := probe(t, command)
-	if reason := runtime.Lacks(builtin(t).Modes[0]); !strings.Contains(reason, "a profiler of yours") {
-		t.Errorf("MinOpts lacks %q", reason)
-	}
-	launch, err := runtime.Prepare(adapter.Run{Dir: t.TempDir()})
+func TestUsersHookStays(t *testing.T) {
+	command := withEnv(subject(t, "dotnet10"), "DOTNET_EnableDiagnostics=0", "DOTNET_STARTUP_HOOKS=/theirs.dll")
+	launch, err := probe(t, command).Prepare(adapter.Run{Dir: t.TempDir()})
 	check(t, err)
 	if env := strings.Join(launch.Env, "\n"); strings.Contains(env, "CORECLR_") || !strings.Contains(env, hookLibrary+":/theirs.dll") {
 		t.Errorf("the run gets:\n%s", env)
@@ -244,6 +264,31 @@ func TestConcurrentBuildsShareOneFolder(t *testing.T) {
 	check(t, os.RemoveAll(dir))
 	if left, _ := filepath.Glob(filepath.Join(filepath.Dir(dir), "building-*")); len(left) > 0 {
 		t.Errorf("left behind: %q", left)
+	}
+}
+
+func TestDamagedAgentIsRebuilt(t *testing.T) {
+	sources := map[string]string{"source": t.TempDir()}
+	build := func(dir string) error { return os.WriteFile(filepath.Join(dir, "built"), []byte("code"), 0o700) }
+	for name, damage := range map[string]func(built string) error{
+		"emptied":        func(built string) error { return os.Truncate(built, 0) },
+		"changed":        func(built string) error { return os.WriteFile(built, []byte("cove"), 0) },
+		"removed":        os.Remove,
+		"not executable": func(built string) error { return os.Chmod(built, 0o600) },
+		"all removed": func(built string) error {
+			return errors.Join(os.RemoveAll(filepath.Dir(built)), os.Mkdir(filepath.Dir(built), 0o700))
+		},
+	} {
+		dir, err := cached("test", sources, nil, build)
+		check(t, err)
+		built := filepath.Join(dir, "built")
+		check(t, damage(built))
+		_, err = cached("test", sources, nil, build)
+		check(t, err)
+		text, _ := os.ReadFile(built)
+		if _, err := exec.LookPath(built); err != nil || string(text) != "code" {
+			t.Errorf("%s: it holds %q, %v", name, text, err)
+		}
 	}
 }
 

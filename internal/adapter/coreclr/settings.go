@@ -39,8 +39,10 @@ func (s settings) get(name string) (value, variable string) {
 
 func (s settings) isOff(name string) bool {
 	value, _ := s.get(name)
-	return value != "" && strings.Trim(value, "0") == ""
+	return isZero(value)
 }
+
+func isZero(value string) bool { return value != "" && strings.Trim(value, "0") == "" }
 
 // settingName strips a variable's prefix. It reports false for a variable that
 // is not the runtime's.
@@ -71,13 +73,8 @@ func inherited(isHost bool) []string {
 	})
 }
 
-// noProfiling says why the agent must not or cannot be loaded as a profiler.
-func (s settings) noProfiling() string {
-	for _, prefix := range []string{"CORECLR_", "DOTNET_"} {
-		if strings.Trim(s.variable(prefix+"ENABLE_PROFILING"), "0") != "" {
-			return fmt.Sprintf("%sENABLE_PROFILING names a profiler of yours, and a process can have only one; unset it to load the agent", prefix)
-		}
-	}
+// replacedJIT says which setting, if any, keeps the agent from the JIT.
+func (s settings) replacedJIT() string {
 	for _, name := range []string{"JitName", "JitPath"} {
 		if _, variable := s.get(name); variable != "" {
 			return variable + " replaces the JIT that the agent would drive"

@@ -7,6 +7,7 @@
 //   image.c      reads that name from an assembly
 //   compile.c    stands between the runtime and its JIT
 //   jit_info.c   stands between the JIT and the runtime
+//   tier.c       what the JIT's flags say of a compilation
 //   pool.c       private copies of the JIT, since its settings are global
 //   host.c       answers a JIT's questions about its settings
 //   gc.c         collections, pauses and the GC's flavour
@@ -50,6 +51,9 @@ enum action {
     ACTION_DONT_INLINE = 1 << 3,
     ACTION_REJECT_PRECOMPILED = 1 << 4,
     ACTION_SET_KNOBS = 1 << 5,
+    // If any mode has the first of these, each method without it gets the second.
+    ACTION_ADMIT = 1 << 6,
+    ACTION_KEEP_UNOPTIMIZED = 1 << 7,
 };
 
 struct mode_set {
@@ -76,6 +80,7 @@ struct catalog {
     struct knob *knobs;
     size_t mode_count, knob_count;
     unsigned actions; // of all modes
+    bool lists_inlinees;
 };
 extern struct catalog catalog;
 
@@ -143,11 +148,21 @@ struct times {
     uint64_t elapsed, cpu;
 };
 
+// A method that the JIT may inline, named while the runtime lends its metadata.
+struct callee {
+    void *function;
+    struct text name;
+    struct callee *next;
+};
+
 struct compilation {
     struct text method;
     struct choice choice;
     object *jit_info;
     const slot *runtime_vtable; // of jit_info, while it is intercepted
+    uint64_t flags;             // as the JIT was given them
+    uint32_t attribs;           // that the JIT reported back
+    struct callee *callees;
     struct jit_copy *copy;
     struct compilation *outer; // compiling may run managed code, which is compiled in turn
     struct times started, nested;
@@ -162,6 +177,14 @@ struct compilation *current_compilation(void);
 const char *jit_info_start(object *jit, unsigned major_version);
 void jit_info_intercept(struct compilation *compilation);
 void jit_info_restore(struct compilation *compilation);
+
+// tier.c
+
+// As the JIT's own listings name it.
+const char *tier_name(const struct compilation *compilation);
+bool tier_is_optimized(const struct compilation *compilation);
+// Which runs of this code add to the method's profile: "calls", "loops" or "none".
+const char *tier_profiling(const struct compilation *compilation);
 
 // gc.c
 
@@ -181,7 +204,10 @@ bool log_open(const char *folder);
 void log_fields(const char *kind, const char *first, const char *second);
 void log_number(const char *kind, uint64_t number);
 void log_applied(const struct text *method, const struct mode_set *modes, bool optimized);
-void log_compiled(const struct text *method, struct times spent, uint32_t code_bytes);
+void log_compiling(const struct compilation *compilation);
+void log_compiled(const struct compilation *compilation, struct times spent, uint32_t code_bytes);
+void log_inlined(const struct compilation *compilation, const struct text *callee);
+void log_variables(void);
 void log_crashed(const struct text *method);
 uint64_t nanoseconds_on(clockid_t clock);
 

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static compile_method_fn runtime_compile_method;
@@ -21,6 +22,12 @@ static struct times since(struct times start) {
 // for a type that fails to load.
 static void end_compilation(struct compilation *compilation) {
     jit_info_restore(compilation);
+    while (compilation->callees != NULL) {
+        struct callee *callee = compilation->callees;
+        compilation->callees = callee->next;
+        text_free(&callee->name);
+        free(callee);
+    }
     if (compilation->copy != NULL) {
         pool_return(compilation->copy);
     }
@@ -53,9 +60,7 @@ static int compile_method(object *jit, object *jit_info, method_info *method, ui
         jit = compilation.copy->jit;
         compile = (compile_method_fn)jit->vtable[JIT_COMPILE_METHOD];
     }
-    if (compilation.choice.actions != 0) {
-        jit_info_intercept(&compilation);
-    }
+    jit_info_intercept(&compilation);
 
     compilation.started = since((struct times){0});
     int result = compile(jit, jit_info, method, flags, entry, code_size);
@@ -63,7 +68,7 @@ static int compile_method(object *jit, object *jit_info, method_info *method, ui
     spent.elapsed -= compilation.nested.elapsed;
     spent.cpu -= compilation.nested.cpu;
     if (result == 0) {
-        log_compiled(&compilation.method, spent, *code_size);
+        log_compiled(&compilation, spent, *code_size);
     }
     // Each JIT buffers its own stream to the listing, and would cut into the others' lines.
     if (writes_listing) {

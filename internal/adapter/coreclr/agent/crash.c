@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
 static struct sigaction runtime_actions[NSIG];
 
 static void on_signal(int number, siginfo_t *details, void *context) {

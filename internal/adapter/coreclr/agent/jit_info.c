@@ -1,12 +1,12 @@
-// The JIT asks the runtime about a method through an ICorJitInfo. For a stressed
-// method, that object gets a copy of its virtual table with two methods replaced.
+// The JIT asks the runtime about a method through an ICorJitInfo. That object
+// gets a copy of its virtual table with up to three methods replaced.
 #include "agent.h"
 
 #include <pthread.h>
 #include <setjmp.h>
 #include <string.h>
 
-static int get_flags_slot, set_attribs_slot;
+static int get_flags_slot, set_attribs_slot, report_inlining_slot;
 
 // The slot of getJitFlags moves with each release, but it is the first thing
 // that compileMethod calls. So the JIT is handed an object whose every method
@@ -34,6 +34,7 @@ static const slot traps[JIT_INFO_SLOTS] = {FOR_256(LIST_TRAP)};
 
 const char *jit_info_start(object *jit, unsigned major_version) {
     set_attribs_slot = major_version == 8 ? JIT_INFO_SET_METHOD_ATTRIBS_8 : JIT_INFO_SET_METHOD_ATTRIBS_9;
+    report_inlining_slot = major_version == 8 ? JIT_INFO_REPORT_INLINING_8 : JIT_INFO_REPORT_INLINING_9;
     static object trapped = {traps};
     if (setjmp(measured) == 0) {
         ((compile_method_fn)jit->vtable[JIT_COMPILE_METHOD])(jit, &trapped, NULL, UINT32_MAX, NULL, NULL);
@@ -49,22 +50,44 @@ static uint32_t intercept_get_flags(object *jit_info, uint64_t *flags, uint32_t 
     if (compilation->choice.actions & ACTION_MIN_OPTS) {
         // Tier-0 loops would ask for on-stack replacement, which MinOpts gets wrong.
         *flags = (*flags & ~tiering) | JIT_FLAG_MIN_OPT;
+    } else if (compilation->choice.actions & ACTION_KEEP_UNOPTIMIZED) {
+        // It goes on collecting its profile, which the callers that inline it may need.
+        *flags = (*flags & ~(uint64_t)(JIT_FLAG_TIER0 | JIT_FLAG_INSTRUMENT_IF_LOOPS)) | JIT_FLAG_MIN_OPT;
     } else if ((compilation->choice.actions & ACTION_OPTIMIZE) && (*flags & JIT_FLAG_TIER0)) {
         *flags &= ~tiering;
     }
     // Logged here, where the tier is known, and before the JIT can crash or hang.
-    bool optimized = !(*flags & (JIT_FLAG_TIER0 | JIT_FLAG_MIN_OPT | JIT_FLAG_DEBUG_CODE));
-    log_applied(&compilation->method, &compilation->choice.modes, optimized);
+    compilation->flags = *flags;
+    log_compiling(compilation);
+    if (compilation->choice.actions & ~ACTION_KEEP_UNOPTIMIZED) {
+        log_applied(&compilation->method, &compilation->choice.modes, tier_is_optimized(compilation));
+    }
     return filled;
 }
 
 // A JIT that turns a callee down for good tells the runtime, which then keeps it
 // from all callers. That would spread one method's stress to the others.
 static void intercept_set_attribs(object *jit_info, void *method, uint32_t attribs) {
-    attribs &= ~(uint32_t)ATTRIB_BAD_INLINEE;
-    if (attribs != 0) {
-        METHOD(current_compilation()->runtime_vtable, set_attribs_slot, void, void *, uint32_t)(jit_info, method, attribs);
+    struct compilation *compilation = current_compilation();
+    compilation->attribs |= attribs;
+    if (compilation->choice.actions & ~ACTION_ADMIT) {
+        attribs &= ~(uint32_t)ATTRIB_BAD_INLINEE;
     }
+    if (attribs != 0) {
+        METHOD(compilation->runtime_vtable, set_attribs_slot, void, void *, uint32_t)(jit_info, method, attribs);
+    }
+}
+
+static void intercept_report_inlining(object *jit_info, void *caller, void *function, int result, const char *reason) {
+    const struct compilation *compilation = current_compilation();
+    const struct callee *callee = result == INLINE_PASS ? compilation->callees : NULL;
+    while (callee != NULL && callee->function != function) {
+        callee = callee->next;
+    }
+    if (callee != NULL) {
+        log_inlined(compilation, &callee->name);
+    }
+    METHOD(compilation->runtime_vtable, report_inlining_slot, void, void *, void *, int, const char *)(jit_info, caller, function, result, reason);
 }
 
 void jit_info_intercept(struct compilation *compilation) {
@@ -79,6 +102,9 @@ void jit_info_intercept(struct compilation *compilation) {
         memcpy(table, runtime_vtable - VTABLE_PREFIX, sizeof table);
         table[VTABLE_PREFIX + get_flags_slot] = (slot)intercept_get_flags;
         table[VTABLE_PREFIX + set_attribs_slot] = (slot)intercept_set_attribs;
+        if (catalog.lists_inlinees) {
+            table[VTABLE_PREFIX + report_inlining_slot] = (slot)intercept_report_inlining;
+        }
         copied_from = runtime_vtable;
     }
     pthread_mutex_unlock(&lock);

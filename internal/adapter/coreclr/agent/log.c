@@ -7,18 +7,28 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 static int log_file = -1;
 static char process_id[24];
+static struct text seal_path;
+
+// jitstress trusts the log only while the file "seal" is there. Removing a file
+// works on a full disk, where no record could say that others were lost.
+static void break_seal(void) { unlink(seal_path.bytes); }
 
 bool log_open(const char *folder) {
     struct text path = path_in(folder, "agent.log");
     log_file = open(path.bytes, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     text_free(&path);
     snprintf(process_id, sizeof process_id, "%ld", (long)getpid());
+    seal_path = path_in(folder, "seal");
+    if (log_file < 0) {
+        break_seal();
+    }
     return log_file >= 0;
 }
 
@@ -61,6 +71,7 @@ static void finish(struct text *record) {
     ssize_t written = write(log_file, record->bytes, record->length);
     if (written != (ssize_t)record->length && !__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED)) {
         fprintf(stderr, "jitstress agent: cannot write its log: %s\n", strerror(written < 0 ? errno : ENOSPC));
+        break_seal();
     }
     errno = callers_errno;
     text_free(record);
@@ -93,13 +104,43 @@ void log_applied(const struct text *method, const struct mode_set *modes, bool o
     finish(&record);
 }
 
-void log_compiled(const struct text *method, struct times spent, uint32_t code_bytes) {
-    struct text record = begin("compiled");
+static struct text begin_at_tier(const char *kind, const struct text *method, const struct compilation *compilation) {
+    struct text record = begin(kind);
     add_field(&record, method->bytes);
+    add_field(&record, tier_name(compilation));
+    return record;
+}
+
+void log_compiling(const struct compilation *compilation) {
+    struct text record = begin_at_tier("compiling", &compilation->method, compilation);
+    finish(&record);
+}
+
+void log_inlined(const struct compilation *compilation, const struct text *callee) {
+    struct text record = begin_at_tier("inlined", callee, compilation);
+    finish(&record);
+}
+
+void log_compiled(const struct compilation *compilation, struct times spent, uint32_t code_bytes) {
+    struct text record = begin_at_tier("compiled", &compilation->method, compilation);
+    add_field(&record, tier_profiling(compilation));
     add_number(&record, spent.elapsed);
     add_number(&record, spent.cpu);
     add_number(&record, code_bytes);
     finish(&record);
+}
+
+// Only the variables that jitstress asks about are logged, since others may hold secrets.
+void log_variables(void) {
+    const char *asked = getenv("JITSTRESS_AGENT_WATCH");
+    char *names = must(strdup(asked != NULL ? asked : "")), *rest = names;
+    for (const char *name = strsep(&rest, "="); name != NULL; name = strsep(&rest, "=")) {
+        const char *value = getenv(name);
+        if (value != NULL) {
+            log_fields("variable", name, value);
+        }
+    }
+    free(names);
 }
 
 // A signal handler calls this, so it cannot allocate, and cuts the name short

@@ -20,6 +20,7 @@ static const struct {
     {"inline-nothing", ACTION_INLINE_NOTHING},
     {"dont-inline", ACTION_DONT_INLINE},
     {"reject-precompiled", ACTION_REJECT_PRECOMPILED},
+    {"admit", ACTION_ADMIT},
 };
 
 static bool add_action(struct mode *mode, const char *name) {
@@ -94,6 +95,7 @@ const char *modes_load(const char *folder) {
     if (loaded != 0) {
         return selector.error;
     }
+    catalog.lists_inlinees = getenv("JITSTRESS_AGENT_INLINEES") != NULL;
     catalog.mode_count = (size_t)selector.mode_count;
     catalog.modes = must(calloc(catalog.mode_count + 1, sizeof *catalog.modes));
 
@@ -107,7 +109,7 @@ const char *modes_load(const char *folder) {
     return problem;
 }
 
-struct choice modes_choose(const struct text *method) {
+static struct choice decide(const struct text *method) {
     struct choice choice = {0};
     if (method->length == 0) {
         return choice;
@@ -128,6 +130,14 @@ struct choice modes_choose(const struct text *method) {
             set_add(&choice.modes, i);
             choice.actions |= catalog.modes[i].actions;
         }
+    }
+    return choice;
+}
+
+struct choice modes_choose(const struct text *method) {
+    struct choice choice = decide(method);
+    if (catalog.actions & ~choice.actions & ACTION_ADMIT) {
+        choice.actions |= ACTION_KEEP_UNOPTIMIZED;
     }
     return choice;
 }

@@ -7,11 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+// .NET 11 moves setMethodAttribs to slot 4 of ICorJitInfo. Check each slot and
+// flag of the JIT's in slots.h before raising the bound, here and in agent.go.
 enum { OLDEST_VERSION = 8, NEWEST_VERSION = 10 };
 
-static const guid unknown_id = {0, 0, 0, {0xC0, 0, 0, 0, 0, 0, 0, 0x46}};
-static const guid callback_id = {0x176FBED1, 0xA55C, 0x4796, {0x98, 0xCA, 0xA9, 0xDA, 0x0E, 0xF8, 0x83, 0xE7}};
-static const guid callback2_id = {0x8A8CC829, 0xCCF2, 0x49FE, {0xBB, 0xAE, 0x0F, 0x02, 0x22, 0x28, 0x07, 0x1A}};
 static const guid info5_id = {0x07602928, 0xCE38, 0x4B83, {0x81, 0xE7, 0x74, 0xAD, 0xAF, 0x78, 0x12, 0x14}};
 
 static hresult on_precompiled_search(object *self, void *function, int *use_precompiled) {
@@ -42,9 +41,19 @@ static bool vetoes_inlining(void *callee) {
     return veto;
 }
 
+static void remember_callee(struct compilation *root, void *function) {
+    struct callee *callee = must(malloc(sizeof *callee));
+    *callee = (struct callee){.function = function, .next = root->callees};
+    name_of(function, &callee->name);
+    root->callees = callee;
+}
+
 static hresult on_inlining(object *self, void *caller, void *callee, int *should_inline) {
     (void)self, (void)caller;
-    const struct compilation *root = current_compilation();
+    struct compilation *root = current_compilation();
+    if (root != NULL && catalog.lists_inlinees) {
+        remember_callee(root, callee);
+    }
     *should_inline = !(root != NULL && (root->choice.actions & ACTION_INLINE_NOTHING)) &&
                      !((catalog.actions & ACTION_DONT_INLINE) && vetoes_inlining(callee));
     return S_OK;
@@ -92,6 +101,7 @@ static const char *start(object *services, const char *folder, char *version, si
     if (problem == NULL) {
         crash_start();
         log_fields("started", version, runtime);
+        log_variables();
     }
     free(runtime);
     return problem;
@@ -118,14 +128,8 @@ static hresult ignore(void) { return S_OK; }
 static slot profiler_vtable[CALLBACK_SLOTS], factory_vtable[FACTORY_SLOTS];
 static object profiler = {profiler_vtable}, factory = {factory_vtable};
 
-static bool same_id(const guid *a, const guid *b) { return memcmp(a, b, sizeof *a) == 0; }
-
-static hresult query_profiler(object *self, const guid *id, object **result) {
-    *result = same_id(id, &unknown_id) || same_id(id, &callback_id) || same_id(id, &callback2_id) ? self : NULL;
-    return *result != NULL ? S_OK : E_NOINTERFACE;
-}
-
-static hresult query_factory(object *self, const guid *id, object **result) {
+// Both objects answer to any interface, since their tables ignore what they do not know.
+static hresult query_interface(object *self, const guid *id, object **result) {
     (void)id;
     *result = self;
     return S_OK;
@@ -133,7 +137,15 @@ static hresult query_factory(object *self, const guid *id, object **result) {
 
 static hresult create_profiler(object *self, object *outer, const guid *id, object **result) {
     (void)self, (void)outer;
-    return query_profiler(&profiler, id, result);
+    return query_interface(&profiler, id, result);
+}
+
+// A process has one main profiler, and any number that are only notified. As
+// one of those, the agent leaves the main place to the application's own.
+static hresult load_as_notification_only(object *self, int *answer) {
+    (void)self;
+    *answer = true;
+    return S_OK;
 }
 
 __attribute__((visibility("default"))) hresult DllGetClassObject(const guid *class_id, const guid *id, object **result) {
@@ -141,21 +153,24 @@ __attribute__((visibility("default"))) hresult DllGetClassObject(const guid *cla
     for (size_t i = 0; i < FACTORY_SLOTS; i++) {
         factory_vtable[i] = (slot)ignore;
     }
-    factory_vtable[UNKNOWN_QUERY_INTERFACE] = (slot)query_factory;
+    factory_vtable[UNKNOWN_QUERY_INTERFACE] = (slot)query_interface;
     factory_vtable[FACTORY_CREATE_INSTANCE] = (slot)create_profiler;
 
     for (size_t i = 0; i < CALLBACK_SLOTS; i++) {
         profiler_vtable[i] = (slot)ignore;
     }
-    profiler_vtable[UNKNOWN_QUERY_INTERFACE] = (slot)query_profiler;
+    profiler_vtable[UNKNOWN_QUERY_INTERFACE] = (slot)query_interface;
     profiler_vtable[CALLBACK_INITIALIZE] = (slot)on_initialize;
     profiler_vtable[CALLBACK_JIT_COMPILATION_STARTED] = (slot)on_compilation_started;
     profiler_vtable[CALLBACK_JIT_COMPILATION_FINISHED] = (slot)on_compilation_finished;
+    profiler_vtable[CALLBACK_REJIT_COMPILATION_STARTED] = (slot)on_compilation_started;
+    profiler_vtable[CALLBACK_REJIT_COMPILATION_FINISHED] = (slot)on_compilation_finished;
+    profiler_vtable[CALLBACK_LOAD_AS_NOTIFICATION_ONLY] = (slot)load_as_notification_only;
     profiler_vtable[CALLBACK_CACHED_FUNCTION_SEARCH_STARTED] = (slot)on_precompiled_search;
     profiler_vtable[CALLBACK_JIT_INLINING] = (slot)on_inlining;
     profiler_vtable[CALLBACK_RUNTIME_SUSPEND_STARTED] = (slot)on_suspend_started;
     profiler_vtable[CALLBACK_RUNTIME_RESUME_STARTED] = (slot)on_resume_started;
     profiler_vtable[CALLBACK_GC_STARTED] = (slot)on_gc_started;
     profiler_vtable[CALLBACK_GC_FINISHED] = (slot)on_gc_finished;
-    return query_factory(&factory, id, result);
+    return query_interface(&factory, id, result);
 }

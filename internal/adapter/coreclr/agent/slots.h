@@ -11,7 +11,6 @@
 
 typedef int32_t hresult;
 #define S_OK ((hresult)0)
-#define E_NOINTERFACE ((hresult)0x80004002)
 #define E_CANCEL_ACTIVATION ((hresult)0x80131375)
 
 // Any function converts to this type and back without a warning.
@@ -41,7 +40,7 @@ enum { // IUnknown and IClassFactory
     FACTORY_SLOTS = 5,
 };
 
-enum { // ICorProfilerCallback2
+enum { // ICorProfilerCallback11
     CALLBACK_INITIALIZE = 3,
     CALLBACK_SHUTDOWN = 4,
     CALLBACK_JIT_COMPILATION_STARTED = 23,
@@ -52,7 +51,10 @@ enum { // ICorProfilerCallback2
     CALLBACK_RUNTIME_RESUME_STARTED = 45,
     CALLBACK_GC_STARTED = 73,
     CALLBACK_GC_FINISHED = 75,
-    CALLBACK_SLOTS = 80,
+    CALLBACK_REJIT_COMPILATION_STARTED = 83, // of a method that another profiler rewrote
+    CALLBACK_REJIT_COMPILATION_FINISHED = 85,
+    CALLBACK_LOAD_AS_NOTIFICATION_ONLY = 97,
+    CALLBACK_SLOTS = 128, // more than it has
 };
 
 enum { // ICorProfilerInfo5
@@ -103,16 +105,23 @@ enum { // ICorJitHost
 enum { // ICorJitInfo. The slot of getJitFlags is measured at start-up.
     JIT_INFO_SET_METHOD_ATTRIBS_8 = 2,
     JIT_INFO_SET_METHOD_ATTRIBS_9 = 3, // and 10
-    JIT_INFO_SLOTS = 256,              // more than it has
+    JIT_INFO_REPORT_INLINING_8 = 8,
+    JIT_INFO_REPORT_INLINING_9 = 10, // and 10
+    JIT_INFO_SLOTS = 256, // more than it has
     ATTRIB_BAD_INLINEE = 1,
+    ATTRIB_SWITCHED_TO_OPTIMIZED = 4,
+    ATTRIB_SWITCHED_TO_MIN_OPT = 8,
+    INLINE_PASS = 0,
 };
 
 enum { // the first word of CORJIT_FLAGS
     JIT_FLAG_DEBUG_CODE = 1 << 2,
     JIT_FLAG_MIN_OPT = 1 << 5,
+    JIT_FLAG_OSR = 1 << 7,
     JIT_FLAG_INSTRUMENT = 1 << 18,
     JIT_FLAG_INSTRUMENT_IF_LOOPS = 1 << 19,
     JIT_FLAG_TIER0 = 1 << 26,
+    JIT_FLAG_TIER1 = 1 << 27,
 };
 
 // The start of CORINFO_METHOD_INFO. The JIT's handle for a method is also the

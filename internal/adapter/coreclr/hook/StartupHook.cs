@@ -11,7 +11,7 @@ using System.Runtime;
 
 internal static class StartupHook
 {
-    private static string s_id, s_log;
+    private static string s_id, s_log, s_seal;
 
     public static void Initialize()
     {
@@ -21,7 +21,14 @@ internal static class StartupHook
         s_id = (Call(typeof(Environment), "get_ProcessId") ?? Process.GetCurrentProcess().Id).ToString();
         // .NET does not append atomically, so each process has a log of its own.
         s_log = Path.Combine(folder, "agent-" + s_id + ".log");
+        s_seal = Path.Combine(folder, "seal");
         Log("started", Environment.Version.ToString(), Path.GetDirectoryName(typeof(object).Assembly.Location) ?? "");
+        foreach (string name in (Environment.GetEnvironmentVariable("JITSTRESS_AGENT_WATCH") ?? "").Split('='))
+        {
+            string value = Environment.GetEnvironmentVariable(name);
+            if (value != null)
+                Log("variable", name, value);
+        }
         Log("flavor", GCSettings.IsServerGC ? "Server" : "Workstation");
         AppDomain.CurrentDomain.ProcessExit += LogCounters;
     }
@@ -47,15 +54,20 @@ internal static class StartupHook
 
     private static string Nanoseconds(object span) => Number(((TimeSpan)span).Ticks * 100);
 
+    private static string Escape(string field) =>
+        field.Replace("\\", "\\\\").Replace("\t", "\\t").Replace("\n", "\\n").Replace("\r", "\\r");
+
     private static void Log(params string[] fields)
     {
         try
         {
-            File.AppendAllText(s_log, s_id + "\t" + string.Join("\t", fields).Replace("\\", "\\\\") + "\n");
+            File.AppendAllText(s_log, s_id + "\t" + string.Join("\t", Array.ConvertAll(fields, Escape)) + "\n");
         }
         catch (Exception e) when (e is IOException || e is UnauthorizedAccessException)
         {
-            // The program must run as it would without the hook. jitstress notices the missing record.
+            // The program must run as it would without the hook. jitstress notices the missing seal.
+            try { File.Delete(s_seal); }
+            catch (Exception again) when (again is IOException || again is UnauthorizedAccessException) { }
         }
     }
 }

@@ -19,6 +19,7 @@ static class Subject
         switch (args[0])
         {
             case "twins": Console.WriteLine(Twins.A(new int[9], 3) + Twins.B(new int[9], 3)); break;
+            case "hot": Hot(args[1]); break;
             case "names": Names(); break;
             case "counters": Counters(); break;
             case "library": Library(); break;
@@ -33,6 +34,15 @@ static class Subject
     }
 
     static int Overflow(int depth) => Overflow(depth + 1) + 1;
+
+    // Runs one twin in a long loop, and the other until the JIT's summary shows it at Tier 1.
+    static void Hot(string summary)
+    {
+        Twins.B(new int[500_000], 3);
+        while (!System.IO.File.ReadLines(summary).Any(line => line.Contains("Twins:A") && line.Contains("[Tier1")))
+            for (int i = 0; i < 100; i++)
+                Twins.A(new int[9], 3);
+    }
 
     static int Child(string host, string[] args)
     {
