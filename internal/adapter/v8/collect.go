@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 
 	"github.com/jitstress/jitstress/internal/adapter"
@@ -13,7 +11,7 @@ import (
 )
 
 var (
-	rejectedFlag = regexp.MustCompile(`(?m): bad option: --|^Error: (illegal value|Value) for flag |^# Contradictory flag implications`)
+	rejectedFlag = regexp.MustCompile(`(?m): bad option: --|^Error: (illegal value|Value) for flag |^# (Contradictory|Cycle in) flag implications`)
 	// fatalReport is a failed check in V8, without the values that it compared.
 	fatalReport = regexp.MustCompile(`(?m)^# Fatal error in .*\n# (.*?)( \(.* vs\. .*\))?\.?\r?$`)
 	// heapExhausted follows one of several reasons, which differ from run to run.
@@ -21,29 +19,53 @@ var (
 )
 
 func (n *node) Collect(run adapter.Run, seen *trial.Observation) error {
-	if _, err := os.Stat(filepath.Join(run.Dir, startedFile)); err != nil && n.wrapped {
-		problem := fmt.Sprintf("%s started no node through PATH, which is how V8's flags reach one", n.command.Args[0])
-		if run.Stress.Active() {
-			return errors.New(problem + "; have it run plain node, or give jitstress the node command itself")
+	if n.wrapped {
+		starts, err := readStarts(run.Dir)
+		if err != nil {
+			return err
 		}
-		seen.Notes = append(seen.Notes, "no JIT or GC metrics: "+problem)
-		return nil
+		if len(starts) == 0 {
+			return n.noNodeStarted(run.Stress, seen)
+		}
+		if err := n.checkOverrides(run.Stress, seen.Applied, starts); err != nil {
+			return err
+		}
 	}
 	if seen.ExitCode != n.command.ExpectExit {
 		stderr := seen.Stderr.Head + "\n" + seen.Stderr.Tail
-		if len(seen.Applied) > 0 && rejectedFlag.MatchString(stderr) {
+		if run.Stress.Active() && rejectedFlag.MatchString(stderr) {
 			return errors.New("node refused a flag, so the target did not run; correct the flag, or --forbid the mode that sets it")
 		}
 		seen.Fatal = fatalIn(stderr)
 	}
+	if run.ListMethods {
+		if err := collectMethods(run.Dir, seen); err != nil {
+			return err
+		}
+	}
+	return n.collectMetrics(run.Dir, seen)
+}
+
+func (n *node) noNodeStarted(stress trial.Stress, seen *trial.Observation) error {
+	problem := fmt.Sprintf("%s started no node through PATH, which is how V8's flags reach one", n.command.Args[0])
+	if stress.Active() {
+		return errors.New(problem + "; have it run plain node, or give jitstress the node command itself")
+	}
+	seen.Notes = append(seen.Notes, "no JIT or GC metrics: "+problem)
+	return nil
+}
+
+func (n *node) collectMetrics(dir string, seen *trial.Observation) error {
 	if n.tracesItself() {
 		seen.Notes = append(seen.Notes, "no JIT or GC metrics: the command has --trace-event flags of its own")
 		return nil
 	}
 	if seen.ExitCode < 0 {
-		return nil // a killed node does not write its events, and its children's are only a part
+		// What its children wrote is only a part.
+		seen.Notes = append(seen.Notes, "no JIT or GC metrics: node writes them when it exits, and it was killed")
+		return nil
 	}
-	metrics, cutShort, err := readTraces(run.Dir)
+	metrics, cutShort, err := readTraces(dir)
 	maps.Copy(seen.Metrics, metrics)
 	if cutShort || metrics == nil {
 		seen.Notes = append(seen.Notes, "a node ended before it wrote its trace, so its JIT and GC work is not counted")

@@ -1,10 +1,12 @@
 // Package v8 drives Node. V8's flags cannot select a set of functions, so all
-// its modes are process-wide. Metrics come back as trace events.
+// its modes are process-wide, and its compilers can be confined to one name or
+// prefix only. Metrics come back as trace events, and methods in V8's code log.
 package v8
 
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,6 +30,8 @@ type node struct {
 	defaults map[string]string
 	// own holds the flags that the user set, by name.
 	own map[string]string
+	// program holds its files, as they were found at the probe.
+	program []string
 }
 
 var (
@@ -57,11 +61,16 @@ func Probe(ctx context.Context, command trial.Command) (adapter.Runtime, error) 
 	}
 	// The node on PATH may be a version manager's script, which would find ours again.
 	n.version, n.path, _ = strings.Cut(identity, "\n")
-	for word := range strings.FieldsSeq(adapter.Getenv(command, "NODE_OPTIONS") + " " + strings.Join(command.Args[1:], " ")) {
+	words := strings.Fields(strings.Join(command.Args[1:], " ")) // a shell's command may be one argument
+	if !n.wrapped {
+		words, _ = splitArguments(command.Args[1:])
+	}
+	for _, word := range append(strings.Fields(adapter.Getenv(command, "NODE_OPTIONS")), words...) {
 		if name := flagName(word); name != "" {
 			n.own[name] = word
 		}
 	}
+	n.program = n.programFiles()
 	return n, nil
 }
 
@@ -104,19 +113,33 @@ func flagName(arg string) string {
 func (n *node) Info() adapter.Info {
 	const steady = "--predictable --predictable-gc-schedule"
 	info := adapter.Info{
-		Version:   n.version,
-		Chatter:   chatter,
-		Unlisted:  "Node does not name them, and its modes are all process-wide",
+		Chatter:          chatter,
+		Version:          n.version,
+		Libraries:        libraries,
+		Program:          n.program,
+		Confinable:       n.ownFilter() == "",
+		ConfinesByPrefix: true,
+		Unoptimized: "V8 optimises only a function that has run several times, or has a long loop; call the program's functions more often, " +
+			"and check that no script starts node by its full path or with --jitless",
 		Settings:  adapter.Inherited("NODE_OPTIONS=", "NODE_PATH=", "NODE_ENV="),
 		Steadying: map[string]string{trial.CompiledMethods: steady, trial.GCCount: steady},
+	}
+	if own := n.ownLog(); own != "" {
+		info.Unlisted = "the command's " + own + " takes the log that would name them; remove it"
 	}
 	if n.wrapped {
 		info.Notes = append(info.Notes, "stressing and measuring every node that "+n.command.Args[0]+" starts through PATH")
 	}
-	if n.own["jitless"] == "--jitless" {
-		info.Notes = append(info.Notes, "the command's --jitless turns the compilers off, so only the collector is stressed")
+	if own := n.ownStop(); own != "" {
+		info.Unoptimized = "the command's " + own + " turns the optimising compilers off; remove it"
+		info.Notes = append(info.Notes, "the command's "+own+" turns the compilers off, so only the collector is stressed")
 	}
 	return info
+}
+
+// ownStop returns the user's flag, if any, that leaves no optimising compiler.
+func (n *node) ownStop() string {
+	return override(slices.Sorted(maps.Values(n.own)), nil, true)
 }
 
 func (n *node) Lacks(mode catalog.Mode) string {
@@ -125,6 +148,8 @@ func (n *node) Lacks(mode catalog.Mode) string {
 		return "V8 has no per-method flags"
 	case len(mode.Args)+len(mode.Env) == 0:
 		return "a V8 mode needs args or env"
+	case mode.Optimizer && n.ownStop() != "":
+		return "the command sets " + n.ownStop()
 	}
 	changes := len(mode.Env) > 0
 	for _, arg := range mode.Args {

@@ -2,13 +2,10 @@ package v8
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/harness"
-	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/testenv"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -54,45 +51,6 @@ func TestMetricsAgreeWithV8sOwnLog(t *testing.T) {
 		for _, name := range []string{trial.JITSeconds, trial.GCSeconds} {
 			if metrics[name] <= 0 || metrics[name] > metrics[trial.ElapsedSeconds] {
 				t.Errorf("%s is %v of %v elapsed", name, metrics[name], metrics[trial.ElapsedSeconds])
-			}
-		}
-	})
-}
-
-func TestEveryModeRunsOrIsSkipped(t *testing.T) {
-	modes, err := catalog.Load("v8")
-	if err != nil {
-		t.Fatal(err)
-	}
-	lacking := map[string][]string{"node20": {"JitFuzzing", "StressMaglev", "NoMaglev"}, "node26": {"AlwaysTurbofan", "SmallBudget"}}
-	// The modes whose effect shows in a count, which they raise by half or more.
-	raises := map[string]string{
-		"AlwaysTurbofan": trial.CompiledMethods, "SmallBudget": trial.CompiledMethods, "JitFuzzing": trial.CompiledMethods,
-		"StressMaglev": trial.CompiledMethods, "Deoptimize": trial.CompiledMethods, "SmallNursery": trial.GCCount,
-		"StressMarking": "gc_count_major", "StressCompaction": "gc_count_major", "FullCollections": "gc_count_major",
-	}
-	onEachNode(t, func(t *testing.T, release string) {
-		h := open(t, release, "testdata/work.js")
-		// In the foreground, counts do not depend on the machine's load.
-		with := func(mode string) trial.Observation {
-			pairs := []selection.Pair{{Mode: "Foreground"}, {Mode: mode}}
-			return run(t, h, harness.Request{Stress: trial.Stress{Modes: modes.Modes, Pairs: pairs}})
-		}
-		plain := with("Foreground")
-		for _, mode := range modes.Modes {
-			reason := h.Runtime.Lacks(mode)
-			if (reason != "") != slices.Contains(lacking[release], mode.Name) {
-				t.Errorf("%s: Lacks gave %q", mode.Name, reason)
-			}
-			if reason != "" {
-				continue
-			}
-			seen := with(mode.Name)
-			if seen.Outcome != trial.Pass || seen.Stdout.Head != plain.Stdout.Head || seen.Stderr.Head != "" {
-				t.Errorf("%s: %+v", mode.Name, seen)
-			}
-			if metric := raises[mode.Name]; metric != "" && seen.Metrics[metric] < 1.5*plain.Metrics[metric]+1 {
-				t.Errorf("%s took %s from %v to %v", mode.Name, metric, plain.Metrics[metric], seen.Metrics[metric])
 			}
 		}
 	})

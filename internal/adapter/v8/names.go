@@ -1,0 +1,88 @@
+package v8
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// A method is named as V8's filters know it, by its function's name alone. One
+// from Node or from a package has that after it, as in "emit (node:events)" and
+// "pp.next (acorn)".
+const anonymous = "<anonymous>"
+
+// libraries match the functions of Node, of package managers and of common test tools.
+var libraries = []string{
+	"* (node:*)", "* (npm)", "* (yarn)", "* (pnpm)", "* (corepack)", "* (mocha)", "* (chai)", "* (jest*)", "* (@jest/*)",
+	"* (vitest)", "* (@vitest/*)", "* (ava)", "* (tap)", "* (jasmine*)", "* (c8)", "* (nyc)", "* (ts-node)", "* (tsx)",
+}
+
+var (
+	// location is a script's path or URL, which may hold spaces, or else a name without any.
+	location = regexp.MustCompile(`(?s)^(.*?) ((?:/|[a-zA-Z]:\\|[a-z-]+:).*|\S*):\d+:\d+$`)
+	// packageFolder skips pnpm's store, which is node_modules/.pnpm.
+	packageFolder = regexp.MustCompile(`/node_modules/((?:@[^/]+/)?[^./][^/]*)/`)
+	librarySuffix = regexp.MustCompile(` \([^ ()]+\)$`)
+)
+
+// methodName reads the "function location" of V8's code log.
+func methodName(logged string) string {
+	function, script := logged, ""
+	if match := location.FindStringSubmatch(logged); match != nil {
+		function, script = match[1], strings.ReplaceAll(match[2], `\`, "/")
+	}
+	if function == "" {
+		function = anonymous
+	}
+	if strings.HasPrefix(script, "node:") {
+		return function + " (" + script + ")"
+	}
+	if match := packageFolder.FindStringSubmatch(script); match != nil {
+		return function + " (" + match[1] + ")"
+	}
+	return function
+}
+
+// confiningFlags keep the compilers to the functions of a confined stress.
+func (n *node) confiningFlags(stress trial.Stress) ([]string, error) {
+	if !stress.Confined {
+		return nil, nil
+	}
+	if own := n.ownFilter(); own != "" {
+		return nil, fmt.Errorf("the compilers cannot be confined to some functions, because the command sets %s; remove it", own)
+	}
+	filter, err := filterFor(stress.Optimized)
+	flags := []string{"--turbo-filter=" + filter, "--maglev-filter=" + filter}
+	if stress.AllTiers {
+		flags = append(flags, "--sparkplug-filter="+filter)
+	}
+	return flags, err
+}
+
+func (n *node) ownFilter() string {
+	return cmp.Or(n.own["turbo-filter"], n.own["maglev-filter"], n.own["sparkplug-filter"])
+}
+
+// filterFor writes V8's filter, in which ~ is no function and nothing is the nameless ones.
+func filterFor(methods []string) (string, error) {
+	if len(methods) == 0 {
+		return "~", nil
+	}
+	filter := librarySuffix.ReplaceAllString(methods[0], "")
+	for _, other := range methods[1:] {
+		if librarySuffix.ReplaceAllString(other, "") != filter {
+			return "", fmt.Errorf("V8's filters take one name or one prefix*, and cannot admit both %q and %q", methods[0], other)
+		}
+	}
+	switch {
+	case filter == "*":
+	case filter == "" || strings.ContainsAny(filter[:1], "-~*"):
+		return "", fmt.Errorf("V8's filters cannot name %q, since they give its first character a meaning", methods[0])
+	case strings.HasPrefix(anonymous, strings.TrimSuffix(filter, "*")):
+		return "", nil
+	}
+	return filter, nil
+}
