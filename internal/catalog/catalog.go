@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/ryujit/jitcode"
+
 	"github.com/jitstress/jitstress/internal/selection"
 )
 
@@ -27,6 +29,10 @@ type Catalog struct {
 	Names   NameRule // how a printed method name becomes the hashed one
 	Scheme  Scheme   // what the JIT of a compiler.h really does; empty for other catalogs
 	Modes   []Mode
+	// Code is what decides in a JIT's folder. Caveat says so if the xor schemes
+	// do not model that code, and every command passes it on.
+	Code   jitcode.Code
+	Caveat string
 	// Tierings ask for a schedule, whose default sweep has so many Rounds.
 	Tierings []Tiering
 	Rounds   int
