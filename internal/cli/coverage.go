@@ -97,6 +97,7 @@ func (a *app) measureCoverage(flags *coverageFlags, weight string) (report.Cover
 	if err != nil {
 		return report.Coverage{}, err
 	}
+	a.noteCaveat(modes)
 	if weight != "" {
 		if err := reweigh(modes.Modes, weight); err != nil {
 			return report.Coverage{}, fmt.Errorf("--weight: %w", err)

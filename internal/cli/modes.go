@@ -37,6 +37,7 @@ func (a *app) listModes(ctx context.Context, flags *targetFlags, args []string) 
 		if err != nil {
 			return report.Modes{}, err
 		}
+		a.noteCaveat(modes)
 		return report.NewModes(modes.Modes, nil), nil
 	}
 	flags.noStress = true

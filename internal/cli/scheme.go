@@ -45,3 +45,10 @@ func (f *schemeFlags) given() (scheme catalog.Scheme, settings ryujit.Settings, 
 	}
 	return scheme, settings, nil
 }
+
+// noteCaveat warns of a JIT whose code the xor schemes do not model.
+func (a *app) noteCaveat(modes *catalog.Catalog) {
+	if modes.Caveat != "" {
+		a.note("%s", modes.Caveat)
+	}
+}

@@ -139,6 +139,9 @@ func (o Options) Catalog(runtime string) (*catalog.Catalog, error) {
 	if err == nil && modes.Runtime != "" && modes.Runtime != runtime {
 		err = fmt.Errorf("--modes %s is for the %s runtime, and this target is %s; if it wraps that runtime, add --runtime %[2]s", source, modes.Runtime, runtime)
 	}
+	if err == nil && modes.Caveat != "" {
+		o.note("%s", modes.Caveat)
+	}
 	return modes, err
 }
 
