@@ -86,7 +86,8 @@ func borrowWeights(c *Catalog) error {
 		slices.Reverse(sources)
 	}
 	known := map[string]Mode{}
-	for _, source := range sources {
+	// The last list that has a mode wins. .NET 10's adds only the modes that both others lack.
+	for _, source := range slices.Insert(sources, 0, RyuJIT10) {
 		list, err := Load(source)
 		if err != nil {
 			return err

@@ -17,6 +17,9 @@ const maxFileSize = 16 << 20
 const (
 	RyuJIT     = "ryujit"
 	RyuJIT2023 = "ryujit-2023" // from before name-xor
+	RyuJIT8    = "ryujit-8"
+	RyuJIT9    = "ryujit-9"
+	RyuJIT10   = "ryujit-10"
 )
 
 //go:embed builtin/*.toml

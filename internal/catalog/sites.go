@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/jitstress/jitstress/internal/ryujit/jitcode"
 
 	"github.com/jitstress/jitstress/internal/textfile"
 )
@@ -64,28 +67,59 @@ func loadFolder(source string) (*Catalog, error) {
 		if err != nil {
 			return nil, err
 		}
-		weights, err := folderWeights(folder)
+		weights, code, err := readFolder(folder)
+		if err != nil {
+			return nil, err
+		}
 		for i := range c.Modes {
 			c.Modes[i].setSites(weights[c.Modes[i].Name])
 		}
 		c.Source = source
-		return c, err
+		c.setCode(code)
+		return c, nil
 	}
 	return nil, fmt.Errorf("--modes %s: this folder has no compiler.h; give the JIT's source folder, src/coreclr/jit", source)
 }
 
-// folderWeights lists the weight at every call site, by mode.
-func folderWeights(folder string) (map[string][]int, error) {
-	weights := map[string][]int{}
-	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+// readFolder finds the weight at every call site, by mode, and the code that decides.
+func readFolder(folder string) (weights map[string][]int, code jitcode.Code, err error) {
+	weights = map[string][]int{}
+	err = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !isSource(path) || strings.HasPrefix(entry.Name(), ".") {
 			return err
 		}
 		text, err := readSource(filepath.Join(folder, path))
 		addSiteWeights(weights, text)
+		code.Add(text)
 		return err
 	})
-	return weights, err
+	if err != nil {
+		return nil, nil, err
+	}
+	// The string hash is the runtime's, and a checkout of the JIT alone lacks it.
+	text, err := readSource(filepath.Join(folder, "..", "inc", "utilcode.h"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return weights, code, nil
+	}
+	code.Add(text)
+	return weights, code, err
+}
+
+// setCode lets the JIT's code, which is the better witness, overrule its header on the scheme.
+func (c *Catalog) setCode(code jitcode.Code) {
+	if code.Decides() {
+		c.Code = code
+	}
+	c.Scheme = cmp.Or(SchemeOf(code), c.Scheme)
+	if differences := code.Recognize(); len(differences) > 0 {
+		c.Caveat = fmt.Sprintf("the JIT in %s does not decide with code that jitstress knows, so what %s says of it may be wrong: %s",
+			c.Source, c.Scheme, strings.Join(differences, "; "))
+	}
+}
+
+// SchemeOf is the scheme whose salt a JIT's code uses, or "" if that is neither.
+func SchemeOf(code jitcode.Code) Scheme {
+	return map[jitcode.Salt]Scheme{jitcode.EnumValue: EnumXor, jitcode.NameHash: NameXor}[code.Salt()]
 }
 
 func addSiteWeights(weights map[string][]int, source string) {
@@ -111,7 +145,7 @@ func (m *Mode) setSites(weights []int) {
 	constants := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(weights))), func(w int) bool { return w == variableWeight })
 	m.Sites, m.Assumed = nil, len(constants) == 0
 	if !m.Assumed {
-		m.Weight = float64(slices.Max(constants))
+		m.Weight, m.WasAssumed = float64(slices.Max(constants)), 0
 	}
 	if len(constants) > 1 {
 		m.Sites = constants

@@ -29,7 +29,9 @@ func (a *app) checkCommand() *cobra.Command {
 		Long: `Compare the methods that each mode selects with those that a lock file pins, and say how many
 each gained and lost, and why. The scheme, seed, level and corpus are the lock's unless given.
 
-Exits 1 when a mode shifted or was removed, or the corpus changed. An added mode passes.`,
+Given a JIT's folder, the lock also pins the code that decides, whatever its comments and spacing.
+
+Exits 1 when a mode shifted or was removed, or the corpus or that code changed. An added mode passes.`,
 		Example: `  jitstress check --lock stress.lock --modes modes.toml --update
   jitstress check --lock stress.lock --modes modes.toml
   jitstress check --lock stress.lock --modes src/coreclr/jit --markdown`,
@@ -94,6 +96,9 @@ func (a *app) check(cmd *cobra.Command, flags *checkFlags) (result report.Check,
 	}
 	result = report.NewCheck(outcome.Now, outcome.Diff)
 	result.Lock, result.Catalog, result.Updated = flags.lock, modes.Source, flags.update
+	if modes.Caveat != "" {
+		result.Warnings = append(result.Warnings, modes.Caveat)
+	}
 	words := append([]string{cmd.Root().Name(), cmd.Name()}, flagWords(cmd, "markdown", "update")...)
 	result.Reproduce, result.Accept = shell.Join(words...), shell.Join(append(words, "--update")...)
 	return result, outcome.Diff.Fails() && !flags.update, nil

@@ -120,12 +120,15 @@ func (s Setup) nameWarnings(name string, likeHash bool) []string {
 
 func (s Setup) subject(method ryujit.Method) Subject {
 	subject := Subject{Method: method.Name, Scheme: s.Scheme, Catalog: s.Catalog.Source, Names: s.Catalog.Names, Round: s.Round}
+	if s.Catalog.Caveat != "" {
+		subject.Warnings = []string{s.Catalog.Caveat}
+	}
 	if s.Scheme == catalog.XXHash {
 		subject.Hash, subject.Seed = fmt.Sprintf("%016x", hash.MethodKey(method.Name)), &s.Seed
 		return subject
 	}
 	subject.Hash, subject.Settings = fmt.Sprintf("%08x", method.Hash), s.settingsOfRound().Map()
-	subject.Warnings = ryujit.Traps(s.Settings, method, s.Catalog.Modes, s.Scheme)
+	subject.Warnings = append(subject.Warnings, ryujit.Traps(s.Settings, method, s.Catalog.Modes, s.Scheme)...)
 	return subject
 }
 

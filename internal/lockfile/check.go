@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/coverage"
@@ -51,7 +52,7 @@ func Check(r Request) (Outcome, error) {
 		outcome.OtherScheme = r.Modes.Scheme
 	}
 	if old != nil {
-		outcome.Diff, err = Compare(old, outcome.Now, printed)
+		outcome.Diff, err = r.compare(old, outcome.Now, printed)
 		if err != nil && !r.Update {
 			return Outcome{}, err
 		}
@@ -64,13 +65,38 @@ func Check(r Request) (Outcome, error) {
 	return outcome, nil
 }
 
+// compare does not blame the user for a weight that jitstress has corrected.
+// An update records the correction, and so shows what it moves.
+func (r Request) compare(old, now *Lock, printed []string) (Diff, error) {
+	modes := *r.Modes
+	modes.Modes = slices.Clone(modes.Modes)
+	var corrected []string
+	for i, today := range modes.Modes {
+		heldAssumption := func(pinned mode) bool {
+			return pinned.Name == today.Name && pinned.Assumed && pinned.Weight == float64(today.WasAssumed)
+		}
+		if !r.Update && today.WasAssumed != 0 && slices.ContainsFunc(old.Modes, heldAssumption) {
+			modes.Modes[i].Weight, modes.Modes[i].Assumed = float64(today.WasAssumed), true
+			corrected = append(corrected, today.Name)
+		}
+	}
+	if len(corrected) > 0 {
+		now = New(&modes, now.Draw(), printed, now.Corpus.Origin)
+	}
+	diff, err := Compare(old, now, printed)
+	diff.Corrected = corrected
+	return diff, err
+}
+
 func (r Request) draw(old *Lock) coverage.Draw {
 	draw := r.Draw
 	if old == nil {
 		return draw
 	}
 	pinned := old.Draw()
-	if !r.Given.Scheme {
+	// A lock that was written under its JIT's own scheme follows the JIT to another.
+	followsJIT := catalog.SchemeOf(old.Code) == pinned.Scheme && len(r.Modes.Code) > 0
+	if !r.Given.Scheme && !followsJIT {
 		draw.Scheme = pinned.Scheme
 	}
 	if !r.Given.Seed {

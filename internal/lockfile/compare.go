@@ -14,6 +14,7 @@ const examplesListed = 3
 // so a change of corpus is never blamed on a mode.
 type Diff struct {
 	Corpus  *CorpusChange
+	Code    []CodeChange
 	Shifted []Change
 	Added   []Change
 	Removed []Change
@@ -22,6 +23,11 @@ type Diff struct {
 	Renamed []Change
 	// Unmoved names the modes whose inputs changed without moving a method.
 	Unmoved []string
+	// Corrected names the modes that the old lock holds at a weight which jitstress
+	// only assumed, and now knows. They were compared at the old weight.
+	Corrected []string
+	// CodeUnpinned is true if the JIT has deciding code, and the old lock pins none.
+	CodeUnpinned bool
 }
 
 // CorpusChange gives the sizes of a corpus that is not the locked one.
@@ -50,7 +56,7 @@ type Change struct {
 func (c Change) moved() bool { return c.Gained+c.Lost > 0 }
 
 // Fails reports whether coverage that the old lock pinned is gone.
-func (d Diff) Fails() bool { return d.Corpus != nil || len(d.Shifted)+len(d.Removed) > 0 }
+func (d Diff) Fails() bool { return d.Corpus != nil || len(d.Code)+len(d.Shifted)+len(d.Removed) > 0 }
 
 // EditedError is a lock that contradicts itself.
 type EditedError struct{ Mode string }
@@ -62,7 +68,7 @@ func (e *EditedError) Error() string {
 // Compare tells what moved from one lock to another, which was made from the
 // printed names. It is an error if the old lock contradicts itself.
 func Compare(old, now *Lock, printed []string) (Diff, error) {
-	var diff Diff
+	diff := Diff{Code: compareCode(old.Code, now.Code), CodeUnpinned: len(old.Code) == 0 && len(now.Code) > 0}
 	if again := old.over(printed); again.Corpus != old.Corpus {
 		diff.Corpus = &CorpusChange{old.Corpus.Methods, again.Corpus.Methods}
 	} else {

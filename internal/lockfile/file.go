@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/ryujit/jitcode"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -15,8 +18,10 @@ import (
 )
 
 const (
-	formatVersion = 1
-	heading       = "# Which methods each stress mode selects. Written by: jitstress check --update\n"
+	// A lock takes the oldest version that can hold it, so that older releases read what they can.
+	firstVersion = 1
+	codeVersion  = 2 // pins a JIT's code
+	heading      = "# Which methods each stress mode selects. Written by: jitstress check --update\n"
 )
 
 // ErrAbsent is wrapped by the error for a lock file that is missing or empty.
@@ -35,7 +40,7 @@ func Read(path string) (*Lock, error) {
 }
 
 func parse(path string, text []byte) (*Lock, error) {
-	l, err := tomlfile.Decode[Lock](path, "lock", formatVersion, text)
+	l, err := tomlfile.Decode[Lock](path, "lock", codeVersion, text)
 	if errors.Is(err, tomlfile.ErrNewer) {
 		return nil, err
 	}
@@ -56,6 +61,9 @@ func (l *Lock) validate() (err error) {
 	}
 	if l.Scheme, err = catalog.ParseScheme(string(l.Scheme)); err != nil {
 		return err
+	}
+	if slices.ContainsFunc(l.Code, func(d jitcode.Definition) bool { return len(d.Lines) == 0 }) {
+		return errors.New("a [[code]] table has no lines")
 	}
 	_, err = l.parseDraw()
 	return errors.Join(err, l.Names.Validate(), catalog.Validate(l.catalogModes()))

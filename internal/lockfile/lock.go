@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jitstress/jitstress/internal/ryujit/jitcode"
+
 	"github.com/jitstress/jitstress/hash"
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/coverage"
@@ -26,6 +28,7 @@ type Lock struct {
 	Names   catalog.NameRule `toml:"names,omitempty"`
 	Corpus  Corpus           `toml:"corpus,inline"`
 	Modes   []mode           `toml:"modes,multiline,inline"` // sorted by name
+	Code    jitcode.Code     `toml:"code,omitempty"`         // what decides, in a JIT's folder
 }
 
 // Corpus identifies a list of methods, whatever its order.
@@ -55,7 +58,10 @@ type mode struct {
 
 // New locks a catalog over the names that a corpus prints.
 func New(modes *catalog.Catalog, draw coverage.Draw, printed []string, origin Origin) *Lock {
-	l := &Lock{Version: formatVersion, Scheme: draw.Scheme, Names: modes.Names, Corpus: Corpus{Origin: origin}}
+	l := &Lock{Version: firstVersion, Scheme: draw.Scheme, Names: modes.Names, Corpus: Corpus{Origin: origin}, Code: modes.Code}
+	if len(l.Code) > 0 {
+		l.Version = codeVersion
+	}
 	if draw.Scheme == catalog.XXHash {
 		l.Seed = strconv.FormatUint(draw.Seed, 10)
 	} else {

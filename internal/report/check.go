@@ -19,6 +19,9 @@ type Check struct {
 	Methods       int                    `json:"methods"`
 	Updated       bool                   `json:"updated"`
 	CorpusChanged *lockfile.CorpusChange `json:"corpus_changed,omitempty"`
+	CodeChanged   []lockfile.CodeChange  `json:"code_changed,omitempty"`
+	Corrected     []string               `json:"weight_corrected,omitempty"`
+	Warnings      []string               `json:"warnings,omitempty"`
 	Shifted       []lockfile.Change      `json:"shifted"`
 	Added         []string               `json:"added"`
 	Removed       []string               `json:"removed"`
@@ -41,7 +44,7 @@ func NewCheck(now *lockfile.Lock, diff lockfile.Diff) Check {
 		return list
 	}
 	return Check{
-		Scheme: now.Scheme, Methods: now.Corpus.Methods, CorpusChanged: diff.Corpus,
+		Scheme: now.Scheme, Methods: now.Corpus.Methods, CorpusChanged: diff.Corpus, CodeChanged: diff.Code, Corrected: diff.Corrected,
 		Shifted: append([]lockfile.Change{}, diff.Shifted...), Renamed: append([]lockfile.Change{}, diff.Renamed...),
 		Added: names(diff.Added), Removed: names(diff.Removed),
 		modes: len(now.Modes), diff: diff,
@@ -113,6 +116,8 @@ func (c Check) verdict(quote func(string) string) string {
 		return "Wrote " + quote(c.Lock)
 	case len(c.Shifted)+len(c.Removed) > 0:
 		return fmt.Sprintf("Coverage moved from %s: %d shifted, %d removed, %d added", quote(c.Lock), len(c.Shifted), len(c.Removed), len(c.Added))
+	case len(c.CodeChanged) > 0:
+		return "The JIT's deciding code is not what " + quote(c.Lock) + " pins, so any mode may have moved"
 	case c.CorpusChanged != nil:
 		return "The corpus changed from the one in " + quote(c.Lock) + "; no mode moved"
 	}
@@ -128,17 +133,32 @@ func (c Check) remarks(quote func(string) string) []string {
 	if len(c.diff.Unmoved) > 0 {
 		remarks = append(remarks, "Changed without moving a method in round 0: "+quote(strings.Join(c.diff.Unmoved, ", "))+".")
 	}
+	if len(c.Corrected) > 0 {
+		remarks = append(remarks, "Compared at the weight that the lock assumed, though the real one is now known: "+quote(strings.Join(c.Corrected, ", "))+".")
+	}
+	if c.diff.CodeUnpinned && !c.Updated {
+		remarks = append(remarks, "The lock does not pin the JIT's deciding code, so a change to that would pass; an update pins it.")
+	}
+	for _, warning := range c.Warnings {
+		remarks = append(remarks, "Warning: "+quote(warning)+".")
+	}
 	return remarks
 }
 
 // outdated reports whether --update has something to record.
 func (c Check) outdated() bool {
-	return !c.Updated && (c.diff.Fails() || len(c.Added)+len(c.Renamed)+len(c.diff.Unmoved) > 0)
+	return !c.Updated && (c.diff.Fails() || c.diff.CodeUnpinned || len(c.Added)+len(c.Renamed)+len(c.diff.Unmoved)+len(c.Corrected) > 0)
 }
 
 // WriteText writes each change with its cause and an example or two.
 func (c Check) WriteText(w io.Writer) {
 	fmt.Fprintln(w, c.subject(Plain))
+	for _, change := range c.CodeChanged {
+		fmt.Fprintf(w, "\nThe JIT's %s changed:\n", Plain(change.Name))
+		for _, line := range change.Diff {
+			fmt.Fprintln(w, "  "+Plain(line))
+		}
+	}
 	if rows := c.rows(Plain); len(rows) > 0 {
 		table := [][]string{{"MODE", "GAINED", "LOST", "CAUSE"}}
 		var examples [][]string

@@ -12,6 +12,11 @@ func (c Check) WriteMarkdown(w io.Writer) {
 	for _, remark := range c.remarks(markdownCode) {
 		fmt.Fprintf(w, "\n%s\n", remark)
 	}
+	for _, change := range c.CodeChanged {
+		hunks := strings.Join(change.Diff, "\n")
+		fence := backticksAround(hunks, 3)
+		fmt.Fprintf(w, "\nThe JIT's %s changed:\n\n%sdiff\n%s\n%[2]s\n", markdownCode(change.Name), fence, hunks)
+	}
 	var examples strings.Builder
 	for i, row := range c.rows(markdownCodeInCell) {
 		if i == 0 {

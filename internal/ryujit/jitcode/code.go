@@ -71,6 +71,9 @@ func (c Code) Lines(name string) []string {
 	return nil
 }
 
+// Decides reports whether the code holds a function, and not only the constant of a header.
+func (c Code) Decides() bool { return len(c) > 0 && c[0].Name != maxWeight }
+
 // maxHead bounds the tokens of a parameter list, and those before a name.
 const maxHead = 64
 
