@@ -23,7 +23,12 @@ import (
 	"github.com/jitstress/jitstress/internal/textfile"
 )
 
-const maxNames = 20_000_000
+const (
+	maxNames = 20_000_000
+	// Only a log may be larger than maxListSize, and it shows itself within namesBeforeLog.
+	maxListSize    = 1 << 30
+	namesBeforeLog = 100_000
+)
 
 // noBreakSpace stands for a space in logs that were copied from a web page.
 var noBreakSpace = []byte("\u00a0")
@@ -49,6 +54,10 @@ func ReadFile(path string) ([]string, error) {
 
 func read(source string, r io.Reader) ([]string, error) {
 	l := list{source: source, places: map[uint64]int{}}
+	if file, ok := r.(*os.File); ok {
+		info, err := file.Stat()
+		l.oversize = err == nil && info.Size() > maxListSize
+	}
 	if err := textfile.Lines(source, r, l.addLine); err != nil {
 		return nil, err
 	}
@@ -64,13 +73,14 @@ func read(source string, r io.Reader) ([]string, error) {
 // list takes every line for a name until one shows that the text is a log.
 // From then on only the log's own lines count, the earlier ones included.
 type list struct {
-	source  string
-	isLog   bool
-	names   []string
-	places  map[uint64]int // by hash: a map of the names would hash them all again as it grew
-	listed  []string       // the names that came from JitDisasm headers
-	hotSpot compilationLog
-	fault   error // the first name that is not text; a log may yet excuse it
+	source   string
+	isLog    bool
+	oversize bool
+	names    []string
+	places   map[uint64]int // by hash: a map of the names would hash them all again as it grew
+	listed   []string       // the names that came from JitDisasm headers
+	hotSpot  compilationLog
+	fault    error // the first name that is not text; a log may yet excuse it
 }
 
 func (l *list) addLine(number int, line []byte) error {
@@ -92,6 +102,9 @@ func (l *list) addLine(number int, line []byte) error {
 		*l = list{source: l.source, isLog: true, places: map[uint64]int{}}
 	case !logged && !l.isLog && !isComment(line):
 		name = line
+	}
+	if l.oversize && number > namesBeforeLog {
+		return fmt.Errorf("the list is over the limit of %d MiB; use a part of it", maxListSize>>20)
 	}
 	if len(name) == 0 {
 		return nil

@@ -126,3 +126,13 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAHugeListIsRefusedNearItsStart(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "huge.txt")
+	if err := errors.Join(os.WriteFile(path, []byte(strings.Repeat("a\n", 200_000)), 0o600), os.Truncate(path, 1025<<20)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := corpus.ReadFile(path); err == nil || !strings.Contains(err.Error(), "huge.txt:100001: the list is over the limit of 1024 MiB") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -9,11 +9,14 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/jitstress/jitstress/internal/secret"
 )
 
 const (
@@ -39,7 +42,8 @@ func finding(found bool) error {
 // app is what every command shares.
 type app struct {
 	stdin          *os.File
-	stdout, stderr io.Writer
+	stdout, stderr io.Writer // mask secrets
+	targetOut      io.Writer // standard output for a target's own, which passes byte for byte
 	json           bool
 	printed        atomic.Bool // the one JSON object has been written
 	status         *statusLine
@@ -47,15 +51,18 @@ type app struct {
 
 // Main runs a command line and returns its exit code.
 func Main(args []string, stdin *os.File, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), interruptions()...)
 	defer stop()
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, status: newStatusLine(stderr)}
+	secret.Remember(os.Environ())
+	secret.Remember(args)
+	a := &app{stdin: stdin, stdout: secret.Masking(stdout), stderr: secret.Masking(stderr), targetOut: stdout, status: newStatusLine(stderr)}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	// A command blocked on its input cannot see the context end.
 	defer context.AfterFunc(ctx, func() { a.exitSoon(args) })()
-	err := root.ExecuteContext(ctx)
+	ran, err := root.ExecuteContextC(ctx)
 	a.status.clear()
+	a.noteStoredSecrets(ran)
 	switch {
 	case ctx.Err() != nil:
 		a.fail(args, errInterrupted)
@@ -67,6 +74,11 @@ func Main(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	}
 	a.fail(args, withRemedy(err))
 	return exitUnable
+}
+
+// interruptions leaves out a signal that was ignored, as nohup does with SIGHUP.
+func interruptions() []os.Signal {
+	return append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
 }
 
 func (a *app) rootCommand() *cobra.Command {

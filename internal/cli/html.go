@@ -46,7 +46,7 @@ func writePage[Result any](f htmlFlag, render func(io.Writer, Result) error, res
 	if f == "" {
 		return nil
 	}
-	if err := textfile.Write(string(f), func(w io.Writer) error { return render(w, result) }); err != nil {
+	if err := textfile.WriteReport(string(f), func(w io.Writer) error { return render(w, result) }); err != nil {
 		return fmt.Errorf("--html: cannot write %s: %w", f, err)
 	}
 	return nil

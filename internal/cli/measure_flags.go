@@ -69,7 +69,7 @@ func (f *measureFlags) export(samples benchfile.File) error {
 		if export.path == "" {
 			continue
 		}
-		if err := textfile.Write(export.path, func(w io.Writer) error { return export.write(w, samples.Benchmarks) }); err != nil {
+		if err := textfile.WriteReport(export.path, func(w io.Writer) error { return export.write(w, samples.Benchmarks) }); err != nil {
 			return fmt.Errorf("cannot export to %s: %w", export.path, err)
 		}
 	}

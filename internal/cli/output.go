@@ -1,14 +1,18 @@
 package cli
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jitstress/jitstress/internal/secret"
 )
 
 // print writes a command's result to standard output: the struct as JSON under
@@ -18,9 +22,15 @@ func (a *app) print(result any, text func(w io.Writer)) error {
 	if a.json {
 		return a.printJSON(result)
 	}
-	buffered := bufio.NewWriter(a.stdout)
-	text(buffered)
-	return buffered.Flush()
+	return writeWhole(a.stdout, text)
+}
+
+// writeWhole makes one write, so that no secret escapes masking by being split.
+func writeWhole(w io.Writer, text func(io.Writer)) error {
+	var whole bytes.Buffer
+	text(&whole)
+	_, err := whole.WriteTo(w)
+	return err
 }
 
 func (a *app) printJSON(result any) error {
@@ -40,7 +50,24 @@ func (a *app) printJSON(result any) error {
 
 // note tells the user something on standard error.
 func (a *app) note(format string, args ...any) {
-	a.status.print("jitstress: " + fmt.Sprintf(format, args...))
+	a.status.print(secret.Mask("jitstress: " + fmt.Sprintf(format, args...)))
+}
+
+// noteStoredSecrets names the files of this command that are not safe to share.
+func (a *app) noteStoredSecrets(ran *cobra.Command) {
+	const mostNamed = 20
+	if out := ran.Flags().Lookup("out"); out != nil && out.Changed {
+		secret.Stored(out.Value.String())
+	}
+	holders := secret.Holders()
+	if len(holders) == 0 {
+		return
+	}
+	if more := len(holders) - mostNamed; more > 0 {
+		holders = append(holders[:mostNamed], fmt.Sprintf("and %d more", more))
+	}
+	a.note("a password or token is shown as %s in reports, but these files hold it; edit them before you share them:\n  %s",
+		secret.Placeholder, strings.Join(holders, "\n  "))
 }
 
 // fail reports why the job could not be done. Flags may not have been parsed,

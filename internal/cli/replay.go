@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 
 func (a *app) replayCommand() *cobra.Command {
 	var flags targetFlags
+	var logs logFolder
 	cmd := &cobra.Command{
 		Use:   "replay [flags] REPRO [-- CMD...]",
 		Short: "Rerun a stored failure",
@@ -28,15 +30,21 @@ in the stored way or in another.`,
 				return err
 			}
 			defer s.Close()
-			seen, err := a.runInView(cmd.Context(), s)
+			s.Request.ListMethods = repro.Stress.Confined
+			seen, err := a.runInView(cmd.Context(), s, &logs)
 			if err != nil {
 				return err
 			}
-			result := runReport(s, seen)
+			unreached := s.Request.Stress.Unreached(seen)
+			if seen.Outcome == trial.Pass && len(unreached) > 0 {
+				return fmt.Errorf("the repro's stress reached none of its methods, such as %s, so the pass proves nothing; "+
+					"if that method was renamed or is no longer compiled, edit the repro or sweep again. See the names with: jitstress methods -- CMD", unreached[0])
+			}
+			result := runReport(s, seen, logs)
 			if seen.Outcome == trial.Mismatch {
 				result.Notes = append(result.Notes, seen.Difference)
 			}
-			if result.Signature != repro.Signature {
+			if !seen.FailedAs(repro.Signature) {
 				result.Notes = append(result.Notes, "the stored failure did not recur; it was "+repro.Signature)
 			}
 			if seen.Outcome != trial.Pass {
@@ -46,6 +54,7 @@ in the stored way or in another.`,
 		},
 	}
 	flags.registerForRepro(cmd)
+	logs.register(cmd)
 	return cmd
 }
 

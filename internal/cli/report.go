@@ -13,6 +13,7 @@ import (
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
+	"github.com/jitstress/jitstress/internal/secret"
 	"github.com/jitstress/jitstress/internal/sweep"
 	"github.com/jitstress/jitstress/internal/textfile"
 )
@@ -112,10 +113,13 @@ func (f sweepFiles) writeJUnit(write func(io.Writer) error) error {
 	if f.junit == "" {
 		return nil
 	}
-	return textfile.Write(f.junit, write)
+	return textfile.WriteReport(f.junit, write)
 }
 
 func (a *app) printSweep(summary sweep.Summary, files sweepFiles) error {
+	for _, test := range summary.Tests {
+		secret.RememberLine(test.Command)
+	}
 	if err := files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, summary) }); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -15,6 +16,7 @@ import (
 
 func (a *app) runCommand() *cobra.Command {
 	var flags targetFlags
+	var logs logFolder
 	cmd := &cobra.Command{
 		Use:   "run [flags] -- CMD...",
 		Short: "Run a target once under stress, and measure it",
@@ -34,11 +36,11 @@ With --json, the result has standard output and the target's goes to standard er
 			if len(s.Catalog.Modes) == 0 && !flags.noStress {
 				a.note("a generic target gets no stress; if it wraps a runtime, name that with --runtime")
 			}
-			seen, err := a.runInView(cmd.Context(), s)
+			seen, err := a.runInView(cmd.Context(), s, &logs)
 			if err != nil {
 				return err
 			}
-			result := runReport(s, seen)
+			result := runReport(s, seen, logs)
 			if seen.Outcome != trial.Pass {
 				result.Reproduce = commandLine(cmd, args)
 			}
@@ -48,14 +50,34 @@ With --json, the result has standard output and the target's goes to standard er
 	flags.register(cmd)
 	flags.registerRound(cmd)
 	flags.registerJudging(cmd)
+	logs.register(cmd)
 	cmd.Flags().SetInterspersed(false)
 	return cmd
 }
 
+// logFolder is where the logs of a failing run or replay go.
+type logFolder struct{ named, kept string }
+
+func (f *logFolder) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.named, "logs", "", "keep a failing run's logs in this `folder` (default: a temporary one, after a crash or a failed test)")
+}
+
+// choose keeps unasked only what the user has not just seen.
+func (f *logFolder) choose(seen trial.Observation) string {
+	switch {
+	case seen.Outcome == trial.Pass:
+	case f.named != "":
+		f.kept = f.named
+	case seen.Fatal != nil || len(seen.FailedTests()) > 0:
+		f.kept, _ = os.MkdirTemp("", "jitstress-logs-") // the failure is still worth reporting
+	}
+	return f.kept
+}
+
 // runInView runs a target with its streams joined to the user's.
-func (a *app) runInView(ctx context.Context, s *subject.Subject) (trial.Observation, error) {
+func (a *app) runInView(ctx context.Context, s *subject.Subject, logs *logFolder) (trial.Observation, error) {
 	request := s.Request
-	request.Stdout, request.Stderr = a.stdout, a.stderr
+	request.Stdout, request.Stderr, request.LogDir = a.targetOut, a.stderr, logs.choose
 	if a.json {
 		request.Stdout = a.stderr
 	}
@@ -68,15 +90,18 @@ func (a *app) runInView(ctx context.Context, s *subject.Subject) (trial.Observat
 
 func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }
 
-func runReport(s *subject.Subject, seen trial.Observation) report.Run {
+func runReport(s *subject.Subject, seen trial.Observation, logs logFolder) report.Run {
 	result := report.NewRun(seen, s.Request.Stress)
 	result.Runtime, result.RuntimeVersion, result.Skipped = s.Harness.Command.Runtime, s.Harness.Runtime.Info().Version, s.Skipped
+	if logs.kept != "" {
+		result.Logs = harness.KeptLogs(logs.kept)
+	}
 	return result
 }
 
 func (a *app) printRun(result report.Run) error {
 	if !a.json {
-		result.WriteText(a.stderr)
+		_ = writeWhole(a.stderr, result.WriteText)
 	}
 	if err := a.print(result, func(io.Writer) {}); err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/proc"
+	"github.com/jitstress/jitstress/internal/secret"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -38,6 +39,8 @@ type Harness struct {
 // Open probes the command's runtime. The caller must Close the harness.
 func Open(ctx context.Context, command trial.Command, probe adapter.Probe) (*Harness, error) {
 	h := &Harness{Command: command, env: append(os.Environ(), command.Env...)}
+	secret.Remember(command.Env)
+	secret.Remember(command.Args)
 	var err error
 	if h.patterns, err = compilePatterns(command); err != nil {
 		return nil, err
@@ -51,6 +54,7 @@ func Open(ctx context.Context, command trial.Command, probe adapter.Probe) (*Har
 	if h.Runtime, err = probe(ctx, command); err != nil {
 		return nil, err
 	}
+	secret.Remember(h.Runtime.Info().Settings)
 	h.chatter = h.Runtime.Info().Chatter
 	if h.null, err = os.Open(os.DevNull); err != nil {
 		return nil, err

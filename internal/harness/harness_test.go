@@ -5,8 +5,11 @@ package harness_test
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/jitstress/jitstress/internal/adapter/generic"
 	"github.com/jitstress/jitstress/internal/harness"
@@ -83,5 +86,46 @@ func TestAFileThatAnEarlierRunLeftIsNotRead(t *testing.T) {
 	}
 	if _, err := g.Run(t.Context(), harness.Request{}); err == nil || !strings.Contains(err.Error(), "wrote no such file") {
 		t.Errorf("a baseline with no file gave %v", err)
+	}
+}
+
+// stuckReader takes nothing until the target's process has gone.
+type stuckReader struct{ dir string }
+
+func (r stuckReader) Write(p []byte) (int, error) {
+	text, _ := os.ReadFile(filepath.Join(r.dir, "pid"))
+	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	for err == nil && syscall.Kill(pid, 0) == nil {
+		time.Sleep(10 * time.Millisecond)
+	}
+	return len(p), err
+}
+
+func TestATimeoutHoldsWhileTheReaderBlocks(t *testing.T) {
+	g := open(t, trial.Command{}, "echo $$ >pid; echo text; sleep 20")
+	seen := g.run("", harness.Request{Timeout: 300 * time.Millisecond, Stdout: stuckReader{g.Command.Dir}})
+	if seen.Outcome != trial.Timeout {
+		t.Errorf("the outcome is %s", seen.Outcome)
+	}
+}
+
+func TestARunLeavesNothingForTheNext(t *testing.T) {
+	g := open(t, trial.Command{}, `ls "$JITSTRESS_TREE"; cat state; echo left >"$JITSTRESS_TREE/extra.log"; exit 1`)
+	kept := t.TempDir()
+	g.run("first\n", harness.Request{LogDir: func(trial.Observation) string { return kept }})
+	if got := g.run("second\n", harness.Request{}).Stdout.Head; got != "stderr.log\nstdout.log\nsecond\n" {
+		t.Errorf("the second run printed %q", got)
+	}
+	if got := harness.KeptLogs(kept); len(got) != 3 {
+		t.Errorf("kept %q", got)
+	}
+}
+
+func TestTheUsersConditionsFailARun(t *testing.T) {
+	g := open(t, trial.Command{Metrics: []string{`n=n (\d+)`}, FailIf: []string{"n > 5"}, FailOutput: []string{"^bad$"}}, "cat state")
+	for state, want := range map[string]string{"n 5": "", "n 6": "fail: n > 5", "n 1\nbad\r\n": "fail: output matches ^bad$"} {
+		if got := g.run(state, harness.Request{}).Signature(); got != want {
+			t.Errorf("%q: got %q, want %q", state, got, want)
+		}
 	}
 }

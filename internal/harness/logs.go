@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/jitstress/jitstress/internal/secret"
 )
 
 // keptLogEnd is how much of each end of a long log is kept.
@@ -21,6 +23,7 @@ func keepLogs(from, to string) error {
 	if err := os.MkdirAll(to, 0o777); err != nil {
 		return err
 	}
+	secret.Stored(to)
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".log") {
 			if err := copyEnds(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())); err != nil {
@@ -54,4 +57,13 @@ func copyEnds(from, to string) error {
 	}
 	_, err = io.Copy(kept, content)
 	return errors.Join(err, kept.Close())
+}
+
+// KeptLogs lists the files in a folder that Request.LogDir named.
+func KeptLogs(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	return paths
 }

@@ -49,7 +49,7 @@ func (r outputReader) addText(name string) *stable.Text {
 
 // readStream sums up a stream, and copies the lines that count to text, if there is one.
 func (r outputReader) readStream(s *stream, text *stable.Text) (trial.Output, error) {
-	size := s.catchUp()
+	size := s.size()
 	digest := sha256.New()
 	err := eachLine(s.file, size, func(line []byte) {
 		if r.patterns.see(line, r.seen) {

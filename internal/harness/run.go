@@ -48,7 +48,7 @@ func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, 
 	run := adapter.Run{Dir: scratch.dir, Stress: request.Stress, Methods: request.Methods, ListMethods: request.ListMethods}
 	launch, err := h.Runtime.Prepare(run)
 	if err != nil {
-		return trial.Observation{}, err
+		return trial.Observation{}, cmp.Or(scratch.checkRoom(), err)
 	}
 	seen, err := h.launch(ctx, scratch, launch, request)
 	if err != nil {
@@ -57,6 +57,7 @@ func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, 
 	if err := h.Runtime.Collect(run, &seen); err != nil {
 		return seen, withLastWords(err, seen)
 	}
+	h.noteMissingMetrics(&seen)
 	slices.SortFunc(seen.Applied, selection.ComparePairs)
 	seen.Applied = slices.Compact(seen.Applied)
 	if err := h.judge(&seen, request.Baseline); err != nil {
@@ -81,17 +82,19 @@ func (h *Harness) launch(ctx context.Context, scratch *scratch, launch adapter.L
 		return seen, err
 	}
 	defer before.restore()
+	var full error
 	flooded, start := false, time.Now()
+	defer startEcho(stdout, stderr)()
 	result, err := proc.Run(ctx, proc.Spec{
 		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env), Dir: h.Command.Dir,
 		Stdin: cmp.Or(request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
 		Tag: scratch.dir, Timeout: request.Timeout,
 		Poll: func() bool {
-			flooded = stdout.catchUp()+stderr.catchUp() > maxOutput
-			return !flooded
+			flooded, full = stdout.size()+stderr.size() > maxOutput, scratch.checkRoom()
+			return !flooded && full == nil
 		},
 	})
-	if err != nil {
+	if err = cmp.Or(err, full, scratch.checkRoom()); err != nil {
 		return seen, err
 	}
 	seen.ExitCode, seen.Signal = result.ExitCode, result.Signal
@@ -119,6 +122,21 @@ func (h *Harness) launch(ctx context.Context, scratch *scratch, launch adapter.L
 		seen.Outcome, seen.Signal = trial.Timeout, ""
 	}
 	return seen, nil
+}
+
+// noteMissingMetrics explains a run that ended well and has none of the runtime's
+// own metrics, which a runtime saves as it exits.
+func (h *Harness) noteMissingMetrics(seen *trial.Observation) {
+	_, compiled := seen.Metrics[trial.CompiledMethods]
+	_, collected := seen.Metrics[trial.GCCount]
+	explained := slices.ContainsFunc(seen.Notes, func(note string) bool { return strings.Contains(note, "metrics") })
+	if h.Runtime.Info().Version == "" || compiled || collected || explained || seen.Outcome != "" || seen.Fatal != nil {
+		return
+	}
+	if seen.ExitCode == h.Command.ExpectExit || seen.Signal == "SIGKILL" {
+		seen.Notes = append(seen.Notes, "the runtime's metrics are missing, as they are when one of its processes is ended by SIGKILL or left running; "+
+			"stop a service with SIGTERM and wait for it")
+	}
 }
 
 // judge gives the run its outcome.

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -43,8 +44,9 @@ func (h *Harness) takeScratch() (*scratch, error) {
 	}
 	if err != nil {
 		s.close()
+		return nil, fmt.Errorf("%w; make room or set TMPDIR to another folder", err)
 	}
-	return s, err
+	return s, nil
 }
 
 func (s *scratch) create(name string) (*os.File, error) {

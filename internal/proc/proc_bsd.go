@@ -11,7 +11,7 @@ import (
 func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
 // killTagged needs /proc, so here only the process group is ended.
-func killTagged(string) {}
+func killTagged(string, int) {}
 
 func maxRSS(state *os.ProcessState) int64 {
 	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss)

@@ -4,40 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"strconv"
 	"sync/atomic"
 	"syscall"
 )
 
 func ownGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-}
-
-// killTagged kills every process tagged with this folder or one under it, and
-// their groups. It looks again until it finds none, since they may be forking.
-func killTagged(dir string) {
-	tag := []byte(tagVariable + "=" + dir + "/")
-	for range 100 {
-		entries, _ := os.ReadDir("/proc")
-		found := false
-		for _, entry := range entries {
-			pid, err := strconv.Atoi(entry.Name())
-			if err != nil {
-				continue
-			}
-			if environ, _ := os.ReadFile("/proc/" + entry.Name() + "/environ"); !bytes.Contains(environ, tag) {
-				continue
-			}
-			found = true
-			if group, err := syscall.Getpgid(pid); err == nil && group > 1 && group != syscall.Getpgrp() {
-				_ = syscall.Kill(-group, syscall.SIGKILL)
-			}
-			_ = syscall.Kill(pid, syscall.SIGKILL)
-		}
-		if !found {
-			return
-		}
-	}
 }
 
 // ownPeak is this process's peak resident size in KiB, when last read.

@@ -30,6 +30,7 @@ type Spec struct {
 	Tag     string
 	Timeout time.Duration // 0 for none
 	// Poll is called now and then during the run, and ends it by returning false.
+	// It must not block, or the timeout waits with it.
 	Poll func() bool
 }
 
@@ -63,6 +64,7 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 	elapsed := time.Since(start)
 	timedOut := watcher.finish()
 	killGroup(cmd.Process)
+	killTagged(spec.Tag, since(cmd.Process, elapsed))
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return Result{}, err
 	}
@@ -71,6 +73,15 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 		ExitCode: state.ExitCode(), Signal: signalName(state), TimedOut: timedOut && !state.Success(),
 		Elapsed: elapsed, CPU: state.UserTime() + state.SystemTime(), MaxRSS: maxRSS(state),
 	}, ctx.Err()
+}
+
+// since returns the id after which a run's other processes are to be sought. In a
+// long run the ids may have come full circle, and a search of all costs it little.
+func since(leader *os.Process, elapsed time.Duration) int {
+	if elapsed > time.Second {
+		return 0
+	}
+	return leader.Pid
 }
 
 // watcher ends a process tree on a timeout, a cancellation or a failed poll.
@@ -87,7 +98,7 @@ func watch(ctx context.Context, spec Spec, process *os.Process) *watcher {
 	defer w.mu.Unlock()
 	kill := func() {
 		killGroup(process)
-		killTagged(spec.Tag)
+		killTagged(spec.Tag, 0)
 	}
 	w.stops = append(w.stops, context.AfterFunc(ctx, w.whileRunning(kill)))
 	if spec.Timeout > 0 {

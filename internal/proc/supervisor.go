@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
 const watchdogVariable = "JITSTRESS_WATCHDOG"
@@ -34,13 +35,9 @@ func NewSupervisor() (*Supervisor, error) {
 	if err != nil {
 		return nil, err
 	}
-	temp, err := filepath.Abs(os.TempDir())
+	dir, err := makeScratch()
 	if err != nil {
 		return nil, err
-	}
-	dir, err := os.MkdirTemp(temp, "jitstress-")
-	if err != nil {
-		return nil, fmt.Errorf("%w; set TMPDIR to a folder that can be written", err)
 	}
 	s := &Supervisor{Dir: dir, watchdog: exec.Command(self, "watchdog")}
 	s.watchdog.Env = []string{watchdogVariable + "=" + dir}
@@ -54,8 +51,30 @@ func NewSupervisor() (*Supervisor, error) {
 	return s, nil
 }
 
-// Close ends any process that runs left behind, such as a build daemon that
-// still has stress applied, and removes the scratch folder.
+// misread holds what some runtime expands or splits at in a path: %p, ${pid},
+// and the separators and quotes of its lists of options.
+const misread = "%${}*?,;:=#'\"`\\\t\r\n"
+
+// makeScratch uses the temporary folder, or another if its name would be misread.
+func makeScratch() (string, error) {
+	cache, _ := os.UserCacheDir()
+	for i, parent := range []string{os.TempDir(), "/tmp", "/var/tmp", cache} {
+		path, err := filepath.Abs(parent)
+		if err != nil || parent == "" || strings.ContainsAny(filepath.ToSlash(path[len(filepath.VolumeName(path)):]), misread) {
+			continue
+		}
+		dir, err := os.MkdirTemp(path, "jitstress-")
+		if err == nil {
+			return dir, nil
+		}
+		if i == 0 {
+			return "", fmt.Errorf("%w; set TMPDIR to a folder that can be written", err)
+		}
+	}
+	return "", fmt.Errorf("runtimes would misread the name of the temporary folder %s; set TMPDIR to one without any of %q", os.TempDir(), misread)
+}
+
+// Close ends any process that runs left behind, and removes the scratch folder.
 func (s *Supervisor) Close() error {
 	err := cleanUp(s.Dir)
 	_ = s.watchdog.Process.Kill()
@@ -64,6 +83,6 @@ func (s *Supervisor) Close() error {
 }
 
 func cleanUp(dir string) error {
-	killTagged(dir)
+	killTagged(dir, 0)
 	return os.RemoveAll(dir)
 }

@@ -29,7 +29,18 @@ type Run struct {
 	Applied        []selection.Pair   `json:"applied"`
 	Skipped        []harness.Skipped  `json:"skipped,omitempty"`
 	Notes          []string           `json:"notes,omitempty"`
-	Reproduce      string             `json:"reproduce,omitempty"`
+	// Tests counts the test cases by outcome, where they are known.
+	Tests       map[trial.Outcome]int `json:"tests,omitempty"`
+	FailedTests []FailedTest          `json:"failed_tests,omitempty"`
+	Logs        []string              `json:"logs,omitempty"` // the files that were kept
+	Reproduce   string                `json:"reproduce,omitempty"`
+}
+
+// FailedTest is a test case that failed in a run.
+type FailedTest struct {
+	TestCase  string `json:"test_case"`
+	Signature string `json:"signature"`
+	Message   string `json:"message,omitempty"`
 }
 
 // NewRun describes an observation.
@@ -45,6 +56,17 @@ func NewRun(seen trial.Observation, stress trial.Stress) Run {
 	if seen.Fatal != nil && seen.Fatal.Detail != "" {
 		run.Notes = append(slices.Clip(run.Notes), seen.Fatal.Detail)
 	}
+	if len(seen.Tests) > 0 {
+		run.Tests = map[trial.Outcome]int{}
+	}
+	for _, test := range seen.Tests {
+		run.Tests[test.Outcome]++
+	}
+	for _, failure := range seen.Failures() {
+		if failure.TestCase != "" {
+			run.FailedTests = append(run.FailedTests, FailedTest{failure.TestCase, failure.Signature, failure.Detail})
+		}
+	}
 	return run
 }
 
@@ -59,6 +81,13 @@ func (r Run) WriteText(w io.Writer) {
 		rows = append(rows, []string{"gc", r.GC})
 	}
 	rows = append(rows, []string{"stress", describeApplied(r.Applied)})
+	var counts []string
+	for _, outcome := range slices.Sorted(maps.Keys(r.Tests)) {
+		counts = append(counts, fmt.Sprintf("%d %s", r.Tests[outcome], outcome))
+	}
+	if counts != nil {
+		rows = append(rows, []string{"tests", strings.Join(counts, ", ")})
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
 		rows = append(rows, []string{name, Value(name, r.Metrics[name])})
 	}
@@ -72,7 +101,17 @@ func (r Run) WriteText(w io.Writer) {
 		}
 		writeTable(w, "  ", rows)
 	}
+	if len(r.FailedTests) > 0 {
+		fmt.Fprintln(w, "\nFailed tests:")
+	}
+	for _, test := range r.FailedTests {
+		said, _, _ := strings.Cut(test.Message, "\n")
+		fmt.Fprintf(w, "  %s\n    %s\n", Plain(test.TestCase), Plain(said))
+	}
 	writeNotes(w, r.Notes)
+	if len(r.Logs) > 0 {
+		fmt.Fprintf(w, "\nLogs are kept in:\n  %s\n", strings.Join(r.Logs, "\n  "))
+	}
 	if r.Reproduce != "" {
 		fmt.Fprintf(w, "\nReproduce with:\n  %s\n", r.Reproduce)
 	}

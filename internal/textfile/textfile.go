@@ -42,6 +42,10 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
+	tooLarge := fmt.Errorf("%s is over the limit of %d MiB for this kind of file", path, limit>>20)
+	if exceeds(file, limit) {
+		return nil, tooLarge
+	}
 	decoded, err := Decode(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -51,7 +55,7 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if int64(len(text)) > limit {
-		return nil, fmt.Errorf("%s is over the limit of %d MiB for this kind of file", path, limit>>20)
+		return nil, tooLarge
 	}
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	number := 0
@@ -62,6 +66,20 @@ func Read(path string, limit int64) ([]byte, error) {
 		}
 	}
 	return text, nil
+}
+
+// exceeds measures a regular file's text without keeping it or moving in the file.
+func exceeds(file *os.File, limit int64) bool {
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	unzipped, err := gzip.NewReader(io.NewSectionReader(file, 0, info.Size()))
+	if err != nil {
+		return info.Size() > limit
+	}
+	size, _ := io.CopyN(io.Discard, unzipped, limit+1)
+	return size > limit
 }
 
 // Check refuses a line that is not UTF-8 text.
@@ -85,7 +103,7 @@ func Lines(name string, r io.Reader, visit func(number int, line []byte) error) 
 	}
 	scanner := bufio.NewScanner(decoded)
 	scanner.Buffer(make([]byte, 64<<10), maxLine)
-	scanner.Split(splitLine)
+	scanner.Split(new(splitter).split)
 	number := 1
 	for ; scanner.Scan(); number++ {
 		if err := visit(number, scanner.Bytes()); err != nil {
@@ -101,16 +119,24 @@ func Lines(name string, r io.Reader, visit func(number int, line []byte) error) 
 	return nil
 }
 
-// splitLine ends a line at LF, CRLF or a lone CR.
-func splitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
-	switch {
-	case end < 0 && atEOF && len(data) > 0:
-		return len(data), data, nil
-	case end < 0, data[end] == '\r' && end+1 == len(data) && !atEOF:
+// splitter ends a line at LF, CRLF or a lone CR.
+type splitter struct {
+	// searched keeps a long line from being searched again after each read.
+	searched int
+}
+
+func (s *splitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := len(data)
+	if found := bytes.IndexAny(data[s.searched:], "\r\n"); found >= 0 {
+		end = s.searched + found
+	}
+	if rest := string(data[end:min(end+2, len(data))]); len(data) == 0 || !atEOF && (rest == "" || rest == "\r") {
+		s.searched = end
 		return 0, nil, nil
-	case bytes.HasPrefix(data[end:], []byte("\r\n")):
+	}
+	s.searched = 0
+	if bytes.HasPrefix(data[end:], []byte("\r\n")) {
 		return end + 2, data[:end], nil
 	}
-	return end + 1, data[:end], nil
+	return min(end+1, len(data)), data[:end], nil
 }

@@ -3,8 +3,10 @@ package textfile
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -55,4 +57,29 @@ func write(t *testing.T, content string) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+func TestAFileOverTheLimitIsRefusedUnread(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "huge")
+	if err := errors.Join(os.WriteFile(path, nil, 0o666), os.Truncate(path, 1025<<20)); err != nil {
+		t.Fatal(err)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := Read(path, 1<<30)
+	runtime.ReadMemStats(&after)
+	if taken := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "limit of 1024 MiB") || taken > 1<<20 {
+		t.Errorf("got %v after taking %d bytes", err, taken)
+	}
+}
+
+func TestALongLineIsSearchedOnce(t *testing.T) {
+	var s splitter
+	if advance, _, _ := s.split([]byte("abc"), false); advance != 0 || s.searched != 3 {
+		t.Errorf("advanced %d and searched %d", advance, s.searched)
+	}
+	err := Lines("list", strings.NewReader(strings.Repeat("a", 17<<20)), func(int, []byte) error { return nil })
+	if err == nil || !strings.Contains(err.Error(), "list:1: the line is over the limit") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -7,8 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
+
+	"github.com/jitstress/jitstress/internal/secret"
 )
 
 // Write replaces a file with what render writes. If that fails, an earlier
@@ -18,6 +21,7 @@ func Write(path string, render func(io.Writer) error) error {
 	if err := render(&text); err != nil {
 		return err
 	}
+	secret.Stored(path)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
@@ -26,4 +30,16 @@ func Write(path string, render func(io.Writer) error) error {
 		return os.WriteFile(path, text.Bytes(), 0o666)
 	}
 	return atomic.WriteFile(path, &text)
+}
+
+// WriteReport is Write for a file that is meant to be shared, and masks secrets.
+func WriteReport(path string, render func(io.Writer) error) error {
+	var text strings.Builder
+	if err := render(&text); err != nil {
+		return err
+	}
+	return Write(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, secret.Mask(text.String()))
+		return err
+	})
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/jitstress/jitstress/internal/secret"
 )
 
 var (
@@ -57,7 +59,7 @@ func (o Observation) complaint() string {
 	if name := thrown.FindString(line); name != "" {
 		return ", " + name
 	}
-	return fmt.Sprintf(", %.*s", maxComplaint, strings.TrimSpace(incidental.ReplaceAllString(line, "N")))
+	return fmt.Sprintf(", %.*s", maxComplaint, strings.TrimSpace(incidental.ReplaceAllString(secret.Mask(line), "N")))
 }
 
 // fromComplaint returns the output from the last complaint that begins a message
