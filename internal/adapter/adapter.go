@@ -80,6 +80,10 @@ type Run struct {
 	Methods []string // to decide for, where Info.NeedsMethods
 	// ListMethods asks for Observation.Methods even where they cost time.
 	ListMethods bool
+	// Placed asks for Launch.Options, which a test runner then gives to the
+	// processes that run tests. A test's own flags may override them, so a
+	// process that did is no error as long as another took the stress.
+	Placed bool
 }
 
 // Launch is how to start a prepared run.
@@ -88,6 +92,8 @@ type Launch struct {
 	Env     []string         // NAME=value, on top of the command's own
 	Applied []selection.Pair // the stress that is known before the run
 	Notes   []string
+	// Options are the runtime's own, where Run.Placed keeps them out of Args and Env.
+	Options []string
 }
 
 // Exporter is a Runtime whose stress can be had without jitstress.

@@ -30,7 +30,7 @@ func (j *jvm) Prepare(run adapter.Run) (adapter.Launch, error) {
 		return adapter.Launch{}, err
 	}
 	options := slices.Concat(j.observingOptions(run), planOptions, process.Args)
-	if !j.direct {
+	if !j.direct && !run.Placed {
 		// Each JVM echoes what it inherits on standard error, so keep that short.
 		path := filepath.Join(run.Dir, "options.txt")
 		if err := os.WriteFile(path, []byte(joinOptions(options)+"\n"), 0o666); err != nil {
@@ -39,6 +39,9 @@ func (j *jvm) Prepare(run adapter.Run) (adapter.Launch, error) {
 		options = []string{"-XX:VMOptionsFile=" + path}
 	}
 	launch := j.launchWith(options, process.Env)
+	if run.Placed {
+		launch = adapter.Launch{Args: j.command.Args, Env: process.Env, Options: options}
+	}
 	launch.Applied = append(process.Applied, plan.applied...)
 	if n := len(plan.unaddressable); n > 0 {
 		launch.Notes = []string{fmt.Sprintf("methods left unstressed because the JVM's patterns cannot name them: %d, such as %.200s", n, plan.unaddressable[0])}
