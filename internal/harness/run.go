@@ -31,6 +31,8 @@ type Request struct {
 	Stderr      io.Writer
 	// LogDir is asked where to keep the run's logs, and returns "" to drop them.
 	LogDir func(trial.Observation) string
+	// Inspect, if set, is shown the folder with all that the run left, before its logs are kept.
+	Inspect func(dir string) error
 }
 
 // Run runs the command once. However the target ends, that is an observation.
@@ -65,6 +67,11 @@ func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, 
 	}
 	if err := checkForced(request.Stress, &seen); err != nil {
 		return seen, err
+	}
+	if request.Inspect != nil {
+		if err := request.Inspect(scratch.dir); err != nil {
+			return seen, err
+		}
 	}
 	if request.LogDir != nil {
 		if kept := request.LogDir(seen); kept != "" {
