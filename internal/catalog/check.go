@@ -72,6 +72,8 @@ func checkMode(mode Mode) (field string, err error) {
 		return "scope", fmt.Errorf("unknown scope %q; use %q or %q", mode.Scope, PerMethod, ProcessWide)
 	case mode.Scope == PerMethod && perProcess:
 		return "scope", errors.New(`args and env act on a whole process; use scope = "process"`)
+	case !(mode.OwnThresholds >= 0 && mode.OwnThresholds <= 1) || mode.OwnThresholds > 0 && mode.Scope == PerMethod:
+		return "own_thresholds", errors.New(`own_thresholds is a share from 0 to 1, in a mode with scope = "process"`)
 	case mode.Scope == ProcessWide && perMethod:
 		return "scope", errors.New("it has per-method settings but is process-wide; split it in two")
 	}

@@ -5,12 +5,17 @@ import (
 	"strings"
 )
 
-// HotSpot is how a per-method mode reaches that JVM.
+// HotSpot is how a mode reaches that JVM, beyond arguments.
 type HotSpot struct {
 	// CompileCommands are lines in which {method} stands for the method.
 	CompileCommands []string `toml:"compile_commands" json:"compile_commands,omitempty"`
 	// Directive holds members of a compiler directive.
 	Directive string `toml:"directive" json:"directive,omitempty"`
+	// OwnThresholds scales the compile thresholds of all the program's own
+	// methods. It belongs to a process-wide mode.
+	OwnThresholds float64 `toml:"own_thresholds" json:"own_thresholds,omitempty"`
+	// Since is the first release that takes the mode's arguments, where the names of the flags do not tell.
+	Since int `toml:"since" json:"since,omitempty"`
 }
 
 func (h HotSpot) perMethod() bool { return len(h.CompileCommands)+len(h.Directive) > 0 }

@@ -109,7 +109,7 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	f.registerRuntime(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.metrics, "metric", nil, "read a metric from the output: `NAME=REGEX`, with a group around the number")
-	flags.StringArrayVar(&f.only, "only", nil, "count the methods that match `PATTERN` as the program's own, and no others")
+	flags.StringArrayVar(&f.only, "only", nil, "count the methods whose names start with `PATTERN` as the program's own, and no others")
 	flags.BoolVar(&f.noStress, "no-stress", false, "draw no modes; apply only what is forced")
 }
 

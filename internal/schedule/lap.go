@@ -62,12 +62,15 @@ func (l *lap) placePlainRounds() {
 	l.plain = len(ranked)
 }
 
-// placePerMethodModes gives a slow mode the last of the cycles that fit, and
-// any other mode half of them. Slow modes go first, as they have no choice.
+// comesLast reports whether a per-method mode gets only the last of the cycles
+// that fit, because it is slow or narrows the choice of ways. Any other gets half of them.
+func comesLast(mode catalog.Mode) bool { return mode.Slow || len(mode.Needs) > 0 }
+
+// placePerMethodModes starts with the modes that have no choice.
 func (l *lap) placePerMethodModes() {
-	for _, slow := range []bool{true, false} {
+	for _, last := range []bool{true, false} {
 		for _, mode := range l.schedule.modes {
-			if mode.Scope == catalog.PerMethod && mode.Weight > 0 && mode.Slow == slow {
+			if mode.Scope == catalog.PerMethod && mode.Weight > 0 && comesLast(mode) == last {
 				l.placeCycles(mode)
 			}
 		}
@@ -88,7 +91,7 @@ func (l *lap) placeCycles(mode catalog.Mode) {
 	case len(starts) == 0:
 		// A cycle that is longer than a lap has to run through it.
 		starts, length = []int{l.plain}, len(l.rounds)-l.plain
-	case mode.Slow:
+	case comesLast(mode):
 		starts = starts[len(starts)-1:]
 	default:
 		starts = l.inRollOrder(mode.HashedName(), starts)[:(len(starts)+1)/2]

@@ -34,7 +34,7 @@ func (s *Subject) SupplyMethods(ctx context.Context) error {
 func (s *Subject) HotLibraryMethods(seen trial.Observation) (hot []string) {
 	ownership := s.Harness.Ownership()
 	for _, compiled := range seen.Compiled {
-		if compiled.Optimized && !compiled.Inlined && !ownership.Owns(compiled.Method) {
+		if compiled.Optimized && !ownership.Owns(compiled.Method) {
 			hot = append(hot, compiled.Method)
 		}
 	}

@@ -94,6 +94,12 @@ func (t *methodTable) condense(stress trial.Stress, seen trial.Observation) (run
 	}
 	run.Pairs = len(seen.Applied) - len(run.Process)
 	for _, pair := range unmasked(stress, seen.Applied) {
+		// A run that was cut short gives the pairs that it was asked for, in which
+		// a method may be one that does not exist.
+		_, known := t.number[pair.Method]
+		if _, listed := added[pair.Method]; !known && !listed && seen.Outcome != trial.Pass {
+			continue
+		}
 		number, _ := find(pair.Method)
 		if _, reached := t.reachedIn[pair.Mode][number]; !reached {
 			run.Reached[pair.Mode] = append(run.Reached[pair.Mode], number)

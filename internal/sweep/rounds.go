@@ -51,7 +51,12 @@ func (t *testRun) runRounds(ctx context.Context, end uint64) error {
 	}
 }
 
-func (t *testRun) jobs() int { return t.session.job.Jobs }
+func (t *testRun) jobs() int {
+	if t.subject.Harness.Exclusive() {
+		return 1
+	}
+	return t.session.job.Jobs
+}
 
 // skipFinished moves to the next round that the journal lacks, and reports whether there is one.
 func (t *testRun) skipFinished(q *queue) bool {
@@ -165,7 +170,7 @@ func (t *testRun) runRound(ctx context.Context, round uint64) error {
 	}
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
-	run, _ := t.history.methods.condense(request.Stress, seen)
+	run, _ := t.history.methods.condense(request.Stress, t.withoutStrays(seen))
 	for i, f := range run.Failures {
 		run.Failures[i] = cmp.Or(stored[f.Signature], f)
 	}
@@ -176,6 +181,23 @@ func (t *testRun) runRound(ctx context.Context, round uint64) error {
 		t.originals[round] = seen
 	}
 	return t.record(entry{Round: run})
+}
+
+// withoutStrays leaves out the library methods that a round compiled only because
+// it compiled everything. No other round can reach them, so they are no part of
+// the coverage.
+func (t *testRun) withoutStrays(seen trial.Observation) trial.Observation {
+	if !t.subject.TakesCensus() {
+		return seen
+	}
+	ownership := t.subject.Harness.Ownership()
+	stray := func(method string) bool {
+		_, known := t.history.methods.number[method]
+		return !known && !ownership.Owns(method)
+	}
+	seen.Methods = slices.DeleteFunc(slices.Clone(seen.Methods), stray)
+	seen.Compiled = slices.DeleteFunc(slices.Clone(seen.Compiled), func(c trial.Compilation) bool { return stray(c.Method) })
+	return seen
 }
 
 // writeRepros writes a repro for each failure, and returns their entries by signature.

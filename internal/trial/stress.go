@@ -45,6 +45,12 @@ func (s Stress) Draws(mode catalog.Mode) bool {
 	return s.Drawn && mode.Weight > 0 && (s.Schedule == nil || s.Schedule.Round(s.Round).Has(mode.Name))
 }
 
+// Names reports whether a mode was asked for by name: forced, or listed in a pair.
+func (s Stress) Names(mode string) bool {
+	return slices.ContainsFunc(s.Rules, func(r selection.Rule) bool { return r.Force && r.Mode == mode }) ||
+		slices.ContainsFunc(s.Pairs, func(p selection.Pair) bool { return p.Mode == mode })
+}
+
 // SparesLibraries reports whether the round needs Hot.
 func (s Stress) SparesLibraries() bool {
 	process, _ := s.Process() // its error comes again when the run is prepared

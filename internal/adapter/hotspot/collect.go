@@ -3,7 +3,6 @@ package hotspot
 import (
 	"errors"
 	"fmt"
-	"html"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,21 +10,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/corpus"
 	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/benchfile"
-	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/trial"
 )
-
-// startOfLog is how much of a log holds what the JVM says as it starts.
-const startOfLog = 1 << 20
 
 // refusal is how the JVM says that it did not start, or skipped some stress.
 var refusal = regexp.MustCompile(`(?m)^(Error occurred during initialization of VM|CompileCommand: An error occurred during parsing|` +
 	`Unrecognized VM option.*|Could not load file.*|(Syntax|Key|Value|Internal) error on line.*)(\n[^<\n].*){0,2}`)
-
-var releaseTag = regexp.MustCompile(`<release>\s*(.*?)\s*</release>`)
 
 func (j *jvm) Collect(run adapter.Run, seen *trial.Observation) error {
 	entries, err := os.ReadDir(run.Dir)
@@ -42,13 +34,28 @@ func (j *jvm) Collect(run adapter.Run, seen *trial.Observation) error {
 	} else if j.user.sets("ErrorFile") && seen.ExitCode != 0 {
 		seen.Fatal = parseFatal(seen.Stdout.Head + seen.Stdout.Tail)
 	}
-	if err := j.checkStarted(run, files["vm"], seen); err != nil {
+	logs, err := j.readLogs(files, seen)
+	if err != nil {
 		return err
 	}
-	if run.ListMethods {
-		if seen.Methods, err = listedMethods(files["vm"]); err != nil {
-			return err
-		}
+	if err := j.checkStarted(run, logs, seen); err != nil {
+		return err
+	}
+	if !j.direct {
+		// A wrapper may ask a JVM for its version, which says nothing of the one that does the work.
+		logs = slices.DeleteFunc(logs, func(log *processLog) bool { return log.command == "" })
+	}
+	if len(logs) == 0 && run.Stress.Active() && seen.Outcome != trial.Timeout {
+		return errors.New("no JVM took the stress options; check that the command starts a new JVM, not a daemon, and keeps JAVA_TOOL_OPTIONS")
+	}
+	if !run.Stress.Active() {
+		j.hidden.learn(logs)
+	}
+	if err := j.keepObserved(run.Stress, logs, seen); err != nil {
+		return err
+	}
+	if run.ListMethods && len(logs) > 0 {
+		addCompilations(logs, seen)
 	}
 	// A JVM that was killed saved no counters, and a partial sum would mislead.
 	if len(files["counters"]) == len(files["vm"]) {
@@ -60,39 +67,55 @@ func (j *jvm) Collect(run adapter.Run, seen *trial.Observation) error {
 	return nil
 }
 
-// checkStarted is the handshake: every JVM that took the options wrote a log.
-func (j *jvm) checkStarted(run adapter.Run, logs []string, seen *trial.Observation) error {
+// readLogs reads the log of each JVM. One that was killed leaves its log unclosed,
+// but one that ended by itself does so only if the disk is full.
+func (j *jvm) readLogs(files map[string][]string, seen *trial.Observation) (logs []*processLog, err error) {
+	for _, path := range files["vm"] {
+		log, err := readLog(path)
+		if err != nil {
+			return nil, err
+		}
+		pid := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), "vm-"), ".xml")
+		exited := slices.ContainsFunc(files["counters"], func(saved string) bool {
+			return filepath.Base(saved) == "counters-"+strings.TrimPrefix(pid, "pid")+".bin"
+		})
+		if !log.whole && seen.Fatal == nil && seen.ExitCode == j.command.ExpectExit && (exited || j.direct && len(files["vm"]) == 1) && seen.Outcome == "" {
+			return nil, fmt.Errorf("the JVM's log in %s was cut short, so what it compiled is not known; make room there, or set TMPDIR to a larger folder", filepath.Dir(path))
+		}
+		if !log.whole {
+			removeCompilerLogs(pid)
+		}
+		logs = append(logs, log)
+	}
+	return logs, nil
+}
+
+// checkStarted looks for the JVM's complaints about its options.
+func (j *jvm) checkStarted(run adapter.Run, logs []*processLog, seen *trial.Observation) error {
 	said := ""
 	if seen.ExitCode != 0 {
 		said = seen.Stdout.Head + seen.Stderr.Head
 	}
 	for _, log := range logs {
-		start := html.UnescapeString(readStart(log))
-		said += "\n" + start
-		if match := releaseTag.FindStringSubmatch(start); match != nil && match[1] != j.version {
-			seen.Notes = append(seen.Notes, fmt.Sprintf("the command ran JVM %s, and modes were chosen for %s; set JAVA_HOME to match", match[1], j.version))
+		said += "\n" + log.said
+		if log.release != "" && log.release != j.version {
+			seen.Notes = append(seen.Notes, fmt.Sprintf("the command ran JVM %s, and modes were chosen for %s; set JAVA_HOME to match", log.release, j.version))
 		}
-		removeCompilerLogs(log, seen)
 	}
 	seen.Notes = slices.Compact(seen.Notes)
-	if words := refusal.FindString(said); words != "" && run.Stress.Active() {
+	words := refusal.FindString(said)
+	if words != "" && run.Stress.Active() {
 		return fmt.Errorf("the JVM refused its options, so the run proves nothing; if a mode clashes with the command's own options, --forbid it. The JVM said:\n%s", strings.TrimSpace(words))
-	} else if words != "" {
-		seen.Notes = append(seen.Notes, "the JVM said: "+strings.Join(strings.Fields(words), " "))
 	}
-	if len(logs) == 0 && run.Stress.Active() && seen.Outcome != trial.Timeout {
-		return errors.New("no JVM took the stress options; check that the command starts a new JVM, not a daemon, and keeps JAVA_TOOL_OPTIONS")
+	if words != "" {
+		seen.Notes = append(seen.Notes, "the JVM said: "+strings.Join(strings.Fields(words), " "))
 	}
 	return nil
 }
 
 // removeCompilerLogs removes the temporary file that each compiler thread of
 // a killed JVM leaves, in a folder that cannot be chosen.
-func removeCompilerLogs(log string, seen *trial.Observation) {
-	if seen.ExitCode >= 0 {
-		return
-	}
-	pid := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(log), "vm-"), ".xml")
+func removeCompilerLogs(pid string) {
 	left, _ := filepath.Glob("/tmp/hs_c*_" + pid + ".log")
 	for _, path := range left {
 		_ = os.Remove(path)
@@ -100,31 +123,14 @@ func removeCompilerLogs(log string, seen *trial.Observation) {
 }
 
 func readStart(path string) string {
+	const limit = 1 << 20
 	file, err := os.Open(path)
 	if err != nil {
 		return ""
 	}
 	defer func() { _ = file.Close() }()
-	start, _ := io.ReadAll(io.LimitReader(file, startOfLog))
+	start, _ := io.ReadAll(io.LimitReader(file, limit))
 	return string(start)
-}
-
-func listedMethods(logs []string) ([]string, error) {
-	if len(logs) == 0 {
-		return nil, nil
-	}
-	var methods []string
-	for _, log := range logs {
-		if info, err := os.Stat(log); err == nil && info.Size() < 4<<10 && !strings.Contains(readStart(log), "<tty>") {
-			continue // killed before it wrote anything
-		}
-		names, err := corpus.ReadFile(log)
-		if err != nil && !errors.Is(err, corpus.ErrEmpty) {
-			return nil, err
-		}
-		methods = append(methods, names...)
-	}
-	return catalog.HotSpotNames.ApplyAll(methods), nil
 }
 
 func shenandoahPhases(log string) (phases []trial.Phase) {

@@ -2,6 +2,7 @@ package hotspot
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"os"
@@ -95,7 +96,8 @@ func addCounters(paths []string, seen *trial.Observation) {
 			add(trial.GCCount+"_"+notWord.ReplaceAllString(strings.ToLower(name), "_"), prefix+"invocations", 1)
 			add(trial.GCSeconds, prefix+"time", ticks)
 		}
-		family, _, _ := strings.Cut(c.texts["sun.gc.collector.0.name"], " ")
+		// Before it had generations, ZGC used the third place alone.
+		family, _, _ := strings.Cut(cmp.Or(c.texts["sun.gc.collector.0.name"], c.texts["sun.gc.collector.2.name"]), " ")
 		if known, ok := collectorFamilies[family]; ok {
 			family = known
 		}

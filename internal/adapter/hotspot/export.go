@@ -31,8 +31,9 @@ func (j *jvm) Export(stress trial.Stress, dir string) ([]adapter.Launch, error) 
 	}
 	options = append(options, process.Args...)
 	launch := func(commands []string) adapter.Launch {
-		all := slices.Clone(options)
-		if slices.ContainsFunc(all, func(option string) bool { return strings.HasPrefix(option, "-XX:") }) {
+		all := j.unlocked(options)
+		// Some commands, such as DisableIntrinsic, count as diagnostic flags.
+		if slices.ContainsFunc(commands, func(command string) bool { return strings.Contains(command, "Intrinsic,") }) {
 			all = slices.Insert(all, 0, unlockFlag)
 		}
 		if len(commands) > 0 {

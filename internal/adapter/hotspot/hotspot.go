@@ -31,21 +31,31 @@ var otherCollector = catalog.Mode{
 	Description: "the output changes with -XX:+UseSerialGC alone, as it does if it depends on identity hash codes",
 }
 
+// census queues each of the program's methods for C1 at its first call, however
+// long the queue is, and waits for none.
+var census = catalog.Mode{
+	Name: "Census", Scope: catalog.ProcessWide, Args: []string{"-XX:Tier3LoadFeedback=1000000"}, HotSpot: catalog.HotSpot{OwnThresholds: 0.002},
+}
+
 type jvm struct {
 	command trial.Command
 	// direct is set when the command is java itself, and so takes options on
 	// its command line. Any other command inherits them.
 	direct  bool
 	version string
-	flags   map[string]bool // the -XX flags that this build has
+	release int
+	// flags has the -XX flags of this build, each with the option that unlocks it, if any.
+	flags map[string]string
 	// compileOptions holds CompileCommand's option names, in lower case.
 	compileOptions map[string]bool
 	user           userOptions
+	hidden         hiddenOptions
+	program        []string
 }
 
 var (
 	versionLine = regexp.MustCompile(`VM .*\(build ((\d+)[^,)]*)`)
-	flagLine    = regexp.MustCompile(`(?m)^\s*\w+ (\w+) +:?= `)
+	flagLine    = regexp.MustCompile(`(?m)^\s*\w+ (\w+) +:?= .*?\{[\w ]*?(diagnostic|experimental)?\}`)
 	optionLine  = regexp.MustCompile(`(?m)^ +(\w+) \(\w+\)\s*$`)
 )
 
@@ -55,7 +65,7 @@ func Probe(ctx context.Context, command trial.Command) (adapter.Runtime, error) 
 	if err != nil {
 		return nil, err
 	}
-	probe := exec.CommandContext(ctx, java, "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintFlagsFinal", "-XX:CompileCommand=help", "-Xint", "-version")
+	probe := exec.CommandContext(ctx, java, unlockFlag, unlockExperimental, "-XX:+PrintFlagsFinal", "-XX:CompileCommand=help", "-Xint", "-version")
 	// The user's options may start agents or open files, which a probe must not.
 	probe.Env = slices.DeleteFunc(append(os.Environ(), command.Env...), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
@@ -66,20 +76,22 @@ func Probe(ctx context.Context, command trial.Command) (adapter.Runtime, error) 
 	if err != nil || version == nil || !flagLine.Match(output) {
 		return nil, fmt.Errorf("%s did not answer as a HotSpot JVM does; use --runtime generic for another kind. It said: %.300q", java, output)
 	}
-	if release, _ := strconv.Atoi(string(version[2])); release < oldestRelease || optionLine.Find(output) == nil {
+	release, _ := strconv.Atoi(string(version[2]))
+	if release < oldestRelease || optionLine.Find(output) == nil {
 		return nil, fmt.Errorf("%s is too old (%s); use JDK %d or later, or --runtime generic", java, version[1], oldestRelease)
 	}
 	j := &jvm{
 		command: command, direct: isJava(command.Args[0]), version: string(version[1]),
-		flags: map[string]bool{}, compileOptions: map[string]bool{},
+		release: release, user: readUserOptions(command), program: programOf(command),
+		flags: map[string]string{}, compileOptions: map[string]bool{},
 	}
 	for _, match := range flagLine.FindAllSubmatch(output, -1) {
-		j.flags[string(match[1])] = true
+		j.flags[string(match[1])] = unlockers[string(match[2])]
 	}
 	for _, match := range optionLine.FindAllSubmatch(output, -1) {
 		j.compileOptions[strings.ToLower(string(match[1]))] = true
 	}
-	if j.user = readUserOptions(command); j.user.sets("LogFile") {
+	if j.user.sets("LogFile") {
 		return nil, fmt.Errorf("the command sets -XX:LogFile, where jitstress reads whether its stress was applied; remove that option")
 	}
 	return j, nil
@@ -117,15 +129,20 @@ func (j *jvm) Info() adapter.Info {
 	const steadyCounts = "-Xbatch -XX:+UseSerialGC, with -Xms equal to -Xmx"
 	info := adapter.Info{
 		Version: j.version, NeedsMethods: true, Confinable: !j.user.sets("CompilerDirectivesFile"),
-		Libraries: []string{"java.*", "jdk.*", "sun.*"},
-		Chatter:   chatter,
-		Settings:  adapter.Inherited("JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=", "CLASSPATH="),
+		Libraries: librariesOf(j.command), Program: j.program,
+		Unoptimized: "run more rounds, or name the methods that you mean with --only PATTERN",
+		Chatter:     chatter,
+		Settings:    adapter.Inherited("JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=", "CLASSPATH="),
 		Steadying: map[string]string{
 			trial.CompiledMethods: steadyCounts, trial.CodeBytes: steadyCounts, trial.GCCount: steadyCounts,
 		},
 	}
-	if level := j.user.value("TieredStopAtLevel"); level != "" && level != "4" {
-		info.Notes = append(info.Notes, "the command's -XX:TieredStopAtLevel keeps C2 from running, and most modes stress C2")
+	if option := j.user.withoutC2(); option != "" {
+		info.Unoptimized = "the command's " + option + " keeps C2 from running, so take it out"
+		info.Notes = append(info.Notes, "the command's "+option+" keeps C2 from running, and most modes stress C2")
+	}
+	if j.Lacks(census) == "" {
+		info.Census = &census
 	}
 	if j.Lacks(otherCollector) == "" {
 		info.Neutral = &otherCollector
@@ -137,12 +154,12 @@ func (j *jvm) Lacks(mode catalog.Mode) string {
 	switch {
 	case mode.Scope == catalog.PerMethod && len(mode.CompileCommands) == 0 && mode.Directive == "":
 		return "a per-method HotSpot mode needs compile_commands or a directive"
-	case (mode.Scope == catalog.PerMethod || mode.Optimizer || slices.Contains(mode.Args, "-Xcomp")) && slices.Contains(j.user, "-Xint"):
+	case (mode.Scope == catalog.PerMethod || mode.Optimizer || mode.OwnThresholds > 0 || slices.Contains(mode.Args, "-Xcomp")) && slices.Contains(j.user, "-Xint"):
 		return "the command's -Xint turns the compilers off"
 	case mode.Directive != "" && j.user.sets("CompilerDirectivesFile"):
 		return "the command has a -XX:CompilerDirectivesFile of its own"
-	case len(mode.CompileCommands) > 0 && j.user.sets("CompileCommandFile"):
-		return "the command has a -XX:CompileCommandFile of its own"
+	case mode.Since > j.release:
+		return "this JVM has no such flag"
 	}
 	for _, line := range mode.CompileCommands {
 		if option, _, _ := strings.Cut(line, ","); !j.compileOptions[strings.ToLower(option)] {
@@ -150,7 +167,8 @@ func (j *jvm) Lacks(mode catalog.Mode) string {
 		}
 	}
 	for _, arg := range mode.Args {
-		if flag := flagName(arg); flag != "" && !j.flags[flag] {
+		flag := flagName(arg)
+		if _, exists := j.flags[flag]; flag != "" && !exists {
 			return "this JVM has no such flag"
 		}
 		if own := j.user.overriding(arg); own != "" {

@@ -21,7 +21,8 @@ var (
 	plainMethod = regexp.MustCompile(`^([\w$.\x{80}-\x{FFFF}-]+)::([\w$\x{80}-\x{FFFF}-]+|<init>|<clinit>)(\([\w$/;\[\x{80}-\x{FFFF}-]*\)[\w$/;\[\x{80}-\x{FFFF}-]+)?$`)
 	// hiddenClass had its address taken off the end when its name was normalised.
 	hiddenClass = regexp.MustCompile(`\$\$(Lambda|TypeSwitch|StringConcat|InjectedInvoker)$|^java\.lang\.invoke\.LambdaForm\$[A-Z]+$`)
-	optionTypes = []string{"intx", "uintx", "bool", "ccstr", "ccstrlist", "double"}
+	// keywords are refused as method names like the options, though no help lists them.
+	keywords = []string{"intx", "uintx", "bool", "ccstr", "ccstrlist", "double", "option", "help", "quiet"}
 )
 
 // patterns writes method names as the JVM's patterns.
@@ -51,10 +52,10 @@ func (p patterns) of(method string) (string, bool) {
 	class, name, signature := parts[1], parts[2], parts[3]
 	// The JVM takes a method named like an option, such as print, for a mistake.
 	// It accepts *rint, which will do unless that also matches another method.
-	if lower := strings.ToLower(name); p.reserved[lower] || slices.Contains(optionTypes, lower) {
+	if lower := strings.ToLower(name); p.reserved[lower] || slices.Contains(keywords, lower) {
 		_, first := utf8.DecodeRuneInString(name)
 		alsoMatches := func(other string) bool { return other != name && strings.HasSuffix(other, name[first:]) }
-		if p.reserved[lower[first:]] || slices.Contains(optionTypes, lower[first:]) || slices.ContainsFunc(p.names[[2]string{class, signature}], alsoMatches) {
+		if p.reserved[lower[first:]] || slices.Contains(keywords, lower[first:]) || slices.ContainsFunc(p.names[[2]string{class, signature}], alsoMatches) {
 			return "", false
 		}
 		name = "*" + name[first:]

@@ -11,28 +11,38 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
+// Members of a directive.
 const (
-	withC2    = `"c2": {"Exclude": false}`
-	withoutC2 = `"c2": {"Exclude": true}`
+	withC1      = `"c1": {"Exclude": false}`
+	withoutC1   = `"c1": {"Exclude": true}`
+	withC2      = `"c2": {"Exclude": false}`
+	withoutC2   = `"c2": {"Exclude": true}`
+	compiled    = `"Exclude": false`
+	interpreted = `"Exclude": true`
 )
 
-// perMethod is the per-method part of a run's stress, in the JVM's terms.
+// perMethod is what a run's stress says of single methods, in the JVM's terms.
 type perMethod struct {
 	applied  []selection.Pair
 	commands []string
-	// directives lists patterns by the options that they get. The JVM takes the
+	// byOptions lists patterns by the options that they get. The JVM takes the
 	// first directive that matches and merges none, so each combination of
 	// modes needs one of its own.
-	directives    map[string][]string
-	confined      bool
-	unaddressable []string
+	byOptions map[string][]string
+	// fallbacks are the directives for the methods that have none of their own.
+	fallbacks          []string
+	confined, allTiers bool
+	unaddressable      []string
 }
 
 func (j *jvm) decide(stress trial.Stress, listed []string) (perMethod, error) {
-	plan := perMethod{directives: map[string][]string{}, confined: stress.Confined}
+	plan := perMethod{byOptions: map[string][]string{}, confined: stress.Confined, allTiers: stress.AllTiers}
 	decider, err := selection.NewDecider(stress.Plan())
 	if err != nil || !stress.Active() {
 		return plan, err
+	}
+	if !stress.DecidesMethods() {
+		listed = nil
 	}
 	methods := slices.Concat(listed, stress.Optimized)
 	for _, pair := range stress.Pairs {
@@ -44,7 +54,7 @@ func (j *jvm) decide(stress trial.Stress, listed []string) (perMethod, error) {
 	for _, method := range stress.Optimized {
 		optimized[method] = true
 	}
-	patterns := newPatterns(j.compileOptions, methods)
+	patterns := newPatterns(j.compileOptions, slices.Concat(methods, stress.Hot))
 	for _, method := range methods {
 		var on []*catalog.Mode
 		for i := range stress.Modes {
@@ -61,7 +71,7 @@ func (j *jvm) decide(stress trial.Stress, listed []string) (perMethod, error) {
 			plan.unaddressable = append(plan.unaddressable, method)
 		}
 	}
-	return plan, nil
+	return plan, j.addOwnCode(&plan, stress, patterns)
 }
 
 func (p *perMethod) add(method, pattern string, on []*catalog.Mode, optimized bool) {
@@ -79,28 +89,99 @@ func (p *perMethod) add(method, pattern string, on []*catalog.Mode, optimized bo
 			members = append(members, mode.Directive)
 		}
 	}
-	switch {
-	case !p.confined || slices.Contains(members, withoutC2):
-	case optimized:
-		members = append(members, withC2)
-	case len(members) > 0:
-		members = append(members, withoutC2)
+	if p.confined {
+		members = confine(members, optimized, withC2, withoutC2)
+	}
+	if p.confined && p.allTiers {
+		members = confine(members, optimized, withC1, withoutC1)
 	}
 	if len(members) > 0 {
 		slices.Sort(members)
 		options := strings.Join(members, ", ")
-		p.directives[options] = append(p.directives[options], pattern)
+		p.byOptions[options] = append(p.byOptions[options], pattern)
 	}
+}
+
+// confine adds to a method's directive whether one compiler may have it.
+func confine(members []string, allowed bool, with, without string) []string {
+	switch {
+	case slices.Contains(members, without):
+	case allowed:
+		members = append(members, with)
+	case len(members) > 0:
+		members = append(members, without)
+	}
+	return members
+}
+
+// addOwnCode adds what the process-wide modes do to the program's own methods
+// alone, and what becomes of the methods outside a confinement.
+func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, patterns patterns) error {
+	process, err := stress.Process()
+	if err != nil {
+		return err
+	}
+	own, spares, compilesAll := ownCodeOf(j.command), false, false
+	var scalings []string
+	for _, mode := range appliedModes(stress, process.Applied) {
+		spares = spares || mode.SparesLibraries
+		compilesAll = compilesAll || !mode.SparesLibraries && slices.Contains(mode.Args, "-Xcomp")
+		if mode.OwnThresholds > 0 {
+			scalings = own.scaling(mode.OwnThresholds)
+		}
+	}
+	plan.commands = inSearchOrder(plan.commands, scalings)
+	switch {
+	case plan.confined && plan.allTiers:
+		plan.fallbacks = []string{directive([]string{everyMethod}, interpreted)}
+		return nil
+	case plan.confined:
+		plan.fallbacks = []string{directive([]string{everyMethod}, withoutC2)}
+	}
+	if spares && !compilesAll && !j.user.sets("CompilerDirectivesFile") {
+		var hot []string
+		for _, method := range stress.Hot {
+			if pattern, ok := patterns.of(method); ok {
+				hot = append(hot, pattern)
+			}
+		}
+		plan.fallbacks = append(plan.fallbacks, own.sparing(hot)...)
+	}
+	return nil
+}
+
+// manyCommands is how long a list must be for its order to matter to the JVM's speed.
+const manyCommands = 500
+
+// inSearchOrder puts the general scalings before those of single methods, which
+// therefore win. The JVM searches all commands as one list, from the last, and
+// it looks up a method's scaling far more often than anything else. So in a long
+// list the scalings come last, after one that ends every search.
+func inSearchOrder(commands, general []string) []string {
+	var scalings, others []string
+	for _, command := range commands {
+		if strings.HasPrefix(command, scalingOption+",") {
+			scalings = append(scalings, command)
+		} else {
+			others = append(others, command)
+		}
+	}
+	if len(commands) > manyCommands && len(scalings) > 0 {
+		others = append(others, scalingCommand(everyMethod, 1))
+	}
+	return slices.Concat(others, general, scalings)
+}
+
+func directive(patterns []string, options string) string {
+	return fmt.Sprintf(`{"match": ["%s"], %s}`, strings.Join(patterns, "\",\n\""), options)
 }
 
 // directivesFile returns the file's text and its number of directives.
 func (p *perMethod) directivesFile() (string, int) {
 	var directives []string
-	for _, options := range slices.Sorted(maps.Keys(p.directives)) {
-		directives = append(directives, fmt.Sprintf(`{"match": ["%s"], %s}`, strings.Join(p.directives[options], "\",\n\""), options))
+	for _, options := range slices.Sorted(maps.Keys(p.byOptions)) {
+		directives = append(directives, directive(p.byOptions[options], options))
 	}
-	if p.confined {
-		directives = append(directives, `{"match": "*::*", `+withoutC2+`}`)
-	}
+	directives = append(directives, p.fallbacks...)
 	return "[" + strings.Join(directives, ",\n") + "]\n", len(directives)
 }

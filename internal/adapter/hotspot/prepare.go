@@ -8,15 +8,22 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
 const (
-	commandsFile   = "compile-commands.txt"
-	directivesFile = "directives.json"
-	unlockFlag     = "-XX:+UnlockDiagnosticVMOptions"
+	commandsFile       = "compile-commands.txt"
+	directivesFile     = "directives.json"
+	unlockFlag         = "-XX:+UnlockDiagnosticVMOptions"
+	unlockExperimental = "-XX:+UnlockExperimentalVMOptions"
 )
 
+// unlockers is keyed by the kind of a flag.
+var unlockers = map[string]string{"diagnostic": unlockFlag, "experimental": unlockExperimental}
+
 func (j *jvm) Prepare(run adapter.Run) (adapter.Launch, error) {
+	clashes := j.dropClashing(&run.Stress)
 	process, err := run.Stress.Process()
 	if err != nil {
 		return adapter.Launch{}, err
@@ -25,36 +32,54 @@ func (j *jvm) Prepare(run adapter.Run) (adapter.Launch, error) {
 	if err != nil {
 		return adapter.Launch{}, err
 	}
-	planOptions, err := plan.write(run.Dir)
+	directives, err := plan.writeDirectives(run.Dir)
 	if err != nil {
 		return adapter.Launch{}, err
 	}
-	options := slices.Concat(j.observingOptions(run), planOptions, process.Args)
-	if !j.direct && !run.Placed {
-		// Each JVM echoes what it inherits on standard error, so keep that short.
-		path := filepath.Join(run.Dir, "options.txt")
-		if err := os.WriteFile(path, []byte(joinOptions(options)+"\n"), 0o666); err != nil {
-			return adapter.Launch{}, err
-		}
-		options = []string{"-XX:VMOptionsFile=" + path}
+	options := slices.Concat(j.observingOptions(run, plan), directives, j.unlocked(process.Args))
+	launch, err := j.deliver(options, plan.commands, run)
+	if err != nil {
+		return launch, err
 	}
-	launch := j.launchWith(options, process.Env)
-	if run.Placed {
-		launch = adapter.Launch{Args: j.command.Args, Env: process.Env, Options: options}
-	}
+	launch.Env, launch.Notes = append(launch.Env, process.Env...), clashes
 	launch.Applied = append(process.Applied, plan.applied...)
 	if n := len(plan.unaddressable); n > 0 {
-		launch.Notes = []string{fmt.Sprintf("methods left unstressed because the JVM's patterns cannot name them: %d, such as %.200s", n, plan.unaddressable[0])}
+		note := fmt.Sprintf("methods left unstressed because the JVM's patterns cannot name them: %d, such as %.200s", n, plan.unaddressable[0])
+		launch.Notes = append(launch.Notes, note)
 		if len(launch.Applied) == 0 && !run.Stress.Confined {
-			return launch, fmt.Errorf("no stress can be applied: %s; a name has the form pkg.Class::name(I)V", launch.Notes[0])
+			return launch, fmt.Errorf("no stress can be applied: %s; a name has the form pkg.Class::name(I)V", note)
 		}
 	}
 	return launch, nil
 }
 
+// dropClashing takes out the drawn modes with which a wrapper's own options
+// would keep the JVM from starting, and returns a note for each.
+func (j *jvm) dropClashing(stress *trial.Stress) (notes []string) {
+	for _, mode := range stress.Modes {
+		if own := j.hidden.clashing(mode); own != "" && stress.Draws(mode) && !stress.Names(mode.Name) {
+			stress.Rules = append(slices.Clip(stress.Rules), selection.Rule{Mode: mode.Name, Pattern: "*"})
+			notes = append(notes, "modes that choose a collector were skipped, since the command's JVM has "+own)
+		}
+	}
+	return slices.Compact(notes)
+}
+
+// unlocked puts in front of some options those that they need.
+func (j *jvm) unlocked(options []string) []string {
+	var unlocking []string
+	for _, option := range options {
+		if unlocker := j.flags[flagName(option)]; unlocker != "" {
+			unlocking = append(unlocking, unlocker)
+		}
+	}
+	slices.Sort(unlocking)
+	return append(slices.Compact(unlocking), options...)
+}
+
 // observingOptions send all that the JVM reports into the run's folder, where
 // %p keeps the processes of a tree apart.
-func (j *jvm) observingOptions(run adapter.Run) []string {
+func (j *jvm) observingOptions(run adapter.Run, plan perMethod) []string {
 	in := func(name string) string { return filepath.Join(run.Dir, name) }
 	options := []string{
 		unlockFlag,
@@ -67,26 +92,18 @@ func (j *jvm) observingOptions(run adapter.Run) []string {
 	if !slices.ContainsFunc(j.user, func(option string) bool { return strings.HasPrefix(option, "-Xlog") }) {
 		options = append(options, "-Xlog:all=off:stdout", "-Xlog:all=warning:stderr")
 	}
-	if run.ListMethods {
+	if run.ListMethods || len(plan.applied) > 0 {
 		options = append(options, "-XX:+LogCompilation")
+	}
+	// Only a compilation's own log names what it inlined, and that is large. Asking
+	// for that of one method, which does not exist, leaves out all the others.
+	if run.ListMethods && len(plan.applied) == 0 && run.Stress.Drawn {
+		options = append(options, "-XX:CompileCommand=quiet", "-XX:CompileCommand=log,jitstress::nothing")
 	}
 	if slices.Contains(j.user, "-XX:+UseShenandoahGC") {
 		options = append(options, "-Xlog:gc+stats:file="+in("gc-stats-%p.log")+"::filecount=0")
 	}
 	return options
-}
-
-// write stores the plan's files, and returns the options that name them.
-func (p *perMethod) write(dir string) (options []string, err error) {
-	if len(p.commands) > 0 {
-		path := filepath.Join(dir, commandsFile)
-		if err := os.WriteFile(path, []byte("quiet\n"+strings.Join(p.commands, "\n")+"\n"), 0o666); err != nil {
-			return nil, err
-		}
-		options = append(options, "-XX:CompileCommandFile="+path)
-	}
-	directives, err := p.writeDirectives(dir)
-	return append(options, directives...), err
 }
 
 func (p *perMethod) writeDirectives(dir string) (options []string, err error) {
@@ -100,30 +117,4 @@ func (p *perMethod) writeDirectives(dir string) (options []string, err error) {
 	}
 	path := filepath.Join(dir, directivesFile)
 	return append(options, "-XX:CompilerDirectivesFile="+path), os.WriteFile(path, []byte(text), 0o666)
-}
-
-// launchWith puts options before the user's own, which therefore win.
-func (j *jvm) launchWith(options, env []string) adapter.Launch {
-	var distinct []string
-	for _, option := range options {
-		if !slices.Contains(distinct, option) {
-			distinct = append(distinct, option)
-		}
-	}
-	if j.direct {
-		return adapter.Launch{Args: slices.Concat(j.command.Args[:1], distinct, j.command.Args[1:]), Env: env}
-	}
-	inherited := strings.TrimSpace(joinOptions(distinct) + " " + adapter.Getenv(j.command, "JAVA_TOOL_OPTIONS"))
-	return adapter.Launch{Args: j.command.Args, Env: append(slices.Clip(env), "JAVA_TOOL_OPTIONS="+inherited)}
-}
-
-// joinOptions quotes options as the JVM reads them from a variable or a file.
-func joinOptions(options []string) string {
-	quoted := slices.Clone(options)
-	for i, option := range quoted {
-		if strings.ContainsAny(option, " \t\n'\"") {
-			quoted[i] = `"` + strings.ReplaceAll(option, `"`, `"'"'"`) + `"`
-		}
-	}
-	return strings.Join(quoted, " ")
 }

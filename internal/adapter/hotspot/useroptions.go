@@ -1,14 +1,15 @@
 package hotspot
 
 import (
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/kballard/go-shellquote"
 
 	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -21,6 +22,7 @@ type userOptions []string
 
 var (
 	flagSyntax = regexp.MustCompile(`^-XX:[+-]?(\w+)`)
+	execution  = regexp.MustCompile(`^-X(int|comp|mixed)$`)
 	collector  = regexp.MustCompile(`^-XX:\+Use(Serial|Parallel|G1|Shenandoah|Z|Epsilon)GC$`)
 	// embeddedOption also finds an option inside a wrapper's argument, as in -DargLine=-Xint.
 	embeddedOption = regexp.MustCompile(`(?:^|[\s="']|-J)(-X[^\s"']+)`)
@@ -35,11 +37,7 @@ func readUserOptions(command trial.Command) userOptions {
 	var options userOptions
 	for _, word := range words {
 		if path, isFile := strings.CutPrefix(strings.Replace(word, "-XX:VMOptionsFile=", "@", 1), "@"); isFile {
-			if !filepath.IsAbs(path) {
-				path = filepath.Join(command.Dir, path)
-			}
-			text, _ := textfile.Read(path, maxOptionFile) // the JVM reports a file that it cannot read
-			word = string(text)
+			word = readOptionFile(command, path)
 		}
 		for line := range strings.Lines(word) {
 			line, _, _ = strings.Cut(line, "#")
@@ -49,6 +47,12 @@ func readUserOptions(command trial.Command) userOptions {
 		}
 	}
 	return options
+}
+
+// readOptionFile leaves it to the JVM to report a file that cannot be read.
+func readOptionFile(command trial.Command, path string) string {
+	text, _ := textfile.Read(inCommandDir(command, path), maxOptionFile)
+	return string(text)
 }
 
 // flagName is the name in a -XX option, or "".
@@ -70,21 +74,76 @@ func (u userOptions) last(flag string) string {
 
 func (u userOptions) sets(flag string) bool { return u.last(flag) != "" }
 
-func (u userOptions) value(flag string) string {
-	_, value, _ := strings.Cut(u.last(flag), "=")
-	return value
-}
-
 // overriding returns the user's option that would undo or clash with one of a
 // mode's. A seed of their own leaves the stress in place.
 func (u userOptions) overriding(arg string) string {
 	for _, own := range u {
-		sameFlag := flagName(arg) != "" && flagName(own) == flagName(arg) && !strings.Contains(arg, "{seed}")
+		sameFlag := flagName(arg) != "" && flagName(own) == flagName(arg) && !strings.Contains(arg, catalog.SeedMark)
 		bothYoungSize := strings.HasPrefix(arg, "-Xmn") && strings.HasPrefix(own, "-Xmn")
 		// Stopping below C2 with no C1 would leave only the interpreter.
-		noCompiler := arg == "-XX:-TieredCompilation" && flagName(own) == "TieredStopAtLevel" && !strings.HasSuffix(own, "=4")
-		if own != arg && (sameFlag || bothYoungSize || noCompiler || collector.MatchString(arg) && collector.MatchString(own)) {
+		noCompiler := turnsOffC1(arg) && turnsOffC2(own) || turnsOffC2(arg) && turnsOffC1(own)
+		bothExecution := execution.MatchString(arg) && execution.MatchString(own)
+		if own != arg && (sameFlag || bothYoungSize || noCompiler || bothExecution || collector.MatchString(arg) && collector.MatchString(own)) {
 			return own
+		}
+	}
+	return ""
+}
+
+func turnsOffC1(option string) bool { return option == "-XX:-TieredCompilation" }
+
+func turnsOffC2(option string) bool {
+	return flagName(option) == "TieredStopAtLevel" && !strings.HasSuffix(option, "=4") || option == "-XX:CompilationMode=quick-only"
+}
+
+// withoutC2 returns the option that keeps C2 from running, or "".
+func (u userOptions) withoutC2() string {
+	for _, option := range []string{u.last("TieredStopAtLevel"), u.last("CompilationMode")} {
+		if turnsOffC2(option) {
+			return option
+		}
+	}
+	for _, option := range slices.Backward(u) {
+		if option == "-Xint" || option == "-XX:-UseCompiler" {
+			return option
+		}
+		if execution.MatchString(option) {
+			break
+		}
+	}
+	return ""
+}
+
+// without leaves out the options that we gave.
+func (u userOptions) without(ours []string) userOptions {
+	return slices.DeleteFunc(slices.Clone(u), func(option string) bool { return slices.Contains(ours, option) })
+}
+
+// hiddenOptions are those that a wrapper gives to the JVMs that it starts, as
+// seen in unstressed runs. It is safe for concurrent use.
+type hiddenOptions struct{ seen atomic.Pointer[[]userOptions] }
+
+func (h *hiddenOptions) learn(logs []*processLog) {
+	var seen []userOptions
+	for _, log := range logs {
+		seen = append(seen, log.options)
+	}
+	if len(seen) > 0 {
+		h.seen.Store(&seen)
+	}
+}
+
+// clashing returns the option with which a JVM would refuse to start under a mode, or "".
+func (h *hiddenOptions) clashing(mode catalog.Mode) string {
+	seen := h.seen.Load()
+	if seen == nil {
+		return ""
+	}
+	for _, arg := range mode.Args {
+		for _, options := range *seen {
+			if own := options.overriding(arg); own != "" && collector.MatchString(arg) {
+				return own
+			}
 		}
 	}
 	return ""

@@ -1,0 +1,162 @@
+package hotspot
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"html"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/compilelog"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// The tiers, as users know them.
+const (
+	tierC1 = "C1"
+	tierC2 = "C2"
+)
+
+// processLog is what one JVM says that it ran with and compiled.
+type processLog struct {
+	path    string
+	release string
+	options userOptions // all of them, ours included
+	// command is the main class and its arguments. It is empty for java -version.
+	command string
+	// said is the start of the log, which has any complaint about the options.
+	said  string
+	whole bool
+
+	// queued methods were handed to a compiler, and met ones at least considered for inlining.
+	queued, met map[string]bool
+	// compiled says of each method and tier whether that was only by inlining.
+	compiled map[methodTier]bool
+}
+
+type methodTier struct{ method, tier string }
+
+// logReader holds the place in a log.
+type logReader struct {
+	log     *processLog
+	lines   compilelog.Reader
+	section string            // the tag whose text the next line is
+	tierOf  map[string]string // by compile id
+	// tier is that of the task being read, or empty if it left no code.
+	tier  string
+	said  strings.Builder
+	names map[string]string
+}
+
+// startOfLog is how much of a log holds what the JVM says as it starts.
+const startOfLog = 64 << 10
+
+func readLog(path string) (*processLog, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	log, err := parseLog(file)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the JVM's log: %w", err)
+	}
+	log.path = path
+	return log, nil
+}
+
+func parseLog(text io.Reader) (*processLog, error) {
+	const longestLine = 256 << 20 // the arguments, if they hold the compile commands
+	r := logReader{
+		log:    &processLog{queued: map[string]bool{}, met: map[string]bool{}, compiled: map[methodTier]bool{}},
+		tierOf: map[string]string{}, names: map[string]string{},
+	}
+	scanner := bufio.NewScanner(text)
+	scanner.Buffer(make([]byte, 64<<10), longestLine)
+	for scanner.Scan() {
+		r.read(scanner.Bytes())
+	}
+	r.log.said = html.UnescapeString(r.said.String())
+	return r.log, scanner.Err()
+}
+
+func (r *logReader) read(line []byte) {
+	tag, printed := r.lines.Read(line)
+	if tag == "" {
+		r.readText(line)
+		return
+	}
+	r.section = tag
+	method := r.hashedName(printed)
+	switch {
+	case tag == "/hotspot_log>":
+		r.log.whole = true
+	case tag == "task":
+		r.tier = r.tierOf[compilelog.Attribute(line, "compile_id")]
+	case method == "":
+	case tag == "task_queued":
+		r.log.queued[method], r.log.met[method] = true, true
+	case tag == "method" || tag == "make_not_compilable":
+		r.log.met[method] = true
+	case tag == "nmethod":
+		tier := strings.ToUpper(compilelog.Attribute(line, "compiler"))
+		r.tierOf[compilelog.Attribute(line, "compile_id")] = tier
+		r.log.compiled[methodTier{method, tier}], r.log.queued[method], r.log.met[method] = false, true, true
+	case tag == "parse" && r.tier != "":
+		if _, known := r.log.compiled[methodTier{method, r.tier}]; !known {
+			r.log.compiled[methodTier{method, r.tier}] = true
+		}
+	}
+}
+
+// hashedName remembers names, since a log repeats each many times.
+func (r *logReader) hashedName(printed string) string {
+	name, known := r.names[printed]
+	if !known {
+		name = catalog.HotSpotNames.Apply(printed)
+		r.names[printed] = name
+	}
+	return name
+}
+
+func (r *logReader) readText(line []byte) {
+	switch r.section {
+	case "release>":
+		r.log.release = string(line)
+	case "args>":
+		r.log.options = append(r.log.options, strings.Fields(html.UnescapeString(string(line)))...)
+	case "command>":
+		r.log.command += string(line)
+	default:
+		if r.said.Len() < startOfLog {
+			r.said.Write(append(line[:len(line):len(line)], '\n'))
+		}
+	}
+}
+
+// addCompilations adds what the JVMs of a run compiled.
+func addCompilations(logs []*processLog, seen *trial.Observation) {
+	methods, compiled := map[string]bool{}, map[methodTier]trial.Compilation{}
+	for _, log := range logs {
+		maps.Copy(methods, log.queued)
+		// Under -Xcomp a method is compiled before it has run.
+		profiled := !slices.Contains(log.options, "-Xcomp")
+		for at, inlined := range log.compiled {
+			methods[at.method] = true
+			other, known := compiled[at]
+			compiled[at] = trial.Compilation{
+				Method: at.method, Tier: at.tier, Optimized: at.tier != tierC1,
+				Profiled: at.tier != tierC1 && profiled || other.Profiled, Inlined: inlined && (!known || other.Inlined),
+			}
+		}
+	}
+	seen.Methods = append([]string{}, slices.Sorted(maps.Keys(methods))...)
+	seen.Compiled = slices.SortedFunc(maps.Values(compiled), func(a, b trial.Compilation) int {
+		return cmp.Or(cmp.Compare(a.Method, b.Method), cmp.Compare(a.Tier, b.Tier))
+	})
+}
