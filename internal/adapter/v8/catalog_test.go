@@ -84,6 +84,9 @@ func TestModesShowInTheCounts(t *testing.T) {
 			if metric := raises[mode.Name]; metric != "" && metrics[metric] < 1.5*plain.Metrics[metric]+1 {
 				t.Errorf("%s took %s from %v to %v", mode.Name, metric, plain.Metrics[metric], metrics[metric])
 			}
+			if _, timed := metrics[trial.JITSeconds]; timed == (raises[mode.Name] == "gc_count_major") {
+				t.Errorf("under %s, the compilers are traced: %v", mode.Name, timed)
+			}
 			if compiled, counted := metrics[trial.CompiledMethods]; mode.Reference > 0 && (compiled > 0 || !counted) {
 				t.Errorf("the reference %s optimised %v functions", mode.Name, compiled)
 			}

@@ -43,7 +43,7 @@ func (n *node) Collect(run adapter.Run, seen *trial.Observation) error {
 			return err
 		}
 	}
-	return n.collectMetrics(run.Dir, seen)
+	return n.collectMetrics(run, seen)
 }
 
 func (n *node) noNodeStarted(stress trial.Stress, seen *trial.Observation) error {
@@ -55,7 +55,7 @@ func (n *node) noNodeStarted(stress trial.Stress, seen *trial.Observation) error
 	return nil
 }
 
-func (n *node) collectMetrics(dir string, seen *trial.Observation) error {
+func (n *node) collectMetrics(run adapter.Run, seen *trial.Observation) error {
 	if n.tracesItself() {
 		seen.Notes = append(seen.Notes, "no JIT or GC metrics: the command has --trace-event flags of its own")
 		return nil
@@ -65,7 +65,16 @@ func (n *node) collectMetrics(dir string, seen *trial.Observation) error {
 		seen.Notes = append(seen.Notes, "no JIT or GC metrics: node writes them when it exits, and it was killed")
 		return nil
 	}
-	metrics, cutShort, err := readTraces(dir)
+	process, err := run.Stress.Process()
+	if err != nil {
+		return err
+	}
+	metrics, cutShort, err := readTraces(run.Dir)
+	if !n.tracesCompilers(process.Args) {
+		delete(metrics, trial.JITSeconds)
+		delete(metrics, trial.CompiledMethods)
+		seen.Notes = append(seen.Notes, "no JIT metrics under constant full collections, beside which tracing the compilers can crash node")
+	}
 	maps.Copy(seen.Metrics, metrics)
 	if cutShort || metrics == nil {
 		seen.Notes = append(seen.Notes, "a node ended before it wrote its trace, so its JIT and GC work is not counted")

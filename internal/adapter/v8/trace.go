@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,11 +18,31 @@ const (
 	microseconds = 1e6
 )
 
+// constantFullCollections are the flags under which the compilers are not traced.
+// Node's trace buffer overruns, and crashes it, if two threads add the event
+// that fills it. In a full collection, all the collector's threads pour events
+// into the compilers' category at once.
+var constantFullCollections = []string{
+	"--stress-compaction", "--stress-compaction-random", "--compact-on-every-full-gc",
+	"--gc-global", "--stress-incremental-marking", "--stress-gc-during-compilation",
+}
+
+// tracesCompilers says whether that is safe beside a stress's flags and the user's.
+func (n *node) tracesCompilers(flags []string) bool {
+	return !slices.ContainsFunc(slices.AppendSeq(slices.Clone(flags), maps.Values(n.own)), func(flag string) bool {
+		return slices.Contains(constantFullCollections, normalized(flag))
+	})
+}
+
 // traceFlags are inherited by the processes that node forks, each of which
 // writes files of its own.
-func traceFlags(dir string) []string {
+func traceFlags(dir string, compilers bool) []string {
+	categories := "v8"
+	if compilers {
+		categories += ",disabled-by-default-v8.compile"
+	}
 	return []string{
-		"--trace-event-categories=v8,disabled-by-default-v8.compile",
+		"--trace-event-categories=" + categories,
 		"--trace-event-file-pattern=" + filepath.Join(dir, tracePrefix+"${pid}-${rotation}.json"),
 	}
 }
