@@ -35,7 +35,11 @@ func (a *app) explainLog(f *explainFlags, dialect shell.Dialect) error {
 		defer func() { _ = input.Close() }()
 		name = f.log
 	}
-	log, err := faillog.Read(input)
+	crash, isCrash, whole := readCrashLog(input)
+	if isCrash {
+		return a.explainCrash(crash)
+	}
+	log, err := faillog.Read(whole)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,21 +12,40 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/reduce"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/shell"
-	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
 const cureFolder = "jitstress-cure"
 
+// limitFlags end a search early.
+type limitFlags struct {
+	maxRuns uint
+	budget  duration
+}
+
+func (f *limitFlags) registerLimits(cmd *cobra.Command) {
+	cmd.Flags().UintVar(&f.maxRuns, "max-runs", 0, "stop with the best result so far after `N` runs")
+	cmd.Flags().Var(&f.budget, "budget", "stop with the best result so far after this long")
+}
+
+// limits starts the budget's clock.
+func (f *limitFlags) limits() lab.Limits {
+	limits := lab.Limits{Runs: int(f.maxRuns)}
+	if f.budget > 0 {
+		limits.Deadline = time.Now().Add(time.Duration(f.budget))
+	}
+	return limits
+}
+
 type reduceFlags struct {
 	targetFlags
+	storeFlags
+	limitFlags
 	cure, deterministic bool
-	out                 string
-	maxRuns             uint
-	budget              duration
 }
 
 func (a *app) reduceCommand() *cobra.Command {
@@ -33,8 +53,9 @@ func (a *app) reduceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reduce [flags] (REPRO [-- CMD...] | --cure -- CMD...)",
 		Short: "Shrink a failure to one method and one mode",
-		Long: `Shrink a repro to the fewest (method, mode) pairs that fail in the same way, verify them,
-and write them to a new repro beside the old. Flaky failures are handled by default.
+		Long: `Shrink a repro to the fewest (method, mode) pairs that fail in the same way, verify them against
+runs without them, and write them to a new repro beside the old. Flaky failures are handled by
+default, and the same command resumes a reduction that was stopped.
 
 With --cure, take a program that fails with no stress, and find the method whose
 de-optimisation cures it and the single modes that do.`,
@@ -42,80 +63,114 @@ de-optimisation cures it and the single modes that do.`,
   jitstress reduce --cure -- java -cp classes App
   jitstress reduce --cure --env DOTNET_TieredCompilation=0 -- dotnet App.dll`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if flags.cure {
-				return a.cure(cmd, &flags, args)
+			job := reduce.Job{
+				Limits: flags.limits(), Restart: flags.restart, Deterministic: flags.deterministic,
+				Progress: func(stage string, runs int) { a.status.show("reduce: %s, run %d", stage, runs) },
 			}
-			return a.reduce(cmd, &flags, args)
+			if flags.cure {
+				return a.cure(cmd, &flags, job, args)
+			}
+			return a.reduce(cmd, &flags, job, args)
 		},
 	}
-	flags.register(cmd)
+	flags.targetFlags.register(cmd)
 	flags.registerJudging(cmd)
+	flags.registerStore(cmd, "`folder` for the new repro and the journal (default: the old repro's, or "+cureFolder+")")
+	flags.registerLimits(cmd)
 	set := cmd.Flags()
 	set.BoolVar(&flags.cure, "cure", false, "find what to de-optimise in a program that fails with no stress")
 	set.BoolVar(&flags.deterministic, "deterministic", false, "trust every pass, which saves runs if the failure is not flaky")
-	set.StringVar(&flags.out, "out", "", "`folder` for the new repro (default: the old one's, or "+cureFolder+")")
-	set.UintVar(&flags.maxRuns, "max-runs", 0, "stop with the best result so far after `N` runs")
-	set.Var(&flags.budget, "budget", "stop with the best result so far after this long")
 	return cmd
 }
 
-func (a *app) reduce(cmd *cobra.Command, flags *reduceFlags, args []string) error {
-	err := refuseFlagsBut(cmd, "with a repro file",
-		"modes", "corpus", "env", "force", "forbid", "expect-exit", "timeout", "deterministic", "out", "max-runs", "budget")
-	if err != nil {
+// checkReproFlags refuses what makes no sense beside a repro file.
+func checkReproFlags(cmd *cobra.Command, args []string, ownFlags ...string) error {
+	if len(args) > 1 && cmd.ArgsLenAtDash() != 1 && isRepro(args[1]) {
+		return fmt.Errorf("%s takes one repro file, and %s is a second; run it once for each", cmd.Name(), args[1])
+	}
+	shared := []string{"modes", "corpus", "env", "force", "forbid", "expect-exit", "timeout", "out", "restart", "max-runs", "budget"}
+	return refuseFlagsBut(cmd, "with a repro file", append(shared, ownFlags...)...)
+}
+
+// isRepro does not read a program, which may be large or a pipe.
+func isRepro(path string) bool {
+	path = trial.ReproPath(path)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || !strings.EqualFold(filepath.Ext(path), ".json") {
+		return false
+	}
+	_, err := trial.ReadRepro(path)
+	return err == nil
+}
+
+func (a *app) reduce(cmd *cobra.Command, flags *reduceFlags, job reduce.Job, args []string) error {
+	if err := checkReproFlags(cmd, args, "deterministic"); err != nil {
 		return err
 	}
 	s, repro, err := a.openRepro(cmd, &flags.targetFlags, args)
 	if err != nil {
 		return err
 	}
-	defer s.Close()
 	from := trial.ReproPath(args[0])
 	name := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(from), ".json"), ".reduced") + ".reduced.json"
-	path := filepath.Join(cmp.Or(flags.out, filepath.Dir(from)), name)
-	return a.search(cmd.Context(), flags, s, path, func(search *reduce.Search) (reduce.Finding, error) {
-		return search.Reduce(cmd.Context(), repro)
-	})
+	job.Subject, job.Repro, job.Dir = s, &repro, cmp.Or(flags.out, filepath.Dir(from))
+	return a.runReduction(cmd.Context(), job, filepath.Join(job.Dir, name))
 }
 
-func (a *app) cure(cmd *cobra.Command, flags *reduceFlags, args []string) error {
+func (a *app) cure(cmd *cobra.Command, flags *reduceFlags, job reduce.Job, args []string) (err error) {
+	if len(args) > 0 && isRepro(args[0]) {
+		return fmt.Errorf("--cure takes a command, and %s is a repro file; for its method and cures, use:\n  %s",
+			args[0], shell.Join("jitstress", "diagnose", "--out", "diagnosis", args[0]))
+	}
 	flags.noStress = true
-	s, err := a.openSubject(cmd.Context(), &flags.targetFlags, args)
+	job.Subject, err = a.openSubject(cmd.Context(), &flags.targetFlags, args)
 	if err != nil {
 		return err
 	}
-	defer s.Close()
-	path := filepath.Join(cmp.Or(flags.out, cureFolder), trial.ReproName)
-	return a.search(cmd.Context(), flags, s, path, func(search *reduce.Search) (reduce.Finding, error) {
-		return search.Cure(cmd.Context())
-	})
+	job.Dir = cmp.Or(flags.out, cureFolder)
+	return a.runReduction(cmd.Context(), job, filepath.Join(job.Dir, trial.ReproName))
 }
 
-// search runs a search, and stores and prints whatever it found.
-func (a *app) search(ctx context.Context, flags *reduceFlags, s *subject.Subject, path string, run func(*reduce.Search) (reduce.Finding, error)) error {
-	dir, err := filepath.Abs(filepath.Dir(path))
-	if err != nil {
-		return err
+// runReduction runs a job, and stores and prints whatever it found.
+func (a *app) runReduction(ctx context.Context, job reduce.Job, path string) error {
+	defer job.Subject.Close()
+	found, err := job.Run(ctx)
+	if found.Count > 0 {
+		a.note("%v", found.Runs)
 	}
-	_, absent := os.Stat(dir)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	search := &reduce.Search{
-		Harness: s.Harness, Request: s.Request, Names: s.Catalog.Names, Dir: dir, Reopen: subject.OpenHarness,
-		Deterministic: flags.deterministic, MaxRuns: int(flags.maxRuns),
-		Progress: func(stage string, runs, left int) { a.status.show("reduce: run %d, %s: %d left", runs, stage, left) },
-	}
-	if flags.budget > 0 {
-		search.Deadline = time.Now().Add(time.Duration(flags.budget))
-	}
-	found, err := run(search)
 	if found.Signature == "" {
-		if absent != nil {
-			_ = os.Remove(dir)
+		for _, log := range found.Logs {
+			a.note("kept %s", log)
 		}
-		return err
+		return withReduceRemedy(err, job)
 	}
-	result := report.Reduction{Finding: found, Cure: flags.cure, ReproPath: path, Reproduce: shell.Join("jitstress", "replay", path)}
-	return errors.Join(err, found.Repro.Write(path), a.print(result, result.WriteText), ctx.Err())
+	result := report.Reduction{Finding: found, Cure: job.Repro == nil}
+	written := found.Repro.Write(path)
+	if written == nil {
+		result.ReproPath, result.Reproduce = path, shell.Join("jitstress", "replay", path)
+	} else {
+		written = fmt.Errorf("the repro was not written: %w; mend that and repeat the command, which repeats no run", written)
+	}
+	return errors.Join(err, written, a.print(result, result.WriteText), ctx.Err())
+}
+
+func withReduceRemedy(err error, job reduce.Job) error {
+	_, gone := errors.AsType[*reduce.NotRecurringError](err)
+	_, anyway := errors.AsType[*reduce.FailsAnywayError](err)
+	switch {
+	case anyway:
+		return fmt.Errorf("%w; to see whether the JIT is at fault, try:\n  %s", err, job.Subject.Harness.Command.CureLine(job.Subject.Request.Timeout))
+	case gone && job.Deterministic:
+		return fmt.Errorf("%w; if it is flaky, drop --deterministic", err)
+	case gone:
+		return fmt.Errorf("%w; check it with jitstress replay, on the runtime and with the files that it was found with", err)
+	case errors.Is(err, reduce.ErrPasses):
+		return fmt.Errorf("%w; say what failure looks like with --fail-output or --fail-if, make it likelier with --force, or look for one with jitstress sweep", err)
+	case errors.Is(err, reduce.ErrNoModes):
+		return fmt.Errorf("--cure turns optimisations off, and %w; name its runtime with --runtime, or a catalog with --modes", err)
+	case errors.Is(err, reduce.ErrNoCures):
+		return fmt.Errorf("--cure turns optimisations off, and %w; mark the modes that do so", err)
+	case errors.Is(err, lab.ErrOutOfRuns) || errors.Is(err, lab.ErrOutOfTime):
+		return fmt.Errorf("%w before a failure was seen; repeat the command with a higher limit to go on", err)
+	}
+	return err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/diagnose"
 	"github.com/jitstress/jitstress/internal/measure"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
@@ -43,6 +44,13 @@ missing, duplicated or from another campaign. A folder of such folders stands fo
 				return errors.New("no folder to report on; give the --out folder of each shard")
 			}
 			dirs := journalFolders(args)
+			diagnoses, err := diagnose.FindAll(args)
+			if err != nil {
+				return err
+			}
+			if len(diagnoses) > 0 {
+				return a.reportDiagnoses(diagnoses, dirs, files)
+			}
 			if kind := commonestKind(dirs); kind != sweep.Kind {
 				return a.reportMeasurements(kind, dirs, files)
 			}

@@ -11,11 +11,8 @@ import (
 	"github.com/jitstress/jitstress/internal/secret"
 )
 
-// How much of each end of a long file is kept. A report is of little use once cut.
-const (
-	keptLogEnd    = 512 << 10
-	keptReportEnd = 8 << 20
-)
+// keptLogEnd is how much of each end of a long log is kept.
+const keptLogEnd = 512 << 10
 
 // keepLogs copies the .log files that a run left.
 func keepLogs(from, to string) error {
@@ -29,7 +26,7 @@ func keepLogs(from, to string) error {
 	secret.Stored(to)
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".log") {
-			if err := copyEnds(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name()), keptLogEnd); err != nil {
+			if err := copyEnds(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())); err != nil {
 				return err
 			}
 		}
@@ -37,24 +34,7 @@ func keepLogs(from, to string) error {
 	return nil
 }
 
-// keepReports copies the reports of failed tests, which may share a name.
-func keepReports(paths []string, to string) error {
-	const mostKept = 100
-	copies := map[string]int{}
-	for _, path := range paths[:min(len(paths), mostKept)] {
-		name := filepath.Base(path)
-		copies[name]++
-		if copies[name] > 1 {
-			name = fmt.Sprintf("%d-%s", copies[name], name)
-		}
-		if err := copyEnds(path, filepath.Join(to, name), keptReportEnd); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func copyEnds(from, to string, end int64) error {
+func copyEnds(from, to string) error {
 	source, err := os.Open(from)
 	if err != nil {
 		return err
@@ -65,11 +45,11 @@ func copyEnds(from, to string, end int64) error {
 		return err
 	}
 	var content io.Reader = source
-	if omitted := info.Size() - 2*end; omitted > 0 {
+	if omitted := info.Size() - 2*keptLogEnd; omitted > 0 {
 		content = io.MultiReader(
-			io.LimitReader(source, end),
+			io.LimitReader(source, keptLogEnd),
 			strings.NewReader(fmt.Sprintf("\n[jitstress left out %d bytes]\n", omitted)),
-			io.NewSectionReader(source, info.Size()-end, end))
+			io.NewSectionReader(source, info.Size()-keptLogEnd, keptLogEnd))
 	}
 	kept, err := os.Create(to)
 	if err != nil {

@@ -90,7 +90,8 @@ type Progress struct {
 
 // A Tally counts the runs of one set.
 type Tally struct {
-	Failures, Trials int
+	Failures int `json:"failures"`
+	Trials   int `json:"trials"`
 }
 
 // A Result is the best set that a search found. It is valid with any error.

@@ -1,7 +1,6 @@
 package reduce
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,172 +8,183 @@ import (
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/minimize"
-	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/selection"
 )
 
-const (
-	// firstTries finds a failure of one run in ten 99 times in 100.
-	firstTries = 44
-	// De-optimising a method stops it inlining, which brings more methods to light.
-	mostListings = 4
+// Reasons for which there is nothing to cure with.
+var (
+	ErrNoModes = errors.New("this target has no modes")
+	ErrNoCures = errors.New("the catalog has no mode with cure = true that this target can apply")
 )
 
-// cureSearch is a Search for a target that fails by itself.
-type cureSearch struct {
-	*Search
-	strongest catalog.Mode
-	methods   []string
+// A NoCureError is a failure that stays whatever is taken away.
+type NoCureError struct {
+	Signature string
+	// Tried says what was taken away, and Tally counts the runs without it, if there were several.
+	Tried string
+	Tally minimize.Tally
+}
+
+func (e *NoCureError) Error() string {
+	if e.Tally.Failures < e.Tally.Trials {
+		return fmt.Sprintf("the target fails anyway: %d of %d runs failed %s, so the fault is probably not in the optimiser (%s)",
+			e.Tally.Failures, e.Tally.Trials, e.Tried, e.Signature)
+	}
+	return fmt.Sprintf("the target still fails %s, so the fault is probably not in the optimiser (%s)", e.Tried, e.Signature)
 }
 
 // Cure finds the methods whose de-optimisation makes a failing target pass,
 // and the single modes that are enough. A finding with a signature is worth
 // keeping even beside an error.
 func (s *Search) Cure(ctx context.Context) (Finding, error) {
-	modes := slices.DeleteFunc(slices.Clone(s.Request.Stress.Modes), func(mode catalog.Mode) bool {
-		return !mode.Cure || mode.Scope != catalog.PerMethod
-	})
-	if len(modes) == 0 {
-		return Finding{}, s.nothingToCureWith()
+	if len(s.Subject.Catalog.Modes) == 0 {
+		return Finding{}, ErrNoModes
 	}
-	// The mode that masks the most others takes the most away.
-	slices.SortStableFunc(modes, func(a, b catalog.Mode) int { return cmp.Compare(len(b.Masks), len(a.Masks)) })
-	c := &cureSearch{Search: s, strongest: modes[0]}
-	failed, err := c.firstFailure(ctx)
+	if !slices.ContainsFunc(s.Modes, func(mode catalog.Mode) bool { return mode.Cure }) {
+		return Finding{}, ErrNoCures
+	}
+	start, err := s.Begin(ctx, s.Subject.Request.Stress)
 	if err != nil {
 		return Finding{}, err
 	}
-	result, err := minimize.Cure(ctx, bySuspicion(c.methods, failed.Fatal), func(ctx context.Context, methods []string) (bool, error) {
-		seen, err := c.runUnder(ctx, c.with(c.strongest, methods), false)
-		return seen.Outcome != trial.Pass, err // another failure is no cure
-	}, c.options("methods"))
+	cases, _, err := s.FirstFailure(ctx, start, firstTries)
+	if errors.Is(err, ErrPasses) {
+		cases, err = s.lastTries(ctx, start)
+	}
+	if err != nil {
+		return Finding{}, err
+	}
+	c := cases[0]
+	f := Finding{Signature: c.Signature, Culprits: []selection.Pair{}}
+	err = s.cure(ctx, &c, &f)
+	_, gone := errors.AsType[*NotRecurringError](err)
+	if _, incurable := errors.AsType[*NoCureError](err); incurable || gone {
+		return Finding{Logs: f.Logs}, err
+	}
+	f.Repro, f.Failures, f.Trials = s.Stored(c), c.Tally.Failures, c.Tally.Trials
+	return finish(f, err)
+}
+
+// lastTries goes on looking for a first failure while runs are quick.
+func (s *Search) lastTries(ctx context.Context, start *Start) ([]Case, error) {
+	tries := min(mostLastRuns, int(mostLastSeconds/max(s.Lab.LongestPass().Seconds(), 0.001)))
+	if s.Deterministic || tries < mostLastRuns {
+		tries = 0
+	}
+	cases, _, err := s.FirstFailure(ctx, start, tries)
+	if errors.Is(err, ErrPasses) {
+		err = fmt.Errorf("%w %d runs, so there is nothing to cure", err, start.Tally.Trials)
+	}
+	return cases, err
+}
+
+func (s *Search) cure(ctx context.Context, c *Case, f *Finding) (err error) {
+	*c, err = s.Measure(ctx, *c)
+	if err != nil {
+		return err
+	}
+	*c, err = s.NarrowTests(ctx, *c)
+	if err != nil {
+		return err
+	}
+	_, f.Logs, err = s.KeepLogs(ctx, *c)
+	if err != nil {
+		return err
+	}
+	steadied, err := s.Steady(ctx, *c)
+	if err != nil {
+		return err
+	}
+	pinned, err := s.Pin(ctx, steadied.Case)
+	f.Minimal, f.Cures, f.Notes = pinned.Minimal, pinned.Cures, slices.Concat(steadied.Notes, pinned.Notes)
+	f.Culprits = s.culpritsOfCures(pinned)
+	if err != nil {
+		return err
+	}
+	if len(f.Cures) == 0 {
+		return &NoCureError{Signature: c.Signature, Tried: "with the optimiser off, and with each cure"}
+	}
+	f.Passes = f.Cures[0].Passes
+	workaround, _, found, err := s.Workaround(ctx, *c, f.Cures)
+	if found {
+		f.Command = Line(workaround.Command)
+	}
+	return err
+}
+
+// culpritsOfCures puts each cure of the catalog on the methods. Until there is
+// one, the strongest stands for what is known.
+func (s *Search) culpritsOfCures(pinned Pinning) []selection.Pair {
+	methods := pinned.Methods
+	if len(methods) == 0 {
+		methods = []string{""}
+	}
+	culprits := []selection.Pair{}
+	for _, cure := range pinned.Cures {
+		if _, listed := s.Mode(cure.Mode); listed {
+			culprits = append(culprits, pairsOf(methods, cure.Mode)...)
+		}
+	}
+	if strongest, known := s.strongestCure(); known && len(culprits) == 0 {
+		return pairsOf(pinned.Methods, strongest.Name)
+	}
+	return culprits
+}
+
+// Workaround returns the gentlest cure that has a plain command, and that
+// command, which was seen to pass.
+func (s *Search) Workaround(ctx context.Context, c Case, cures []Cure) (plain Case, cure Cure, found bool, err error) {
+	s.Stage = "a workaround"
+	// A perturbation is no workaround while there is another.
+	cures = slices.Clone(cures)
+	slices.SortStableFunc(cures, func(a, b Cure) int { return (a.Variants - a.VariantsCured) - (b.Variants - b.VariantsCured) })
+	for _, cure := range cures {
+		plain, found, err = s.Plain(ctx, cure.Apply(c), "workaround", s.KeepsPassing)
+		if found || err != nil {
+			return plain, cure, found, err
+		}
+	}
+	return Case{}, Cure{}, false, nil
+}
+
+// exclude finds the methods whose de-optimisation cures a failure. It needs no
+// confinement, but may name a callee for its caller.
+func (s *Search) exclude(ctx context.Context, c Case, likely []string) (Pinning, error) {
+	s.Stage = "which method"
+	strongest, known := s.strongestCure()
+	if !known {
+		return Pinning{}, nil
+	}
+	seen, _, err := s.Observe(ctx, c, "")
+	if err != nil || len(seen.Methods) == 0 {
+		return Pinning{}, err
+	}
+	// What the optimiser never had can stay compiled, which keeps a large program quick.
+	methods := compiledIn(seen, len(likely) == 0 && !s.Confinable(), true)
+	if seen.Compiled == nil {
+		methods, err = s.allMethods(ctx, c, strongest, methods)
+		if err != nil {
+			return Pinning{}, err
+		}
+	}
+	others := slices.DeleteFunc(methods, func(method string) bool { return slices.Contains(likely, method) })
+	methods = slices.Concat(likely, bySuspicion(others, seen.Fatal, s.Subject.Harness.Ownership()).all())
+	result, err := minimize.Cure(ctx, methods, func(ctx context.Context, methods []string) (bool, error) {
+		passed, err := s.Passes(ctx, c.With(strongest, methods...))
+		return !passed, err
+	}, s.options(c))
 	switch {
 	case errors.Is(err, minimize.ErrNeverFails):
-		return Finding{}, s.neverFailed(failed.Signature())
+		return Pinning{}, &NotRecurringError{Signature: c.Signature, Runs: result.Runs}
 	case errors.Is(err, minimize.ErrNoCure):
-		return Finding{}, fmt.Errorf("the target still fails with %s on all %d of its methods, so the fault is probably not in the optimiser (%s)",
-			c.strongest.Name, len(c.methods), failed.Signature())
+		return Pinning{}, &NoCureError{c.Signature, fmt.Sprintf("with %s on all %d of its methods", strongest.Name, len(methods)), result.Control.Without}
 	}
-	slices.Sort(result.Items)
-	f := Finding{
-		Signature: failed.Signature(), Minimal: result.Minimal, Repro: s.Harness.Repro(s.Names, s.Request, failed),
-		Failures: result.Original.Failures, Trials: result.Original.Trials, Passes: result.Trials - result.Failures,
+	p := Pinning{Methods: slices.Sorted(slices.Values(result.Items)), Minimal: result.Minimal, Control: result.Control}
+	if result.Minimal {
+		p.Cures = []Cure{{
+			Mode: strongest.Name, Method: p.Methods[0], Description: strongest.Description, Blunt: len(strongest.Masks) > 0,
+			Passes: result.Control.Without.Trials, mode: strongest, methods: p.Methods,
+		}}
 	}
-	if err == nil {
-		err = c.tryModes(ctx, &f, result.Items, modes[1:])
-	}
-	f.Culprits, f.Runs = append(f.Culprits, pairsOf(result.Items, c.strongest.Name)...), s.runs
-	if f.stoppedEarly(err) {
-		err = nil
-	}
-	return f, err
-}
-
-func (s *Search) nothingToCureWith() error {
-	const needs = "--cure de-optimises single methods"
-	switch all := s.Request.Stress.Modes; {
-	case len(all) == 0:
-		return fmt.Errorf("%s, and this %s target has no modes; name its runtime with --runtime, or a catalog with --modes", needs, s.Harness.Command.Runtime)
-	case !slices.ContainsFunc(all, func(mode catalog.Mode) bool { return mode.Scope == catalog.PerMethod }):
-		return fmt.Errorf("%s, and every mode of this %s target is process-wide; try them one at a time with jitstress run --no-stress --force MODE", needs, s.Harness.Command.Runtime)
-	}
-	return fmt.Errorf("%s, and the catalog marks no per-method mode with cure = true; mark those that turn an optimisation off", needs)
-}
-
-// with adds a mode on some methods to whatever the user forced.
-func (c *cureSearch) with(mode catalog.Mode, methods []string) trial.Stress {
-	stress := c.Request.Stress
-	stress.Pairs = pairsOf(methods, mode.Name)
-	return stress
-}
-
-// firstFailure runs the target until it fails, gathering its methods. If it
-// seems to pass, its output is judged by that of the de-optimised program.
-func (c *cureSearch) firstFailure(ctx context.Context) (trial.Observation, error) {
-	for try := range firstTries {
-		c.Progress("first failure", c.runs, len(c.methods))
-		seen, err := c.runUnder(ctx, c.Request.Stress, true)
-		if err != nil {
-			return seen, err
-		}
-		if c.methods = byHash(append(c.methods, seen.Methods...)); len(c.methods) == 0 {
-			return seen, fmt.Errorf("the target compiled no method that could be listed (%s)", cmp.Or(seen.Signature(), "it passed"))
-		}
-		if try > 0 && seen.Outcome == trial.Pass {
-			continue
-		}
-		baseline, err := c.deoptimizedBaseline(ctx)
-		if err != nil {
-			return seen, err
-		}
-		if seen.Outcome == trial.Pass {
-			if c.Request.Baseline = baseline; baseline.Differs(seen) {
-				seen.Outcome = trial.Mismatch
-			}
-		}
-		if seen.Outcome != trial.Pass {
-			return seen, nil
-		}
-	}
-	return trial.Observation{}, fmt.Errorf("the target passed %d runs, so there is nothing to cure; say what failure looks like with --fail-output or --fail-if, "+
-		"make it likelier with --force, or look for one with jitstress sweep", firstTries)
-}
-
-// deoptimizedBaseline runs the target with every method de-optimised, at least
-// twice and until no new method shows. It is nil if a run fails.
-func (c *cureSearch) deoptimizedBaseline(ctx context.Context) (*trial.Baseline, error) {
-	var baseline *trial.Baseline
-	for run := range mostListings {
-		seen, err := c.runUnder(ctx, c.with(c.strongest, c.methods), true)
-		if err != nil {
-			return nil, err
-		}
-		known := len(c.methods)
-		c.methods = byHash(append(c.methods, seen.Methods...))
-		switch {
-		case seen.Outcome != trial.Pass:
-			baseline = nil
-		case baseline == nil:
-			baseline = &trial.Baseline{Stdout: seen.Stdout}
-		default:
-			baseline.Varies = baseline.Varies || baseline.Differs(seen)
-		}
-		if run > 0 && len(c.methods) == known {
-			break
-		}
-	}
-	return baseline, nil
-}
-
-// tryModes adds each gentler mode that alone cures the methods, gentlest first,
-// and a command that applies the first.
-func (c *cureSearch) tryModes(ctx context.Context, f *Finding, methods []string, modes []catalog.Mode) error {
-	passes := minimize.PassesToCure(f.Failures, f.Trials)
-	keepsPassing := func(next func() (trial.Observation, error)) (bool, error) {
-		for range passes {
-			if seen, err := next(); err != nil || seen.Outcome != trial.Pass {
-				return false, err
-			}
-		}
-		return true, nil
-	}
-	slices.SortStableFunc(modes, func(a, b catalog.Mode) int { return cmp.Compare(len(a.Masks), len(b.Masks)) })
-	var curing []catalog.Mode
-	for i, mode := range modes {
-		c.Progress("modes", c.runs, len(modes)-i)
-		cures, err := keepsPassing(func() (trial.Observation, error) { return c.runUnder(ctx, c.with(mode, methods), false) })
-		if err != nil {
-			return err
-		}
-		if cures {
-			curing, f.Culprits = append(curing, mode), append(f.Culprits, pairsOf(methods, mode.Name)...)
-		}
-	}
-	// The strongest mode is the surest workaround for a flaky failure.
-	workaround := c.strongest
-	if len(curing) > 0 && f.Failures == f.Trials {
-		workaround = curing[0]
-	}
-	var err error
-	f.Command, err = c.plainCommand(ctx, c.Request.Stress.Only(pairsOf(methods, workaround.Name)), keepsPassing)
-	return err
+	return p, err
 }

@@ -2,45 +2,87 @@ package reduce
 
 import (
 	"context"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/adapter"
-	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// verdict runs a command as often as it needs, and says whether it behaves as wanted.
-type verdict func(next func() (trial.Observation, error)) (bool, error)
+// A Check runs a case as often as it needs, and says whether it behaves as wanted.
+type Check func(context.Context, Case) (bool, error)
 
-// plainCommand returns a command line that applies a stress without jitstress
-// and that passed the verdict, or "" if the runtime has none.
-func (s *Search) plainCommand(ctx context.Context, stress trial.Stress, accepts verdict) (string, error) {
-	exporter, ok := s.Harness.Runtime.(adapter.Exporter)
-	if !ok {
-		return "", nil
-	}
-	candidates, err := exporter.Export(stress, s.Dir)
+// Plain returns a case that applies the same stress with no help from jitstress,
+// and that passed the check. Any file that it needs goes into a folder of Dir.
+func (s *Search) Plain(ctx context.Context, c Case, folder string, accepts Check) (Case, bool, error) {
+	candidates, err := s.exports(ctx, c, folder)
 	if err != nil {
-		return "", err
+		return c, false, err
 	}
-	for _, candidate := range candidates {
-		command := s.Harness.Command
-		command.Args, command.Env = candidate.Args, slices.Concat(command.Env, candidate.Env)
-		plain, err := s.Reopen(ctx, command)
-		if err != nil {
-			return "", err
-		}
-		accepted, err := accepts(func() (trial.Observation, error) {
-			return s.run(ctx, plain, harness.Request{Timeout: s.Request.Timeout, Baseline: s.Request.Baseline})
-		})
-		plain.Close()
-		if err != nil {
-			return "", err
+	for _, plain := range candidates {
+		accepted, err := accepts(ctx, plain)
+		if err != nil && !lab.Refused(err) {
+			return c, false, err
 		}
 		if accepted {
-			return command.EnterFolder() + shell.Command(command.Env, command.Args), nil
+			return plain, true, nil
 		}
 	}
-	return "", nil
+	return c, false, nil
 }
+
+func (s *Search) exports(ctx context.Context, c Case, folder string) ([]Case, error) {
+	if !c.Stress.Active() {
+		return []Case{c}, nil
+	}
+	h, err := s.Lab.Harness(ctx, c.Command)
+	if err != nil {
+		return nil, err
+	}
+	exporter, ok := h.Runtime.(adapter.Exporter)
+	if !ok {
+		return nil, nil
+	}
+	dir := filepath.Join(s.Dir, folder)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	launches, err := exporter.Export(c.Stress, dir)
+	// Most commands need no file, and only an empty folder can be removed.
+	for ; dir != s.Dir; dir = filepath.Dir(dir) {
+		_ = os.Remove(dir)
+	}
+	var cases []Case
+	for _, launch := range launches {
+		plain := c.Unstressed()
+		plain.Command.Args, plain.Command.Env = launch.Args, slices.Concat(c.Command.Env, launch.Env)
+		cases = append(cases, plain)
+	}
+	return cases, err
+}
+
+// Line is the shell line that runs a command.
+func Line(command trial.Command) string {
+	return command.EnterFolder() + shell.Command(command.Env, command.Args)
+}
+
+// Stored is a case as a repro file holds it, to run from any folder and any shell.
+func (s *Search) Stored(c Case) trial.Repro {
+	repro := c.Repro
+	settings := s.Subject.Harness.Runtime.Info().Settings
+	inherited := slices.DeleteFunc(slices.Clone(settings), func(setting string) bool { return slices.Contains(repro.Command.Env, setting) })
+	repro.Command.Env = slices.Concat(inherited, repro.Command.Env)
+	if dir, err := filepath.Abs(repro.Command.Dir); err == nil {
+		repro.Command.Dir = dir
+	}
+	return repro
+}
+
+var unsafeInName = regexp.MustCompile(`[^\w-]`)
+
+// fileName makes a mode's name safe in a path.
+func fileName(mode string) string { return unsafeInName.ReplaceAllString(mode, "_") }

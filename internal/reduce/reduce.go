@@ -3,154 +3,127 @@ package reduce
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/minimize"
 	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
+// Kind names the job in its journal.
+const Kind = "reduce"
+
+// Finding is the best answer that a search reached.
+type Finding struct {
+	Culprits []selection.Pair `json:"culprits"`
+	// Count is the number of runs, wherever they came from.
+	Count int `json:"runs"`
+	campaign.Runs
+	Signature string `json:"signature"`
+	// Minimal says that the answer was verified, and that no culprit can be left out.
+	Minimal bool `json:"minimal"`
+	// Failures of Trials runs of the repro failed.
+	Failures int `json:"failures"`
+	Trials   int `json:"trials"`
+	// Control counts the runs without the culprits that were interleaved with runs with them.
+	Control *minimize.Tally `json:"control,omitempty"`
+	// Passes counts the runs in a row that a cure passed.
+	Passes int `json:"passes,omitempty"`
+	// Cures has every cure, with those that are no mode of the catalog.
+	Cures []Cure `json:"cures,omitempty"`
+	// Settings are the arguments and variables of the process-wide culprits.
+	Settings []string `json:"settings,omitempty"`
+	// Command does without jitstress what the culprits do, and was seen to.
+	Command string `json:"command,omitempty"`
+	// Logs are the files that a failing run left.
+	Logs  []string `json:"logs,omitempty"`
+	Notes []string `json:"notes,omitempty"`
+
+	Repro trial.Repro `json:"-"`
+}
+
 // Reduce shrinks a repro to the pairs that its failure needs. A finding with a
 // signature is worth keeping even beside an error.
 func (s *Search) Reduce(ctx context.Context, repro trial.Repro) (Finding, error) {
-	whole := s.Request.Stress
-	if len(whole.Rules) > 0 {
-		// One run turns --force and --forbid into pairs like the others.
-		seen, err := s.runUnder(ctx, whole, false)
-		if err != nil {
-			return Finding{}, err
-		}
-		whole.Pairs = seen.Applied
+	whole, err := s.CaseOf(ctx, repro)
+	if err != nil {
+		return Finding{}, err
 	}
-	only := func(pairs []selection.Pair) trial.Stress {
-		stress := whole.Only(pairs)
-		stress.Confined, stress.Optimized = whole.Confined, whole.Optimized
-		return stress
-	}
-	result, err := minimize.Minimize(ctx, inSearchOrder(whole.Pairs), func(ctx context.Context, pairs []selection.Pair) (bool, error) {
-		seen, err := s.runUnder(ctx, only(pairs), false)
-		return seen.Signature() == repro.Signature, err
-	}, s.options("pairs"))
-	switch {
-	case errors.Is(err, minimize.ErrNeverFails):
-		return Finding{}, s.neverFailed(repro.Signature)
-	case errors.Is(err, minimize.ErrNeedsNothing):
-		return Finding{}, fmt.Errorf("with no stress at all, %d of %d runs failed in the same way; to find the method, try:\n  %s",
-			result.Failures, result.Trials, s.Harness.Command.CureLine(s.Request.Timeout))
-	}
-	repro.Stress, repro.RuntimeVersion = only(result.Items), s.Harness.Runtime.Info().Version
-	f := Finding{Signature: repro.Signature, Minimal: result.Minimal, Failures: result.Failures, Trials: result.Trials, Repro: repro}
-	allProcessWide := !slices.ContainsFunc(result.Items, func(pair selection.Pair) bool { return pair.Method != "" })
+	n := Narrowing{Case: whole}
+	whole, err = s.NarrowTests(ctx, whole)
 	if err == nil {
-		err = s.steady(ctx, &f, whole)
+		n, err = s.Trigger(ctx, whole)
 	}
-	if wasSteady := f.Failures == f.Trials; err == nil && allProcessWide && s.Harness.Runtime.Info().Confinable && !s.Harness.Runtime.Info().ConfinesByPrefix {
-		if err = s.confine(ctx, &f); err == nil && wasSteady {
-			err = s.steady(ctx, &f, whole)
-		}
+	_, gone := errors.AsType[*NotRecurringError](err)
+	if _, anyway := errors.AsType[*FailsAnywayError](err); anyway || gone {
+		return Finding{}, err
+	}
+	f := Finding{Signature: repro.Signature}
+	if n.Minimal {
+		f.Control = &n.Control.Without
+	}
+	allProcessWide := !slices.ContainsFunc(n.Stress.Pairs, func(pair selection.Pair) bool { return pair.Method != "" })
+	if err == nil && allProcessWide && s.Confinable() {
+		n, err = s.behindProcessWide(ctx, n, whole)
 	}
 	if err == nil {
-		tries := minimize.PassesToCure(f.Failures, f.Trials)
-		f.Command, err = s.plainCommand(ctx, f.Repro.Stress, func(next func() (trial.Observation, error)) (bool, error) {
-			return recurs(repro.Signature, tries, next)
-		})
-	}
-	f.Culprits, f.Runs = culpritsOf(f.Repro.Stress), s.runs
-	if process, err := f.Repro.Stress.Process(); err == nil {
-		for _, setting := range slices.Concat(process.Env, process.Args) {
-			if !slices.Contains(f.Settings, setting) { // modes share their seed
-				f.Settings = append(f.Settings, setting)
-			}
+		var plain Case
+		var fails bool
+		plain, fails, err = s.Plain(ctx, n.Case, "", s.Recurs)
+		if fails {
+			f.Command = Line(plain.Command)
 		}
 	}
-	if f.stoppedEarly(err) {
-		err = nil
+	f.Culprits, f.Settings, f.Repro = culpritsOf(n.Stress), SettingsOf(n.Stress), s.Stored(n.Case)
+	f.Minimal, f.Failures, f.Trials, f.Notes = n.Minimal, n.Tally.Failures, n.Tally.Trials, n.Notes
+	return finish(f, err)
+}
+
+// finish turns an early stop into a note.
+func finish(f Finding, err error) (Finding, error) {
+	if why := StoppedEarly(err); why != "" {
+		f.Notes = append(f.Notes, "the search stopped early ("+why+"); this is the best result so far")
+		return f, nil
 	}
 	return f, err
 }
 
-func (s *Search) neverFailed(signature string) error {
-	remedy := "check it with jitstress replay, on the runtime and with the files that it was found with"
-	if s.Deterministic {
-		remedy = "if it is flaky, drop --deterministic"
+// behindProcessWide goes on from process-wide modes to the methods.
+func (s *Search) behindProcessWide(ctx context.Context, n Narrowing, whole Case) (Narrowing, error) {
+	allTiers, err := n.Stress.AllTiers, error(nil)
+	if !n.Stress.Confined {
+		allTiers, err = s.SuspectTier(ctx, n.Case)
 	}
-	return fmt.Errorf("the failure (%s) did not recur in %d runs; %s", signature, s.runs, remedy)
+	var l Location
+	if err == nil {
+		l, err = s.Locate(ctx, n.Case, allTiers)
+	}
+	if errors.Is(err, ErrEveryTier) || errors.Is(err, ErrNotConfined) {
+		n.Notes = append(n.Notes, err.Error())
+		return n, nil
+	}
+	if !l.Stress.Confined {
+		return n, err
+	}
+	l.Notes = slices.Concat(n.Notes, l.Notes)
+	if err == nil && n.Steady() {
+		err = s.steady(ctx, &l.Narrowing, whole.Stress.Modes)
+	}
+	return l.Narrowing, err
 }
 
-// recurs runs a target until it fails in the given way, and gives up after some tries.
-func recurs(signature string, tries int, next func() (trial.Observation, error)) (bool, error) {
-	for range tries {
-		if seen, err := next(); err != nil || seen.Signature() == signature {
-			return err == nil, err
+// SettingsOf lists the variables and arguments of a stress's process-wide modes.
+func SettingsOf(stress trial.Stress) []string {
+	process, _ := stress.Process() // a stress that has been run has no error
+	var settings []string
+	for _, setting := range slices.Concat(process.Env, process.Args) {
+		if !slices.Contains(settings, setting) { // modes share their seed
+			settings = append(settings, setting)
 		}
 	}
-	return false, nil
-}
-
-// steady puts back a process-wide mode, such as compiling in the foreground,
-// that a flaky failure can do without but that makes it fail every time.
-func (s *Search) steady(ctx context.Context, f *Finding, whole trial.Stress) error {
-	const streak = 10
-	minimal := f.Repro.Stress
-	for _, pair := range whole.Pairs {
-		if f.Failures == f.Trials || pair.Method != "" || slices.Contains(minimal.Pairs, pair) {
-			continue
-		}
-		stress := whole.Only(append(slices.Clip(minimal.Pairs), pair))
-		stress.Confined, stress.Optimized = minimal.Confined, minimal.Optimized
-		failures := 0
-		for ; failures < streak; failures++ {
-			seen, err := s.runUnder(ctx, stress, false)
-			if err != nil {
-				return err
-			}
-			if seen.Signature() != f.Signature {
-				break
-			}
-		}
-		if failures == streak {
-			f.Notes = append(f.Notes, fmt.Sprintf("%s only makes the failure steady: without it, %d of %d runs failed", pair.Mode, f.Failures, f.Trials))
-			f.Repro.Stress, f.Failures, f.Trials = stress, streak, streak
-		}
-	}
-	return nil
-}
-
-// confine finds the methods behind a process-wide mode, by letting the
-// optimising compiler have only some.
-func (s *Search) confine(ctx context.Context, f *Finding) error {
-	stress := f.Repro.Stress
-	methods := stress.Optimized
-	if !stress.Confined {
-		_, err := recurs(f.Signature, minimize.PassesToCure(f.Failures, f.Trials), func() (trial.Observation, error) {
-			seen, err := s.runUnder(ctx, stress, true)
-			methods = append(methods, seen.Methods...)
-			return seen, err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	stress.Confined = true
-	result, err := minimize.Minimize(ctx, byHash(methods), func(ctx context.Context, methods []string) (bool, error) {
-		stress.Optimized = methods
-		seen, err := s.runUnder(ctx, stress, false)
-		return seen.Signature() == f.Signature, err
-	}, s.options("methods"))
-	switch {
-	case errors.Is(err, minimize.ErrNeedsNothing):
-		f.Notes = append(f.Notes, "it also fails with the optimising compiler off, so no one method is to blame")
-		return nil
-	case errors.Is(err, minimize.ErrNeverFails):
-		f.Notes = append(f.Notes, "it stopped failing when the optimising compiler was confined to the listed methods, so no method is named")
-		return nil
-	case result.Failures > 0:
-		stress.Optimized = slices.Sorted(slices.Values(result.Items))
-		f.Repro.Stress, f.Minimal, f.Failures, f.Trials = stress, result.Minimal, result.Failures, result.Trials
-	}
-	return err
+	return settings
 }
 
 // culpritsOf lists a stress's pairs, per-method ones first. Where the optimiser

@@ -1,120 +1,194 @@
-// Package reduce runs the searches of package reduce on a real target.
+// Package reduce runs the searches of package minimize on a real target.
+//
+// Its steps each take a [Case], which is a failure and a way to bring it about:
+//
+//   - [Search.FirstFailure] makes one from a program that fails with no stress.
+//   - [Search.Trigger] drops the stress that the failure does not need.
+//   - [Search.Locate] finds the compilations that it needs.
+//   - [Search.Cures] finds the optimisations that it needs.
+//
+// [Search.Reduce] and [Search.Cure] join them into the two forms of the reduce
+// command, and package diagnose joins them all.
 package reduce
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
-	"github.com/jitstress/jitstress/hash"
+	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/minimize"
-	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// Search looks for the culprit of one failure.
+const (
+	// A change can turn a failure into a hang. Where the user set no timeout, a
+	// run may take this many times the longest pass, and at least leastPatience.
+	patienceFactor = 15
+	leastPatience  = 20 * time.Second
+	// slowSeconds is the length of a run beyond which a search leaves out what is only nice to know.
+	slowSeconds = 2
+	// steadyRuns is how many failures in a row make a failure count as steady.
+	steadyRuns = 4
+)
+
+// Search looks for the cause of one failure.
 type Search struct {
-	Harness *harness.Harness
-	Request harness.Request
-	Names   catalog.NameRule
-	// Reopen opens another command, to try one that needs no jitstress.
-	Reopen func(context.Context, trial.Command) (*harness.Harness, error)
-	// Dir takes any file that such a command needs.
+	Lab     *lab.Lab
+	Subject *subject.Subject
+	// Modes are those of the catalog that this runtime can apply.
+	Modes  []catalog.Mode
+	Advice adapter.Advice
+	// Dir takes the evidence, and any file that a printed command needs. It is absolute.
 	Dir string
-
+	// Deterministic trusts every pass.
 	Deterministic bool
-	MaxRuns       int       // 0 for no limit
-	Deadline      time.Time // after which no run is started; zero for none
-	Progress      func(stage string, runs, left int)
-
-	runs int
+	// Stage says what the search is doing, for a status line.
+	Stage string
 }
 
-// Finding is the best answer that a search reached.
-type Finding struct {
-	Culprits  []selection.Pair `json:"culprits"`
-	Runs      int              `json:"runs"`
-	Signature string           `json:"signature"`
-	// Minimal says that the answer was verified, and that no culprit can be left out.
-	Minimal bool `json:"minimal"`
-	// Failures of Trials runs of the repro failed.
-	Failures int `json:"failures"`
-	Trials   int `json:"trials"`
-	// Passes counts the runs in a row that a cure passed.
-	Passes int `json:"passes,omitempty"`
-	// Settings are the arguments and variables of the process-wide culprits.
-	Settings []string `json:"settings,omitempty"`
-	// Command does without jitstress what the culprits do, and was seen to.
-	Command string   `json:"command,omitempty"`
-	Notes   []string `json:"notes,omitempty"`
-
-	Repro trial.Repro `json:"-"`
-}
-
-// run counts a run against the budget and makes it.
-func (s *Search) run(ctx context.Context, h *harness.Harness, request harness.Request) (trial.Observation, error) {
-	if s.MaxRuns > 0 && s.runs >= s.MaxRuns || !s.Deadline.IsZero() && time.Now().After(s.Deadline) {
-		return trial.Observation{}, minimize.ErrBudget
+// NewSearch readies a search whose runs go through a lab.
+func NewSearch(l *lab.Lab, s *subject.Subject, dir string) (*Search, error) {
+	listed, err := s.Options.Catalog(s.Harness.Command.Runtime)
+	if err != nil {
+		return nil, err
 	}
-	s.runs++
-	return h.Run(ctx, request)
-}
-
-func (s *Search) runUnder(ctx context.Context, stress trial.Stress, listMethods bool) (trial.Observation, error) {
-	request := s.Request
-	request.Stress, request.ListMethods = stress, listMethods
-	return s.run(ctx, s.Harness, request)
-}
-
-func (s *Search) options(stage string) minimize.Options {
-	return minimize.Options{
-		Deterministic: s.Deterministic,
-		Progress:      func(p minimize.Progress) { s.Progress(stage, s.runs, p.Best) },
+	search := &Search{Lab: l, Subject: s, Dir: dir}
+	for _, mode := range listed.Modes {
+		if s.Harness.Runtime.Lacks(mode) == "" && !forbids(s.Options.Forbid, mode) {
+			search.Modes = append(search.Modes, mode)
+		}
 	}
+	if advisor, ok := s.Harness.Runtime.(adapter.Advisor); ok {
+		search.Advice = advisor.Advice()
+	}
+	return search, nil
 }
 
-// stoppedEarly reports whether a search ended with a result that is sound but
-// not final, and says so in the finding.
-func (f *Finding) stoppedEarly(err error) bool {
-	for early, why := range map[error]string{
-		minimize.ErrBudget: minimize.ErrBudget.Error(), minimize.ErrUnsteady: minimize.ErrUnsteady.Error(), context.Canceled: "interrupted",
-	} {
+// Mode looks up a mode that this runtime can apply.
+func (s *Search) Mode(name string) (catalog.Mode, bool) {
+	i := slices.IndexFunc(s.Modes, func(mode catalog.Mode) bool { return mode.Name == name })
+	if i < 0 {
+		return catalog.Mode{}, false
+	}
+	return s.Modes[i], true
+}
+
+// References are the modes under which a program can be trusted, the fastest first.
+func (s *Search) References() []catalog.Mode {
+	modes := slices.DeleteFunc(slices.Clone(s.Modes), func(mode catalog.Mode) bool { return mode.Reference == 0 })
+	slices.SortStableFunc(modes, func(a, b catalog.Mode) int { return a.Reference - b.Reference })
+	return modes
+}
+
+// Confinable reports whether the compilers can be kept to some methods.
+func (s *Search) Confinable() bool { return s.Subject.Harness.Runtime.Info().Confinable }
+
+// Experiment is one run of a case.
+func (s *Search) Experiment(c Case) lab.Experiment {
+	x := lab.Experiment{Command: c.Command, Stress: c.Stress, Baseline: c.Baseline, Timeout: c.Timeout()}
+	if longest := s.Lab.LongestPass(); x.Timeout == 0 && longest > 0 {
+		x.Timeout = max(leastPatience, patienceFactor*longest)
+	}
+	return x
+}
+
+// Fails runs a case once, and reports whether it failed in its own way.
+func (s *Search) Fails(ctx context.Context, c Case) (bool, error) {
+	result, err := s.Lab.Try(ctx, s.Experiment(c))
+	return result.FailedAs(c.Signature), err
+}
+
+// Recurs runs a case until it fails in its own way, or has passed so often that
+// it cannot be failing at its former rate.
+func (s *Search) Recurs(ctx context.Context, c Case) (bool, error) {
+	for range s.tries(c) {
+		if failed, err := s.Fails(ctx, c); failed || err != nil {
+			return failed, err
+		}
+	}
+	return false, nil
+}
+
+// Passes runs a case once. Another failure is no pass, unless it is another test's.
+func (s *Search) Passes(ctx context.Context, c Case) (bool, error) {
+	result, err := s.Lab.Try(ctx, s.Experiment(c))
+	if c.TestCase != "" && result.Outcome == trial.Fail {
+		return !slices.Contains(result.TestCases, c.TestCase) && len(result.TestCases) > 0, err
+	}
+	return result.Outcome == trial.Pass, err
+}
+
+// KeepsPassing reports whether a case passes so often that it cannot be failing
+// at its former rate. A case that the runtime refuses does not.
+func (s *Search) KeepsPassing(ctx context.Context, c Case) (bool, error) {
+	for range s.tries(c) {
+		passed, err := s.Passes(ctx, c)
+		if lab.Refused(err) {
+			return false, nil
+		}
+		if !passed || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func (s *Search) tries(c Case) int {
+	if s.Deterministic {
+		return 1
+	}
+	return minimize.PassesToCure(c.Tally.Failures, c.Tally.Trials)
+}
+
+// Measure reruns a case until its failure rate is roughly known.
+func (s *Search) Measure(ctx context.Context, c Case) (Case, error) {
+	for passes := 0; c.Tally.Failures <= steadyRuns && passes < firstTries; passes++ {
+		result, err := s.Lab.Try(ctx, s.Experiment(c))
+		if err != nil {
+			return c, err
+		}
+		failed := result.FailedAs(c.Signature)
+		c.Tally.Add(failed)
+		if failed {
+			passes, c.Seconds = -1, result.Seconds
+		}
+	}
+	return c, nil
+}
+
+// Observe runs a case until it fails in its own way, and returns that run with
+// its methods. Any logs of that run are kept in a folder, if one is named.
+func (s *Search) Observe(ctx context.Context, c Case, logs string) (seen trial.Observation, failed bool, err error) {
+	x := s.Experiment(c)
+	x.ListMethods, x.Logs, x.Keeps = true, logs, logs
+	for range max(s.tries(c), 2) {
+		seen, err = s.Lab.Observe(ctx, x)
+		if err != nil || seen.FailedAs(c.Signature) {
+			return seen, err == nil, err
+		}
+	}
+	return seen, false, nil
+}
+
+func (s *Search) options(c Case) minimize.Options {
+	return minimize.Options{Deterministic: s.Deterministic || c.Slow() && c.Steady(), Expect: c.Tally}
+}
+
+// StoppedEarly says why a search ended with results that are sound but not
+// final, or returns "" for any other error.
+func StoppedEarly(err error) string {
+	for _, early := range []error{lab.ErrOutOfRuns, lab.ErrOutOfTime, minimize.ErrUnsteady} {
 		if errors.Is(err, early) {
-			f.Notes = append(f.Notes, "the search stopped early ("+why+"); this is the best result so far")
-			return true
+			return early.Error()
 		}
 	}
-	return false
-}
-
-// inSearchOrder puts process-wide modes first, as the likeliest culprits, and
-// the rest by the hash of their method, so that neighbours are unrelated.
-func inSearchOrder(pairs []selection.Pair) []selection.Pair {
-	key := func(pair selection.Pair) uint64 {
-		if pair.Method == "" {
-			return 0
-		}
-		return hash.MethodKey(pair.Method)
+	if errors.Is(err, context.Canceled) {
+		return "interrupted"
 	}
-	return slices.SortedFunc(slices.Values(pairs), func(a, b selection.Pair) int {
-		return cmp.Or(cmp.Compare(key(a), key(b)), selection.ComparePairs(a, b))
-	})
-}
-
-func byHash(methods []string) []string {
-	return slices.Compact(slices.SortedFunc(slices.Values(methods), func(a, b string) int {
-		return cmp.Or(cmp.Compare(hash.MethodKey(a), hash.MethodKey(b)), cmp.Compare(a, b))
-	}))
-}
-
-func pairsOf(methods []string, mode string) []selection.Pair {
-	pairs := make([]selection.Pair, len(methods))
-	for i, method := range methods {
-		pairs[i] = selection.Pair{Method: method, Mode: mode}
-	}
-	return pairs
+	return ""
 }

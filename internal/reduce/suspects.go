@@ -5,30 +5,74 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/hash"
+	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-var libraryPrefixes = []string{"java.", "jdk.", "sun.", "System."}
+// suspects are methods in the order in which a search should prefer them.
+type suspects struct {
+	named, own, others []string
+}
 
-// bySuspicion orders methods for a search that prefers early ones. Excluding an
-// inlined callee often cures its caller too, and says less. So first comes the
-// method that a crash names, then the program's own, then the runtime's library.
-func bySuspicion(methods []string, crash *trial.Fatal) []string {
-	named := map[string]bool{}
-	if crash != nil {
-		for word := range strings.FieldsSeq(crash.Where + " " + crash.Detail) {
-			named[word] = true
-		}
-	}
-	rank := func(method string) int {
-		withoutSignature, _, _ := strings.Cut(method, "(")
+// bySuspicion puts first the method that a crash names, then the program's own,
+// then the runtime's library. Within each, neighbours are unrelated.
+func bySuspicion(methods []string, crash *trial.Fatal, ownership adapter.Ownership) suspects {
+	var s suspects
+	for _, method := range byHash(methods) {
 		switch {
-		case named[method] || named[withoutSignature]:
-			return 0
-		case slices.ContainsFunc(libraryPrefixes, func(prefix string) bool { return strings.HasPrefix(method, prefix) }):
-			return 2
+		case crashNames(crash, method):
+			s.named = append(s.named, method)
+		case ownership.Owns(method):
+			s.own = append(s.own, method)
+		default:
+			s.others = append(s.others, method)
 		}
-		return 1
 	}
-	return slices.SortedStableFunc(slices.Values(methods), func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return s
+}
+
+func crashNames(crash *trial.Fatal, method string) bool {
+	if crash == nil {
+		return false
+	}
+	withoutSignature, _, _ := strings.Cut(method, "(")
+	words := strings.Fields(crash.Where + " " + crash.Detail)
+	return slices.Contains(words, method) || slices.Contains(words, withoutSignature)
+}
+
+func (s suspects) all() []string { return slices.Concat(s.named, s.own, s.others) }
+
+// circles are ever wider sets of suspects, the last of which is all of them.
+func (s suspects) circles() [][]string {
+	var circles [][]string
+	var inner []string
+	for _, ring := range [][]string{s.named, s.own, s.others} {
+		if len(ring) > 0 {
+			inner = slices.Concat(inner, ring)
+			circles = append(circles, inner)
+		}
+	}
+	return circles
+}
+
+// inSearchOrder puts process-wide modes first, as the likeliest culprits, and
+// the rest by the hash of their method, so that neighbours are unrelated.
+func inSearchOrder(pairs []selection.Pair) []selection.Pair {
+	key := func(pair selection.Pair) uint64 {
+		if pair.Method == "" {
+			return 0
+		}
+		return hash.MethodKey(pair.Method)
+	}
+	return slices.SortedFunc(slices.Values(pairs), func(a, b selection.Pair) int {
+		return cmp.Or(cmp.Compare(key(a), key(b)), selection.ComparePairs(a, b))
+	})
+}
+
+func byHash(methods []string) []string {
+	return slices.Compact(slices.SortedFunc(slices.Values(methods), func(a, b string) int {
+		return cmp.Or(cmp.Compare(hash.MethodKey(a), hash.MethodKey(b)), cmp.Compare(a, b))
+	}))
 }

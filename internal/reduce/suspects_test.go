@@ -4,17 +4,18 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
 func TestACureIsSoughtFirstWhereTheCrashWas(t *testing.T) {
 	const library, callee, caller = "java.lang.String::length()I", "A::fill()V", "A::f(I)V"
 	for crash, want := range map[*trial.Fatal][]string{
-		nil:                     {callee, caller, library},
+		nil:                     append(byHash([]string{callee, caller}), library),
 		{Where: "in " + caller}: {caller, callee, library},
 		{Where: "in C2", Detail: "the crash was in C2 compiling A::f"}: {caller, callee, library},
 	} {
-		if got := bySuspicion([]string{library, callee, caller}, crash); !slices.Equal(got, want) {
+		if got := bySuspicion([]string{library, callee, caller}, crash, adapter.Ownership{Libraries: []string{"java.*"}}).all(); !slices.Equal(got, want) {
 			t.Errorf("for %+v: got %q, want %q", crash, got, want)
 		}
 	}

@@ -3,9 +3,11 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/reduce"
+	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/shell"
 )
 
@@ -30,6 +32,11 @@ func (r Reduction) WriteText(w io.Writer) {
 		fmt.Fprintf(w, "With only this stress, it failed %d of %s:\n", r.Failures, Count(r.Trials, "run"))
 	}
 	var rows [][]string
+	for _, cure := range r.Cures {
+		if !slices.ContainsFunc(r.Culprits, func(pair selection.Pair) bool { return pair.Mode == cure.Mode }) {
+			r.Notes = append(slices.Clip(r.Notes), fmt.Sprintf("%s, which is no mode of the catalog, cures it too (%s)", cure.Mode, cure.Description))
+		}
+	}
 	for _, pair := range r.Culprits[:min(len(r.Culprits), mostCulpritsListed)] {
 		rows = append(rows, []string{pair.Mode, pair.Method})
 		if pair.Method == "" {
@@ -40,21 +47,30 @@ func (r Reduction) WriteText(w io.Writer) {
 	if more := len(r.Culprits) - len(rows); more > 0 {
 		fmt.Fprintf(w, "  and %d more\n", more)
 	}
+	if r.Control != nil {
+		fmt.Fprintf(w, "Without it, %d of %s in between failed.\n", r.Control.Failures, Count(r.Control.Trials, "run"))
+	}
 	if len(r.Settings) > 0 {
 		fmt.Fprintf(w, "Process-wide settings: %s\n", Plain(strings.Join(r.Settings, " ")))
 	}
 	if r.Repro.Stress.Confined {
-		fmt.Fprintln(w, "The optimising compiler was confined to the methods shown.")
+		fmt.Fprintln(w, "The compiler was confined to the methods shown.")
 	}
 	if r.Minimal {
-		fmt.Fprintf(w, "Found and verified in %s of the target.\n", Count(r.Runs, "run"))
+		fmt.Fprintf(w, "Found and verified in %s of the target.\n", Count(r.Count, "run"))
 	} else {
-		fmt.Fprintf(w, "Not minimal after %s of the target.\n", Count(r.Runs, "run"))
+		fmt.Fprintf(w, "Not minimal after %s of the target.\n", Count(r.Count, "run"))
 	}
 	writeNotes(w, r.Notes)
-	fmt.Fprintf(w, "\nReproduce with:\n  %s\n", r.Reproduce)
-	if !r.Minimal && !r.Cure {
-		fmt.Fprintf(w, "Go on from here with:\n  %s\n", shell.Join("jitstress", "reduce", r.ReproPath))
+	fmt.Fprintln(w)
+	if len(r.Logs) > 0 {
+		fmt.Fprintf(w, "The logs of a failing run:\n  %s\n", strings.Join(each(r.Logs, Plain), "\n  "))
+	}
+	if r.Reproduce != "" {
+		fmt.Fprintf(w, "Reproduce with:\n  %s\n", r.Reproduce)
+	}
+	if !r.Minimal && !r.Cure && r.ReproPath != "" {
+		fmt.Fprintf(w, "Repeat the command to resume, or go on from the smaller repro with:\n  %s\n", shell.Join("jitstress", "reduce", r.ReproPath))
 	}
 	if r.Command != "" {
 		fmt.Fprintf(w, "%s\n  %s\n", plain, r.Command)

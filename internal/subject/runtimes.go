@@ -1,7 +1,6 @@
 package subject
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -14,7 +13,6 @@ import (
 	"github.com/jitstress/jitstress/internal/adapter/hotspot"
 	v8 "github.com/jitstress/jitstress/internal/adapter/v8"
 	"github.com/jitstress/jitstress/internal/harness"
-	"github.com/jitstress/jitstress/internal/runner"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -53,7 +51,7 @@ func RuntimeOf(args []string) string {
 			return runtime.name
 		}
 	}
-	return cmp.Or(runner.RuntimeOf(args), Generic)
+	return Generic
 }
 
 // OpenHarness probes a command with its runtime's adapter.

@@ -21,6 +21,7 @@ var sweptMetrics = []string{trial.ElapsedSeconds, trial.JITSeconds, trial.GCCoun
 
 type sweepView struct {
 	sweep.Summary
+	Diagnoses                  listing[diagnosisView]
 	Verdict, OwnCode, Compared string
 	Doubtful                   bool
 	Gaps                       listing[sweep.Missing]
@@ -49,9 +50,11 @@ type testView struct {
 }
 
 // Sweep writes the page of sweep and report. Tests that failed come first.
-func Sweep(w io.Writer, s sweep.Summary) error {
+func Sweep(w io.Writer, s sweep.Summary) error { return sweepPage(w, s, listing[diagnosisView]{}) }
+
+func sweepPage(w io.Writer, s sweep.Summary, diagnoses listing[diagnosisView]) error {
 	failures := firstOf(slices.Concat(s.Failures, s.Unconfirmed), mostSections)
-	view := sweepView{Summary: s, Gaps: firstOf(s.Missing, mostSections), Failed: listing[failureView]{More: failures.More}}
+	view := sweepView{Summary: s, Diagnoses: diagnoses, Gaps: firstOf(s.Missing, mostSections), Failed: listing[failureView]{More: failures.More}}
 	view.Verdict, view.OwnCode, view.Compared = report.SweepVerdict(s), report.OwnCodeReached(s.Tests...), report.Compared(s.Tests...)
 	view.Doubtful = len(s.Missing) > 0 || s.Doubt() != nil
 	for i, f := range failures.Shown {

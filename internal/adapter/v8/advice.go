@@ -1,0 +1,37 @@
+package v8
+
+import (
+	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/catalog"
+)
+
+// largeStack is in KiB, and stays within the 8 MiB that a process usually gets.
+var largeStack = &catalog.Mode{Name: "LargeStack", Scope: catalog.ProcessWide, Args: []string{"--stack-size=4000"}}
+
+var freedoms = []adapter.Freedom{{
+	Reason: "The program depends on how deep the stack can grow, and frames differ in size between tiers.",
+	Remedy: "Give it a larger stack with --stack-size, and do not rely on the depth at which it overflows.",
+	Pin:    largeStack, Imitation: largeStack,
+}, {
+	Reason:  "The program depends on when an object is collected, which optimised code may change.",
+	Remedy:  "Keep a reference to the object for as long as it is needed.",
+	Symbols: []string{"WeakRef", "FinalizationRegistry"},
+}, {
+	Reason:  "The program measures its own memory, and optimised code may allocate less.",
+	Remedy:  "Do not rely on the amount allocated.",
+	Pin:     &catalog.Mode{Name: "KeepAllocations", Scope: catalog.ProcessWide, Args: []string{"--no-turbo-escape"}},
+	Symbols: []string{"memoryUsage", "getHeapStatistics"},
+}}
+
+func (n *node) Advice() adapter.Advice {
+	return adapter.Advice{
+		Interprets: true, Steadying: "Foreground",
+		Blunt:      []string{"NoInlining", "NoMaglevInlining", "NoOSR", "NoMaglev", "NoTurbofan", "NoSparkplug", "NoInlineCaches"},
+		Variations: []string{"Foreground", "SmallBudget"},
+		Freedoms:   freedoms, Tracker: "https://github.com/nodejs/node/issues",
+	}
+}
+
+func (n *node) Installation() adapter.Installation {
+	return adapter.Installation{Launchers: []string{"bin/node", "node"}}
+}

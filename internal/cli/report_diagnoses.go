@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/diagnose"
+	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/report/page"
+	"github.com/jitstress/jitstress/internal/secret"
+	"github.com/jitstress/jitstress/internal/sweep"
+)
+
+// sweepsAmong drops the folders of diagnoses.
+func sweepsAmong(dirs []string) []string {
+	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+		if kind, err := campaign.Kind(dir); err == nil {
+			return kind == diagnose.Kind
+		}
+		found, _ := diagnose.FindAll([]string{dir})
+		return len(found) > 0
+	})
+}
+
+// reportDiagnoses is report on folders that hold diagnoses, and perhaps a sweep.
+func (a *app) reportDiagnoses(diagnoses []diagnose.Diagnosis, dirs []string, files sweepFiles) error {
+	var swept *sweep.Summary
+	if dirs = sweepsAmong(dirs); len(dirs) > 0 {
+		summary, err := sweep.Summarize(dirs)
+		if err != nil {
+			return err
+		}
+		for _, test := range summary.Tests {
+			secret.RememberLine(test.Command)
+		}
+		swept = &summary
+	}
+	if swept == nil && files.junit != "" {
+		return errors.New("--junit is for a sweep or a compare, and these folders hold only diagnoses; leave it out")
+	}
+	result := report.NewDiagnosed(swept, diagnoses)
+	if err := files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, result.Summary) }); err != nil {
+		return err
+	}
+	return errors.Join(a.print(result, result.WriteText), writePage(files.html, page.Diagnosed, result))
+}

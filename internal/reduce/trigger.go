@@ -1,0 +1,170 @@
+package reduce
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/minimize"
+	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const (
+	// A failure that did not recur is sought without stress for so many runs, or
+	// so many seconds of them. That finds one of 2% of a quick target's runs.
+	mostLastRuns    = 300
+	mostLastSeconds = 15
+	// steadyingStreak is how many failures in a row show that a mode steadies a failure.
+	steadyingStreak = 10
+)
+
+// A NotRecurringError is a failure that was not seen again.
+type NotRecurringError struct {
+	Signature string
+	Runs      int
+}
+
+func (e *NotRecurringError) Error() string {
+	return fmt.Sprintf("the failure (%s) did not recur in %d runs", e.Signature, e.Runs)
+}
+
+// A FailsAnywayError is a failure that does not follow its stress.
+type FailsAnywayError struct {
+	// Unstressed is the failure without its stress, and Stressed counts the runs with it.
+	Unstressed Case
+	Stressed   minimize.Tally
+}
+
+func (e *FailsAnywayError) Error() string {
+	return fmt.Sprintf("the target fails anyway: with no stress at all, %d of %d runs failed in the same way, against %d of %d with it",
+		e.Unstressed.Tally.Failures, e.Unstressed.Tally.Trials, e.Stressed.Failures, e.Stressed.Trials)
+}
+
+// A Narrowing is a case from which a search has taken what it could.
+type Narrowing struct {
+	Case
+	// Minimal says that the case was verified, and that nothing more can go.
+	Minimal bool
+	// Control counts the case's runs, and interleaved ones without what is left in it.
+	Control minimize.Contrast
+	Notes   []string
+}
+
+// CaseOf makes a case of a repro. Any forced or forbidden modes of the subject
+// cost one run, which turns them into pairs like the others.
+func (s *Search) CaseOf(ctx context.Context, repro trial.Repro) (Case, error) {
+	c := Case{Repro: repro, TestCase: testCaseOf(repro.Signature)}
+	c.Command, c.Stress, c.RuntimeVersion = s.Subject.Harness.Command, s.Subject.Request.Stress, s.Subject.Harness.Runtime.Info().Version
+	if len(c.Stress.Rules) == 0 {
+		return c.Only(c.Stress.Pairs), nil
+	}
+	seen, err := s.Lab.Observe(ctx, s.Experiment(c))
+	return c.Only(seen.Applied), err
+}
+
+// Trigger drops the pairs that a failure does not need. Beside an error, the
+// result is the smallest stress that was seen to fail.
+func (s *Search) Trigger(ctx context.Context, whole Case) (Narrowing, error) {
+	s.Stage = "which stress"
+	pairs, err := s.likelyPairs(ctx, whole)
+	if err != nil {
+		return Narrowing{Case: whole}, err
+	}
+	result, err := minimize.Minimize(ctx, pairs, func(ctx context.Context, pairs []selection.Pair) (bool, error) {
+		return s.Fails(ctx, whole.Only(pairs))
+	}, s.options(whole))
+	n := Narrowing{Case: whole.Only(result.Items), Minimal: result.Minimal, Control: result.Control}
+	n.Tally = result.Tally
+	switch {
+	case errors.Is(err, minimize.ErrNeverFails):
+		return n, s.neverFailed(ctx, whole, result.Original)
+	case errors.Is(err, minimize.ErrNeedsNothing):
+		return n, &FailsAnywayError{Unstressed: n.Case, Stressed: result.Original}
+	case err != nil:
+		return n, err
+	}
+	if without := n.Control.Without; without.Failures > 0 {
+		n.Notes = append(n.Notes, fmt.Sprintf("the target also fails by itself, less often: %d of %d runs with no stress did", without.Failures, without.Trials))
+	}
+	return n, s.steady(ctx, &n, whole.Stress.Modes)
+}
+
+// likelyPairs leaves out the many per-method pairs, if one run can do without them.
+func (s *Search) likelyPairs(ctx context.Context, c Case) ([]selection.Pair, error) {
+	const many = 64
+	pairs := inSearchOrder(c.Stress.Pairs)
+	processWide := slices.IndexFunc(pairs, func(pair selection.Pair) bool { return pair.Method != "" })
+	if processWide <= 0 || len(pairs)-processWide < many {
+		return pairs, nil
+	}
+	// Twice, since a rare failure of these alone would be dear to follow.
+	for range 2 {
+		if failed, err := s.Fails(ctx, c.Only(pairs[:processWide])); !failed || err != nil {
+			return pairs, err
+		}
+	}
+	return pairs[:processWide], nil
+}
+
+// neverFailed tells a failure that is gone from a rare one that needs no stress.
+func (s *Search) neverFailed(ctx context.Context, c Case, stressed minimize.Tally) error {
+	bare := c.Unstressed()
+	bare.Tally = minimize.Tally{}
+	for spent := 0.0; !s.Deterministic && bare.Tally.Trials < mostLastRuns && spent < mostLastSeconds; {
+		result, err := s.Lab.Try(ctx, s.Experiment(bare))
+		if StoppedEarly(err) != "" && ctx.Err() == nil {
+			break
+		}
+		if err != nil {
+			return err
+		}
+		spent += result.Seconds
+		bare.Tally.Add(result.FailedAs(c.Signature))
+		if bare.Tally.Failures > 0 {
+			return &FailsAnywayError{Unstressed: bare, Stressed: stressed}
+		}
+	}
+	return &NotRecurringError{Signature: c.Signature, Runs: stressed.Trials}
+}
+
+// Steady adds the runtime's steadying mode to a flaky case, if it then fails every time.
+func (s *Search) Steady(ctx context.Context, c Case) (Narrowing, error) {
+	n := Narrowing{Case: c}
+	mode, known := s.Mode(s.Advice.Steadying)
+	if !known {
+		return n, nil
+	}
+	err := s.steady(ctx, &n, []catalog.Mode{mode})
+	return n, err
+}
+
+// steady adds the first process-wide mode, such as compiling in the foreground,
+// that a flaky failure can do without but that makes it fail every time.
+func (s *Search) steady(ctx context.Context, n *Narrowing, modes []catalog.Mode) error {
+	if n.Control.Without.Failures > 0 {
+		return nil // any mode might bring a second failure's streak
+	}
+	for _, mode := range modes {
+		if n.Tally.Failures == n.Tally.Trials || mode.Scope != catalog.ProcessWide || n.Has(mode.Name) {
+			continue
+		}
+		steadied := n.With(mode)
+		steadied.Tally = minimize.Tally{}
+		for steadied.Tally.Failures == steadied.Tally.Trials && steadied.Tally.Trials < steadyingStreak {
+			failed, err := s.Fails(ctx, steadied)
+			if err != nil {
+				return err
+			}
+			steadied.Tally.Add(failed)
+		}
+		// A streak that the minimal stress gives by luck would blame an innocent mode.
+		if (minimize.Contrast{With: steadied.Tally, Without: n.Tally}).Verdict() != minimize.Unrelated && steadied.Steady() {
+			n.Notes = append(n.Notes, fmt.Sprintf("%s only makes the failure steady: without it, %d of %d runs failed", mode.Name, n.Tally.Failures, n.Tally.Trials))
+			n.Case = steadied
+		}
+	}
+	return nil
+}

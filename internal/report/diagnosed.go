@@ -1,0 +1,45 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/jitstress/jitstress/internal/diagnose"
+	"github.com/jitstress/jitstress/internal/sweep"
+)
+
+// Diagnosed is the result of report on a campaign with diagnoses.
+type Diagnosed struct {
+	sweep.Summary
+	Diagnoses []diagnose.Diagnosis `json:"diagnoses"`
+	// Swept says that there is a sweep. Otherwise the summary has only the diagnoses' failures.
+	Swept bool `json:"-"`
+}
+
+// NewDiagnosed joins diagnoses to the summary of a sweep, which may be nil.
+func NewDiagnosed(swept *sweep.Summary, diagnoses []diagnose.Diagnosis) Diagnosed {
+	if swept != nil {
+		return Diagnosed{*swept, diagnoses, true}
+	}
+	summary := sweep.Summary{Failures: []sweep.Failure{}, Missing: []sweep.Missing{}}
+	for _, d := range diagnoses {
+		if d.Signature != "" && d.Verdict != diagnose.NoFailure {
+			summary.Failures = append(summary.Failures, sweep.Failure{Signature: d.Signature, Repro: d.Repro, Reproduce: Reproduction(d)})
+		}
+	}
+	return Diagnosed{summary, diagnoses, false}
+}
+
+// WriteText writes the sweep, and then each diagnosis.
+func (r Diagnosed) WriteText(w io.Writer) {
+	if r.Swept {
+		WriteSweep(w, r.Summary)
+	}
+	for i, d := range r.Diagnoses {
+		if i > 0 || r.Swept {
+			fmt.Fprintln(w)
+		}
+		fmt.Fprintf(w, "Diagnosis %d of %d: ", i+1, len(r.Diagnoses))
+		WriteDiagnosis(w, d)
+	}
+}
