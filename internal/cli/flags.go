@@ -96,7 +96,7 @@ type targetFlags struct {
 	noStress        bool
 
 	ignoreOutput, failOutput, failIf []string
-	compareFiles                     []string
+	compareFiles, testReports, tests []string
 	compareStderr                    bool
 
 	expectExit int
@@ -145,6 +145,8 @@ func (f *targetFlags) registerJudging(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.ignoreOutput, "ignore-output", nil, "leave lines matching `REGEX` out when comparing output")
 	flags.BoolVar(&f.compareStderr, "compare-stderr", false, "compare standard error with the baseline's too")
 	flags.StringArrayVar(&f.compareFiles, "compare-file", nil, "compare the files that the target writes to `GLOB` too")
+	flags.StringArrayVar(&f.testReports, "test-report", nil, "read tests' results from the JUnit XML or TRX files that the target writes to `GLOB`")
+	flags.StringArrayVar(&f.tests, "test-case", nil, "run only this test `case` of a suite")
 }
 
 // template is what the flags say of any command.
@@ -152,7 +154,7 @@ func (f *targetFlags) template() (trial.Command, error) {
 	command := trial.Command{
 		Runtime: f.runtime, Only: f.only, Env: f.env, ExpectExit: f.expectExit, Metrics: f.metrics,
 		IgnoreOutput: f.ignoreOutput, FailOutput: f.failOutput, FailIf: f.failIf,
-		CompareStderr: f.compareStderr, CompareFiles: f.compareFiles,
+		CompareStderr: f.compareStderr, CompareFiles: f.compareFiles, TestReports: f.testReports, Tests: f.tests,
 	}
 	for _, setting := range f.env {
 		if strings.Index(setting, "=") < 1 {

@@ -26,7 +26,7 @@ With --json, the result has standard output and the target's goes to standard er
 		Example: `  jitstress run -- java -cp classes App
   jitstress run --round 3 --timeout 1m -- dotnet App.dll
   jitstress run --no-stress --force 'Vectorize=Unpack::repeatPair' -- java Unpack
-  jitstress run --runtime hotspot -- mvn -q test`,
+  jitstress run -- mvn -q test`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.openSubject(cmd.Context(), &flags, args)
 			if err != nil {

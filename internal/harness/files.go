@@ -20,15 +20,14 @@ const coarsestFileTime = 2 * time.Second
 // each is dated back before the run. Deleting them could cost the user a file
 // that a glob matched by mistake.
 type watchedFiles struct {
-	dir   string
-	globs []string
-	old   map[string]oldFile
+	dir string
+	old map[string]oldFile
 }
 
 type oldFile struct{ dated, redated time.Time }
 
 func watchFiles(dir string, globs []string) (*watchedFiles, error) {
-	w := &watchedFiles{dir: dir, globs: globs, old: map[string]oldFile{}}
+	w := &watchedFiles{dir: dir, old: map[string]oldFile{}}
 	for _, glob := range globs {
 		paths, err := w.matches(glob)
 		if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/proc"
+	"github.com/jitstress/jitstress/internal/runner"
 	"github.com/jitstress/jitstress/internal/secret"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -21,6 +22,8 @@ type Harness struct {
 	Command trial.Command
 	Runtime adapter.Runtime
 
+	info       adapter.Info
+	runner     runner.Runner
 	path       string
 	env        []string
 	patterns   patterns
@@ -51,11 +54,18 @@ func Open(ctx context.Context, command trial.Command, probe adapter.Probe) (*Har
 	if h.path, err = adapter.LookPath(command); err != nil {
 		return nil, err
 	}
-	if h.Runtime, err = probe(ctx, command); err != nil {
+	h.runner = runner.Open(ctx, command)
+	if err := h.checkNarrowing(command.Tests); err != nil {
 		return nil, err
 	}
-	secret.Remember(h.Runtime.Info().Settings)
-	h.chatter = h.Runtime.Info().Chatter
+	probed := command
+	probed.Env = slices.Concat(command.Env, h.runner.Info().ProbeEnv)
+	if h.Runtime, err = probe(ctx, probed); err != nil {
+		return nil, err
+	}
+	h.info = h.Runtime.Info()
+	secret.Remember(h.info.Settings)
+	h.chatter = slices.Concat(h.info.Chatter, h.runner.Info().Chatter)
 	if h.null, err = os.Open(os.DevNull); err != nil {
 		return nil, err
 	}
@@ -77,7 +87,9 @@ func (h *Harness) Close() {
 
 // Exclusive reports whether runs share files, and so cannot overlap. Run makes
 // them take turns, so more than one job gains nothing.
-func (h *Harness) Exclusive() bool { return len(h.Command.CompareFiles) > 0 }
+func (h *Harness) Exclusive() bool {
+	return len(h.Command.CompareFiles)+len(h.sharedReports()) > 0 || h.runner.Info().Builds
+}
 
 // Ownership tells the command's own methods from the rest.
 func (h *Harness) Ownership() adapter.Ownership {

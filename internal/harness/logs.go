@@ -11,8 +11,11 @@ import (
 	"github.com/jitstress/jitstress/internal/secret"
 )
 
-// keptLogEnd is how much of each end of a long log is kept.
-const keptLogEnd = 512 << 10
+// How much of each end of a long file is kept. A report is of little use once cut.
+const (
+	keptLogEnd    = 512 << 10
+	keptReportEnd = 8 << 20
+)
 
 // keepLogs copies the .log files that a run left.
 func keepLogs(from, to string) error {
@@ -26,7 +29,7 @@ func keepLogs(from, to string) error {
 	secret.Stored(to)
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".log") {
-			if err := copyEnds(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())); err != nil {
+			if err := copyEnds(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name()), keptLogEnd); err != nil {
 				return err
 			}
 		}
@@ -34,7 +37,24 @@ func keepLogs(from, to string) error {
 	return nil
 }
 
-func copyEnds(from, to string) error {
+// keepReports copies the reports of failed tests, which may share a name.
+func keepReports(paths []string, to string) error {
+	const mostKept = 100
+	copies := map[string]int{}
+	for _, path := range paths[:min(len(paths), mostKept)] {
+		name := filepath.Base(path)
+		copies[name]++
+		if copies[name] > 1 {
+			name = fmt.Sprintf("%d-%s", copies[name], name)
+		}
+		if err := copyEnds(path, filepath.Join(to, name), keptReportEnd); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copyEnds(from, to string, end int64) error {
 	source, err := os.Open(from)
 	if err != nil {
 		return err
@@ -45,11 +65,11 @@ func copyEnds(from, to string) error {
 		return err
 	}
 	var content io.Reader = source
-	if omitted := info.Size() - 2*keptLogEnd; omitted > 0 {
+	if omitted := info.Size() - 2*end; omitted > 0 {
 		content = io.MultiReader(
-			io.LimitReader(source, keptLogEnd),
+			io.LimitReader(source, end),
 			strings.NewReader(fmt.Sprintf("\n[jitstress left out %d bytes]\n", omitted)),
-			io.NewSectionReader(source, info.Size()-keptLogEnd, keptLogEnd))
+			io.NewSectionReader(source, info.Size()-end, end))
 	}
 	kept, err := os.Create(to)
 	if err != nil {

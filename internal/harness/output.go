@@ -28,12 +28,17 @@ type outputReader struct {
 	seen     *trial.Observation
 }
 
-func (r outputReader) readStreams(stdout, stderr *stream, compareStderr bool) (err error) {
-	r.seen.Stdout, err = r.readStream(stdout, r.addText(trial.StandardOutput))
+func (r outputReader) readStreams(stdout, stderr *stream, compareStdout, compareStderr bool) (err error) {
+	// An empty text still says that this is no baseline of version 1.
+	text := r.addText(trial.StandardOutput)
+	if !compareStdout {
+		text = nil
+	}
+	r.seen.Stdout, err = r.readStream(stdout, text)
 	if err != nil {
 		return err
 	}
-	var text *stable.Text
+	text = nil
 	if compareStderr {
 		text = r.addText(trial.StandardError)
 	}
@@ -83,8 +88,8 @@ func matchesAny(expressions []*regexp.Regexp, line []byte) bool {
 
 // readFiles makes one text of the files that the run wrote to each glob. A run
 // that is to be a baseline must have written some.
-func (r outputReader) readFiles(files *watchedFiles, required bool) error {
-	for _, glob := range files.globs {
+func (r outputReader) readFiles(files *watchedFiles, globs []string, required bool) error {
+	for _, glob := range globs {
 		paths, err := files.written(glob)
 		if err != nil {
 			return err

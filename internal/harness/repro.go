@@ -12,6 +12,7 @@ import (
 func (h *Harness) Repro(names catalog.NameRule, request Request, seen trial.Observation) trial.Repro {
 	info, command := h.Runtime.Info(), h.Command
 	command.Env = slices.Concat(info.Settings, command.Env)
+	command.Tests = h.selection(request)
 	if dir, err := filepath.Abs(command.Dir); err == nil {
 		command.Dir = dir
 	}

@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// tagVariable holds a folder under the supervisor's, and so names a run.
-const tagVariable = "JITSTRESS_TREE"
+// TagVariable holds a folder under the supervisor's, and so names a run.
+const TagVariable = "JITSTRESS_TREE"
 
 const pollInterval = 25 * time.Millisecond
 
@@ -52,7 +52,7 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 	}
 	cmd := &exec.Cmd{
 		Path: spec.Path, Args: spec.Args, Dir: spec.Dir, SysProcAttr: ownGroup(),
-		Env:   append(spec.Env, tagVariable+"="+spec.Tag+string(os.PathSeparator)),
+		Env:   append(spec.Env, TagVariable+"="+spec.Tag+string(os.PathSeparator)),
 		Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
 	}
 	start := time.Now()

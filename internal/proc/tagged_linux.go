@@ -18,7 +18,7 @@ func killTagged(dir string, after int) {
 	for range mostPasses {
 		found := false
 		for _, pid := range startedAfter(after) {
-			if !bytes.Contains(environment(pid), []byte(tagVariable+"="+dir+"/")) {
+			if !bytes.Contains(environment(pid), []byte(TagVariable+"="+dir+"/")) {
 				continue
 			}
 			found = true

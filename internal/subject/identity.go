@@ -39,7 +39,7 @@ func (s *Subject) Identity() campaign.Identity {
 	if program, err := adapter.LookPath(command); err == nil && RuntimeOf(command.Args) == Generic {
 		identity["program "+strings.ToValidUTF8(command.Args[0], "?")] = campaign.DigestFile(program)
 	}
-	identity.AddFiles(command.Dir, slices.Concat(info.Program, codeNamedIn(command.Args)))
+	identity.AddFiles(command.Dir, slices.Concat(s.Harness.Program(), codeNamedIn(command.Args)))
 	return identity
 }
 

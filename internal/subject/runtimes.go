@@ -1,6 +1,7 @@
 package subject
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/jitstress/jitstress/internal/adapter/hotspot"
 	v8 "github.com/jitstress/jitstress/internal/adapter/v8"
 	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/runner"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -51,7 +53,7 @@ func RuntimeOf(args []string) string {
 			return runtime.name
 		}
 	}
-	return Generic
+	return cmp.Or(runner.RuntimeOf(args), Generic)
 }
 
 // OpenHarness probes a command with its runtime's adapter.

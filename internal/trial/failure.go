@@ -36,8 +36,12 @@ func (o Observation) Failures() []Failure {
 	return append([]Failure{failure}, tests...)
 }
 
-// FailedAs reports whether one of the run's failures has this signature.
+// FailedAs reports whether one of the run's failures has this signature. A
+// repro of version 1 has that of the process, even where a test failed.
 func (o Observation) FailedAs(signature string) bool {
+	if len(o.testFailures()) > 0 && o.processSignature() == signature {
+		return true
+	}
 	return slices.ContainsFunc(o.Failures(), func(f Failure) bool { return f.Signature == signature })
 }
 

@@ -1,0 +1,82 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jitstress/jitstress/internal/adapter"
+	"github.com/jitstress/jitstress/internal/proc"
+	"github.com/jitstress/jitstress/internal/runner"
+	"github.com/jitstress/jitstress/internal/stable"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// launch runs the target's processes, and reads what they wrote.
+func (r *oneRun) launch(ctx context.Context, launch adapter.Launch) error {
+	stdout, stderr := &stream{file: r.scratch.stdout, echo: r.request.Stdout}, &stream{file: r.scratch.stderr, echo: r.request.Stderr}
+	defer startEcho(stdout, stderr)()
+	first, err := r.h.runner.Prepare(r.tests, launch)
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	if err := r.execute(ctx, first, stdout, stderr); err != nil {
+		return err
+	}
+	if retrier, ok := r.h.runner.(runner.Retrier); ok && r.seen.Outcome == "" && r.request.Stress.Active() {
+		again, err := retrier.Retry(r.tests, launch)
+		if err == nil && again.Args != nil {
+			err = r.execute(ctx, again, stdout, stderr)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	cpu := time.Duration(r.seen.Metrics[trial.CPUSeconds] * float64(time.Second))
+	reader := outputReader{
+		patterns: r.h.patterns, chatter: r.h.chatter, scratch: []byte(r.scratch.dir), seen: &r.seen,
+		clock: stable.Clock{Start: start, Longest: max(time.Since(start), cpu)},
+	}
+	if err := reader.readStreams(stdout, stderr, !r.h.runner.Info().Silent, r.h.Command.CompareStderr); err != nil {
+		return err
+	}
+	r.seen.Notes = append(r.seen.Notes, r.h.patterns.unmatched(r.seen.Metrics)...)
+	return reader.readFiles(r.files, r.h.Command.CompareFiles, r.isReference())
+}
+
+// execute runs one process tree, and adds how it ended and what it used.
+func (r *oneRun) execute(ctx context.Context, launch adapter.Launch, stdout, stderr *stream) error {
+	h, seen := r.h, &r.seen
+	var full error
+	flooded := false
+	result, err := proc.Run(ctx, proc.Spec{
+		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env), Dir: h.Command.Dir,
+		Stdin: cmp.Or(r.request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
+		Tag: r.scratch.dir, Timeout: r.request.Timeout,
+		Poll: func() bool {
+			flooded, full = stdout.size()+stderr.size() > maxOutput, r.scratch.checkRoom()
+			return !flooded && full == nil
+		},
+	})
+	if err = cmp.Or(err, full, r.scratch.checkRoom()); err != nil {
+		return err
+	}
+	seen.ExitCode, seen.Signal = result.ExitCode, result.Signal
+	seen.Metrics[trial.ElapsedSeconds] += result.Elapsed.Seconds()
+	seen.Metrics[trial.CPUSeconds] += result.CPU.Seconds()
+	if result.MaxRSS > 0 {
+		seen.Metrics[trial.MaxRSSBytes] = max(seen.Metrics[trial.MaxRSSBytes], float64(result.MaxRSS))
+	}
+	switch {
+	// A target may pass the limit and exit between two polls.
+	case flooded || stdout.size()+stderr.size() > maxOutput:
+		seen.Outcome, seen.Signal = trial.Fail, ""
+		seen.Reason = fmt.Sprintf("output over the limit of %d MiB", maxOutput>>20)
+	case result.TimedOut:
+		seen.Outcome, seen.Signal = trial.Timeout, ""
+	}
+	return nil
+}
