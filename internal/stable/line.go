@@ -74,7 +74,24 @@ func (l *line) accepts(seen *line) bool {
 	if l.text == seen.text {
 		return true
 	}
-	return l.agrees(seen, func(want, got token) bool { return want.varies || want.text == got.text }) && (l.spacing || l.hasVaryingPart())
+	if l.agrees(seen, fits) && (l.spacing || l.hasVaryingPart()) {
+		return true
+	}
+	// Some runners end a line with its time only if that was long, as it is under stress.
+	want, got := withoutClosingTime(l.tokens), withoutClosingTime(seen.tokens)
+	timedOnce := (len(want) < len(l.tokens)) != (len(got) < len(seen.tokens))
+	return timedOnce && !l.gap && len(want) > 0 && slices.EqualFunc(want, got, fits)
+}
+
+func fits(want, got token) bool { return want.varies || want.text == got.text }
+
+// withoutClosingTime drops a measured time in brackets from the end of a line.
+func withoutClosingTime(tokens []token) []token {
+	n := len(tokens)
+	if n >= 3 && tokens[n-1].text == ")" && tokens[n-2].kind == duration && tokens[n-2].varies && tokens[n-3].text == "(" {
+		return tokens[:n-3]
+	}
+	return tokens
 }
 
 // frames reports whether a line differs from a rule in values and varying parts at most.

@@ -47,6 +47,8 @@ func TestWhatVariesIsExcusedAndNothingElse(t *testing.T) {
 		"bytes":                 {[]string{"\xff\x00"}, nil, []string{"\xfe\x00"}},
 		"a lucky JUnit time":    {[]string{"..\nTime: 0.01\nOK (2 tests)\n"}, []string{"..\nTime: 71.5\nOK (2 tests)\n", "..\nTime: 1,204.5\nOK (2 tests)\n"}, []string{"..\nTime: 0.01\nOK (1 tests)\n"}},
 		"slower units":          {[]string{"Total time:  0.9 s, sum 7"}, []string{"Total time: 1:02 min, sum 7", "Total time: 1m 2s, sum 7", "Total time: 1,204 ms, sum 7"}, []string{"Total time:  0.9 s, sum 8"}},
+		"a time only if slow":   {[]string{"ok adds 5\nok sorts (80ms)"}, []string{"ok adds 5 (120ms)\nok sorts"}, []string{"ok adds 6 (120ms)\nok sorts"}},
+		"colours":               {[]string{"Time: \x1b[1m0.2\x1b[m \x1b[1m5\x1b[m"}, []string{"Time: \x1b[1m9.25\x1b[m \x1b[1m5\x1b[m"}, []string{"Time: \x1b[1m0.2\x1b[m \x1b[1m6\x1b[m"}},
 		"a lucky timestamp":     {[]string{"2026-01-31T10:04:58Z 42"}, []string{"2027-03-02T09:00:01.5Z 42"}, []string{"2027-03-02T09:00:01Z 43"}},
 		"a logger":              {[]string{"2026-01-31 10:04:58,120 sum=5"}, []string{"2027-03-02 09:00:00,007 sum=5"}, []string{"2026-01-31 10:04:58,120 sum=-5"}},
 		"a spelt date":          {[]string{"Sat Jan 31 10:04:59 UTC 2026 42"}, []string{"Tue Mar  2 09:00:00 UTC 2027 42"}, []string{"Sat Jan 31 10:04:59 UTC 2026 41"}},

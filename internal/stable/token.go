@@ -20,7 +20,7 @@ const (
 	date
 )
 
-// token is a word, a value with its unit, or one character of punctuation.
+// token is a word, a value with its unit, a colour code, or one character of punctuation.
 type token struct {
 	space, text string // space is what comes before the text
 	kind        kind
@@ -80,6 +80,8 @@ func scan(text, space string, before []token) (int, kind) {
 	}
 	end := skip(text, 0, isWordByte)
 	switch {
+	case strings.HasPrefix(text, "\x1b["): // a colour, whose 1m is no minute
+		return min(len(text), 1+skip(text, 2, func(c byte) bool { return isDigit(c) || c == ';' })), punctuation
 	case end == 0:
 		return 1, punctuation
 	case end == uuidHead && byteAt(text, end) == '-' && uuidSyntax.MatchString(text):
@@ -215,7 +217,7 @@ func hasTimeLabel(before []token) bool {
 		if label.kind != punctuation {
 			return label.kind == word && len(label.text) <= longestLabel && timeLabels[strings.ToLower(label.text)]
 		}
-		if !strings.Contains(`:=")]`, label.text) {
+		if !strings.Contains(`:=")]`, label.text) && label.text[0] != '\x1b' {
 			break
 		}
 	}
