@@ -45,8 +45,8 @@ func (node) Prepare(run Run, launch adapter.Launch) (adapter.Launch, error) {
 		launch.Args = withoutOptions(launch.Args, "--test-name-pattern")
 	}
 	for _, test := range run.Tests {
-		// A subtest runs only if the test around it does.
-		for name := range strings.SplitSeq(test, nestedSeparator) {
+		// A subtest runs only if the test around it does, and then so do its siblings.
+		for name := range strings.SplitSeq(strings.Replace(test, "#", nestedSeparator, 1), nestedSeparator) {
 			added = append(added, "--test-name-pattern=^"+regexp.QuoteMeta(name)+"$")
 		}
 	}
