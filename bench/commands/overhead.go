@@ -72,9 +72,9 @@ func (b *bench) metrics() {
 	}
 	targets := []observed{
 		{"`Shares`, JDK 25", "hotspot", 300, []string{pinned("jdk25/bin/java"), "Shares"}},
-		{"javac on three files, JDK 25", "hotspot", 80, append([]string{pinned("jdk25/bin/javac"), "-d", "compiled"}, sources("examples/bugs/*.java")...)},
+		{"javac on three files, JDK 25", "hotspot", 80, append([]string{pinned("jdk25/bin/javac"), "-d", "compiled"}, slices.Concat(sources("examples/bugs/GapBuffer.java"), sources("examples/bugs/Shares.java"), sources("examples/bugs/Unpack.java"))...)},
 		{"`Codec`, .NET 10", "coreclr", 300, []string{dotnet("dotnet10"), "Codec.dll"}},
-		{"C# compiler on one file, .NET 10", "coreclr", 80, slices.Concat(csc, sources("examples/bugs/*.cs"))},
+		{"C# compiler on one file, .NET 10", "coreclr", 80, slices.Concat(csc, sources("examples/bugs/Codec.cs"))},
 	}
 	if b.csharp != "" {
 		targets = append(targets, observed{"C# compiler on a project, .NET 10", "coreclr", 40, append(csc, "@"+b.csharp)})

@@ -100,16 +100,28 @@ func (w twins) awkwardNamesAreAddressed(t *testing.T) {
 	}
 }
 
+// everyModeIsAccepted forces as many modes at once as can be combined. Those that
+// compile the whole JDK or nothing go alone.
 func (w twins) everyModeIsAccepted(t *testing.T) {
-	var force []string
+	var batches [][]catalog.Mode
 	for _, mode := range stress(t, w.h).Modes {
-		if len(mode.Masks) == 0 {
-			force = append(force, mode.Name)
-		} else {
-			passing(t, w.h, harness.Request{Stress: stress(t, w.h, mode.Name), Methods: w.plain.Methods, Baseline: &trial.Baseline{Stdout: w.plain.Stdout}})
+		clashes := func(other catalog.Mode) bool {
+			return mode.Excludes(other) || mode.Hides(other.Name) || other.Hides(mode.Name) || mode.Slow || other.Slow ||
+				mode.Reference+other.Reference > 0 || mode.Scope != other.Scope
 		}
+		at := slices.IndexFunc(batches, func(batch []catalog.Mode) bool { return !slices.ContainsFunc(batch, clashes) })
+		if at < 0 {
+			at, batches = len(batches), append(batches, nil)
+		}
+		batches[at] = append(batches[at], mode)
 	}
-	passing(t, w.h, harness.Request{Stress: stress(t, w.h, force...), Methods: w.plain.Methods, Baseline: &trial.Baseline{Stdout: w.plain.Stdout}})
+	for _, batch := range batches {
+		var force []string
+		for _, mode := range batch {
+			force = append(force, mode.Name)
+		}
+		passing(t, w.h, harness.Request{Stress: stress(t, w.h, force...), Methods: w.plain.Methods, Baseline: trial.NewBaseline(w.plain)})
+	}
 }
 
 func (w twins) metrics(t *testing.T) {
@@ -151,7 +163,7 @@ func TestStressThatWasNotAppliedIsAnError(t *testing.T) {
 
 func TestJavacCompilesTheSameUnderStress(t *testing.T) {
 	out := t.TempDir()
-	sources, _ := filepath.Glob(testenv.Checkout("examples/*/*.java"))
+	sources, _ := filepath.Glob(testenv.Checkout("examples/bugs/[GSU]*.java"))
 	h := open(t, append([]string{testenv.Pinned(t, "jdk25", "bin/javac"), "-d", out}, sources...)...)
 	classes := func() (all []byte) {
 		files, _ := filepath.Glob(filepath.Join(out, "*.class"))

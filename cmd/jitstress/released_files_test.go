@@ -1,0 +1,66 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// A key that was renamed would be refused, and one that was dropped not written again.
+func TestReleasedReprosOpenWhole(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/released/*/stored/runtimes/*/failures/*/repro*.json")
+	if len(paths) < 10 {
+		t.Fatalf("only %d repros are recorded", len(paths))
+	}
+	decode := func(path string) (fields map[string]any) {
+		text, err := os.ReadFile(path)
+		if err := errors.Join(err, json.Unmarshal(text, &fields)); err != nil {
+			t.Fatal(err)
+		}
+		delete(fields, "jitstress_repro")
+		return fields
+	}
+	for _, path := range paths {
+		again := filepath.Join(t.TempDir(), trial.ReproName)
+		repro, err := trial.ReadRepro(path)
+		if err := errors.Join(err, repro.Write(again)); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(decode(path), decode(again)); diff != "" {
+			t.Errorf("%s:\n%s", path, diff)
+		}
+	}
+}
+
+// The digest is of every setting of every mode, so this also holds the keys of a catalog file.
+func TestReleasedCampaignsKeepTheirCatalogs(t *testing.T) {
+	for _, runtime := range []string{"hotspot", "coreclr", "v8"} {
+		store := campaign.Store{Dir: "testdata/released/1/stored/runtimes/" + runtime}
+		modes, err := store.Edition(runtime).Load(runtime)
+		if err != nil {
+			t.Fatal(err)
+		}
+		journal, _ := os.ReadFile(filepath.Join(store.Dir, campaign.FileName))
+		if !bytes.Contains(journal, []byte(`"modes":"`+modes.Digest()+`"`)) {
+			t.Errorf("%s would resume with other modes than it began with", runtime)
+		}
+		today, err := catalog.Load(runtime)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, was := range modes.Modes {
+			if now, _ := today.Find(was.Name); now.Selection() != was.Selection() || now.Scope != was.Scope {
+				t.Errorf("%s: %s has lost its name, weight or scope", runtime, was.Name)
+			}
+		}
+	}
+}
