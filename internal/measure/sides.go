@@ -83,8 +83,9 @@ func (b *Bench) Open(ctx context.Context, c Case) (Sides, error) {
 	if err != nil {
 		return Sides{}, err
 	}
-	// It may be what builds the program.
-	if err := prepare(ctx); err != nil {
+	// It may be what builds the program, so the one for the first run comes now.
+	prepare, err = prepare.ahead(ctx)
+	if err != nil {
 		return Sides{}, err
 	}
 	sides := Sides{Targets: map[Side]Target{}, Identity: campaign.Identity{}}
@@ -135,6 +136,18 @@ func (b *Bench) openLine(ctx context.Context, template trial.Command, line strin
 type chore func(context.Context) error
 
 func noChore(context.Context) error { return nil }
+
+// ahead does a chore now, and returns one that skips its first turn.
+func (c chore) ahead(ctx context.Context) (chore, error) {
+	done := true
+	return func(ctx context.Context) error {
+		if done {
+			done = false
+			return nil
+		}
+		return c(ctx)
+	}, c(ctx)
+}
 
 func (b *Bench) chore(ctx context.Context, role, line string) (chore, error) {
 	if line == "" {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/jitstress/jitstress/hash"
 	"github.com/jitstress/jitstress/internal/catalog"
@@ -37,19 +36,18 @@ func (s *Schedule) planLap(number uint64) []Round {
 	return l.rounds
 }
 
-// roll is a number that is fixed for a seed, a lap, a name and a place.
-func (l *lap) roll(name string, place int) uint32 {
-	return hash.Draw(hash.MethodKey(strconv.Itoa(place)), hash.ModeKey(l.schedule.seed, l.number, name))
-}
+// roll is a number that is fixed for a seed, a lap and a name.
+func (l *lap) roll(name string) uint64 { return hash.ModeKey(l.schedule.seed, l.number, name) }
 
-// inRollOrder sorts places by a name's roll for each.
+// inRollOrder shuffles places in a name's own way.
 func (l *lap) inRollOrder(name string, places []int) []int {
-	return slices.SortedStableFunc(slices.Values(places), func(a, b int) int { return cmp.Compare(l.roll(name, a), l.roll(name, b)) })
+	roll := l.roll(name)
+	return slices.SortedStableFunc(slices.Values(places), func(a, b int) int { return cmp.Compare(hash.Draw(uint64(a), roll), hash.Draw(uint64(b), roll)) })
 }
 
 func (l *lap) setWay(round int, way catalog.Tiering) {
 	l.rounds[round].Tiering = way
-	l.rounds[round].Modes = append(l.rounds[round].Modes, l.schedule.modesOf(way)...)
+	l.rounds[round].Modes = append(l.rounds[round].Modes, way.Modes...)
 }
 
 func (l *lap) placePlainRounds() {
@@ -82,7 +80,7 @@ func (l *lap) placeCycles(mode catalog.Mode) {
 	var starts []int
 	for start := first; start+length <= len(l.rounds); start++ {
 		aligned := (l.number*l.schedule.length+uint64(start))%uint64(length) == 0
-		clashes := func(round Round) bool { return !admits(round.Modes, mode) }
+		clashes := func(round Round) bool { return !l.schedule.admits(round.Modes, mode.Name) }
 		if aligned && !slices.ContainsFunc(l.rounds[start:start+length], clashes) {
 			starts = append(starts, start)
 		}
@@ -104,9 +102,9 @@ func (l *lap) placeCycles(mode catalog.Mode) {
 }
 
 func (l *lap) add(round int, mode catalog.Mode) bool {
-	admitted := admits(l.rounds[round].Modes, mode)
+	admitted := l.schedule.admits(l.rounds[round].Modes, mode.Name)
 	if admitted {
-		l.rounds[round].Modes = append(l.rounds[round].Modes, mode)
+		l.rounds[round].Modes = append(l.rounds[round].Modes, mode.Name)
 	}
 	return admitted
 }
@@ -134,7 +132,7 @@ func (l *lap) placeWays() {
 			owed[i] = min(owed[i], total)
 		}
 		owed[best] = max(owed[best]-total, -total)
-		l.rounds[round].Modes = slices.DeleteFunc(l.rounds[round].Modes, func(mode catalog.Mode) bool { return !l.schedule.actsIn(mode, ways[best]) })
+		l.rounds[round].Modes = slices.DeleteFunc(l.rounds[round].Modes, func(mode string) bool { return !l.schedule.actsIn(mode, ways[best]) })
 		l.setWay(round, ways[best])
 	}
 }
@@ -160,17 +158,17 @@ func (l *lap) placeProcessModes() {
 			continue
 		}
 		for round := range l.rounds {
-			if l.schedule.actsIn(mode, l.rounds[round].Tiering) {
+			if l.schedule.actsIn(mode.Name, l.rounds[round].Tiering) {
 				l.add(round, mode)
 			}
 		}
 	}
 	slices.SortStableFunc(shared, func(a, b catalog.Mode) int {
-		return cmp.Compare(l.roll(a.HashedName(), -1), l.roll(b.HashedName(), -1))
+		return cmp.Compare(l.roll(a.HashedName()), l.roll(b.HashedName()))
 	})
 	for _, way := range l.schedule.ways {
 		turns := l.turnsOf(way)
-		acting := slices.DeleteFunc(slices.Clone(shared), func(mode catalog.Mode) bool { return !l.schedule.actsIn(mode, way) })
+		acting := slices.DeleteFunc(slices.Clone(shared), func(mode catalog.Mode) bool { return !l.schedule.actsIn(mode.Name, way) })
 		for nth := range turns {
 			for _, mode := range acting {
 				l.placeTurn(mode, turns, nth)

@@ -27,18 +27,16 @@ type Pairs struct {
 	RoundsToCover int `json:"rounds_to_cover,omitempty"`
 }
 
-type pair struct{ a, b string }
-
 // Reach counts the pairs.
 func (s *Schedule) Reach() Reach {
 	withWays, withModes := map[pair]bool{}, map[pair]bool{}
 	dealt := s.dealt()
 	for _, way := range s.ways {
-		acting := slices.DeleteFunc(slices.Clone(dealt), func(mode catalog.Mode) bool { return way.Turns == 0 || !s.actsIn(mode, way) })
+		acting := slices.DeleteFunc(slices.Clone(dealt), func(mode catalog.Mode) bool { return way.Turns == 0 || !s.actsIn(mode.Name, way) })
 		for i, mode := range acting {
 			withWays[pair{mode.Name, way.Name}] = true
 			for _, other := range acting[i+1:] {
-				if admits([]catalog.Mode{other}, mode) {
+				if !s.clashing[pair{mode.Name, other.Name}] {
 					withModes[pair{mode.Name, other.Name}] = true
 				}
 			}
@@ -50,8 +48,8 @@ func (s *Schedule) Reach() Reach {
 			delete(withWays, pair{mode, round.Tiering.Name})
 		}),
 		Modes: s.count(withModes, func(round Round, mode string) {
-			for i := range round.Modes {
-				delete(withModes, pair{mode, round.Modes[i].Name})
+			for _, other := range round.Modes {
+				delete(withModes, pair{mode, other})
 			}
 		}),
 	}
@@ -63,8 +61,8 @@ func (s *Schedule) count(unmet map[pair]bool, meet func(round Round, mode string
 	number := uint64(0)
 	for ; len(unmet) > 0 && number < mostLaps*s.length; number++ {
 		round := s.Round(number)
-		for i := range round.Modes {
-			meet(round, round.Modes[i].Name)
+		for _, mode := range round.Modes {
+			meet(round, mode)
 		}
 		if number < s.length {
 			pairs.Met = pairs.Possible - len(unmet)

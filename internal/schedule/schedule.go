@@ -34,10 +34,15 @@ type Schedule struct {
 	length uint64
 	ways   []catalog.Tiering // by name
 	modes  []catalog.Mode    // by name
+	// clashing has the modes that cannot be in one round, and acting each mode
+	// with the ways that it can be on in.
+	clashing, acting map[pair]bool
 
 	mu   sync.Mutex
 	laps map[uint64][]Round
 }
+
+type pair struct{ a, b string }
 
 // Round is what one round has on.
 type Round struct {
@@ -45,18 +50,11 @@ type Round struct {
 	// Plain rounds have only their way of tiering, and the modes of weight 100.
 	Plain bool
 	// Modes are on for the process or, if per-method, for the methods that draw them.
-	Modes []catalog.Mode
+	Modes []string
 }
 
 // Has reports whether a mode is on.
-func (r Round) Has(mode string) bool {
-	for i := range r.Modes {
-		if r.Modes[i].Name == mode {
-			return true
-		}
-	}
-	return false
-}
+func (r Round) Has(mode string) bool { return slices.Contains(r.Modes, mode) }
 
 // New returns nil for a catalog that asks for no schedule. The catalog must be
 // whole, so that a runtime which lacks a mode has the others in the same rounds.
@@ -64,11 +62,33 @@ func New(c *catalog.Catalog, seed uint64) *Schedule {
 	if len(c.Tierings) == 0 {
 		return nil
 	}
-	return &Schedule{
-		seed: seed, length: uint64(c.Rounds), laps: map[uint64][]Round{},
+	s := &Schedule{
+		seed: seed, length: uint64(c.Rounds), laps: map[uint64][]Round{}, clashing: map[pair]bool{}, acting: map[pair]bool{},
 		ways:  slices.SortedFunc(slices.Values(c.Tierings), func(a, b catalog.Tiering) int { return cmp.Compare(a.Name, b.Name) }),
 		modes: slices.SortedFunc(slices.Values(c.Modes), func(a, b catalog.Mode) int { return cmp.Compare(a.Name, b.Name) }),
 	}
+	for i, mode := range s.modes {
+		s.clashing[pair{mode.Name, mode.Name}] = true
+		for _, other := range s.modes[:i] {
+			if clash(mode, other) {
+				s.clashing[pair{mode.Name, other.Name}], s.clashing[pair{other.Name, mode.Name}] = true, true
+			}
+		}
+	}
+	for _, way := range s.ways {
+		unoffered := func(need string) bool { return !slices.Contains(way.Offers, need) }
+		for _, mode := range s.modes {
+			s.acting[pair{mode.Name, way.Name}] = !slices.ContainsFunc(mode.Needs, unoffered) && s.admits(way.Modes, mode.Name)
+		}
+	}
+	return s
+}
+
+// clash counts masks only between process-wide modes, since those of a
+// per-method mode act on few methods.
+func clash(a, b catalog.Mode) bool {
+	bothProcessWide := a.Scope == catalog.ProcessWide && b.Scope == catalog.ProcessWide
+	return a.Excludes(b) || bothProcessWide && (a.Hides(b.Name) || b.Hides(a.Name))
 }
 
 // Length is the number of rounds in a lap, and so in a default sweep.
@@ -98,25 +118,12 @@ func (s *Schedule) dealt() []catalog.Mode {
 	})
 }
 
-func (s *Schedule) modesOf(way catalog.Tiering) []catalog.Mode {
-	return slices.DeleteFunc(slices.Clone(s.modes), func(mode catalog.Mode) bool { return !slices.Contains(way.Modes, mode.Name) })
-}
-
 // actsIn reports whether a mode can be on in a way of tiering.
-func (s *Schedule) actsIn(mode catalog.Mode, way catalog.Tiering) bool {
-	unoffered := func(need string) bool { return !slices.Contains(way.Offers, need) }
-	return !slices.ContainsFunc(mode.Needs, unoffered) && admits(s.modesOf(way), mode)
+func (s *Schedule) actsIn(mode string, way catalog.Tiering) bool {
+	return s.acting[pair{mode, way.Name}]
 }
 
-// admits reports whether a mode can join others. Masks count only between
-// process-wide modes, since those of a per-method mode act on few methods.
-func admits(others []catalog.Mode, mode catalog.Mode) bool {
-	for i := range others {
-		other := &others[i]
-		bothProcessWide := mode.Scope == catalog.ProcessWide && other.Scope == catalog.ProcessWide
-		if other.Name == mode.Name || mode.Excludes(*other) || bothProcessWide && (mode.Hides(other.Name) || other.Hides(mode.Name)) {
-			return false
-		}
-	}
-	return true
+// admits reports whether a mode can join others.
+func (s *Schedule) admits(others []string, mode string) bool {
+	return !slices.ContainsFunc(others, func(other string) bool { return s.clashing[pair{mode, other}] })
 }

@@ -24,12 +24,12 @@ func forBuiltins(t *testing.T, seeds uint64, check func(t *testing.T, c *catalog
 	}
 }
 
-func names(round Round) (names []string) {
-	for _, mode := range round.Modes {
-		names = append(names, mode.Name)
-	}
-	slices.Sort(names)
-	return append(names, round.Tiering.Name)
+func names(round Round) []string {
+	return append(slices.Sorted(slices.Values(round.Modes)), round.Tiering.Name)
+}
+
+func modesIn(c *catalog.Catalog, round Round) []catalog.Mode {
+	return slices.DeleteFunc(slices.Clone(c.Modes), func(mode catalog.Mode) bool { return !round.Has(mode.Name) })
 }
 
 func TestPlainRoundsComeFirstInOrderOfRank(t *testing.T) {
@@ -40,7 +40,7 @@ func TestPlainRoundsComeFirstInOrderOfRank(t *testing.T) {
 			}
 			round := s.Round(uint64(way.Rank - 1))
 			extra := func(mode catalog.Mode) bool { return mode.Weight < 100 && !slices.Contains(way.Modes, mode.Name) }
-			if round.Tiering.Name != way.Name || slices.ContainsFunc(round.Modes, extra) {
+			if round.Tiering.Name != way.Name || slices.ContainsFunc(modesIn(c, round), extra) {
 				t.Errorf("the plain round of %s has %v", way.Name, names(round))
 			}
 		}
@@ -79,11 +79,12 @@ func TestEveryMethodMeetsEveryModeAndSomeRoundsHaveNone(t *testing.T) {
 }
 
 func TestModesThatExcludeEachOtherNeverMeet(t *testing.T) {
-	forBuiltins(t, 3, func(t *testing.T, _ *catalog.Catalog, s *Schedule) {
+	forBuiltins(t, 3, func(t *testing.T, c *catalog.Catalog, s *Schedule) {
 		for number := range 5 * s.Length() {
 			round := s.Round(number)
-			for _, mode := range round.Modes {
-				if slices.ContainsFunc(round.Modes, mode.Excludes) {
+			modes := modesIn(c, round)
+			for _, mode := range modes {
+				if slices.ContainsFunc(modes, mode.Excludes) {
 					t.Fatalf("in round %d, %s excludes one of %v", number, mode.Name, names(round))
 				}
 			}
