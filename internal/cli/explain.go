@@ -64,7 +64,7 @@ modes, with an environment that stresses that method alone. --env overrides the 
 	flags.registerRound(cmd)
 	flags.schemeFlags.register(cmd)
 	cmd.Flags().StringVar(&flags.log, "log", "", "`file` with a RyuJIT failure log or bug report; - is standard input")
-	cmd.Flags().StringVar(&flags.shell, "shell", "", "`shell` for the environment to paste: sh, cmd or powershell (default the log's, or sh)")
+	cmd.Flags().StringVar(&flags.shell, "shell", "", "`shell` for the environment to paste: sh, cmd or powershell (default that of the log's machine, or sh)")
 	cmd.Flags().StringArrayVar(&flags.on, "on", nil, "find when these `modes` are on; MODE=WEIGHT means RyuJIT's call sites of that weight")
 	cmd.Flags().StringArrayVar(&flags.off, "off", nil, "find when these `modes` are off")
 	return cmd

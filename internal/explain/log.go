@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/ryujit"
@@ -36,8 +34,18 @@ type Failure struct {
 	ComputedHash string     `json:"computed_hash,omitempty"`
 	HashMatches  *bool      `json:"hash_matches,omitempty"`
 	Scenarios    []Scenario `json:"scenarios,omitempty"`
-	Assumed      []string   `json:"assumed,omitempty"`
-	Missing      []string   `json:"missing,omitempty"`
+	// Candidates are the lists of modes that the log's JIT may have had, where
+	// there are several. Modes has the nearest; OnInAll and OnInSome weigh them all.
+	Candidates []string   `json:"candidates,omitempty"`
+	OnInAll    []string   `json:"on_in_all,omitempty"`
+	OnInSome   []Doubtful `json:"on_in_some,omitempty"`
+	// Tool ran the JIT in place of the runtime, and Context is SuperPMI's number for the method.
+	Tool     faillog.Tool `json:"tool,omitempty"`
+	Context  string       `json:"context,omitempty"`
+	Variants []Variant    `json:"variants,omitempty"`
+	Advice   []string     `json:"advice,omitempty"`
+	Assumed  []string     `json:"assumed,omitempty"`
+	Missing  []string     `json:"missing,omitempty"`
 }
 
 // Scenario is a CI scenario that the log names.
@@ -58,53 +66,49 @@ func (s Setup) Log(log faillog.Log, dialect shell.Dialect) (Log, error) {
 			return result, errors.New("no method and no stress settings found: it has no JIT assert (Assertion failed '…' in 'Class:Method()') and nothing like DOTNET_JitStress=2; give the run's whole console log")
 		}
 	}
-	lists := map[catalog.Scheme]*catalog.Catalog{}
+	lists := builtinLists{}
 	for _, logged := range log.Failures {
-		setup, assumed, err := s.forFailure(logged, lists)
+		r, err := s.read(logged, lists, cmp.Or(dialect, logged.Shell, logged.Host.Machine))
 		if err != nil {
 			return result, err
 		}
-		failure := setup.failure(logged)
-		if len(failure.Missing) > 0 {
-			assumed = nil // no scheme or list was used
-		}
-		failure.Assumed = slices.Concat(assumed, logged.Notes, failure.Assumed)
-		failure.Reproduce = Exports(failure.Explanation, cmp.Or(dialect, logged.Shell))
-		result.Failures = append(result.Failures, failure)
+		result.Failures = append(result.Failures, r.failure())
 	}
 	return result, nil
 }
 
-// forFailure completes the setup, and says what that assumed.
-func (s Setup) forFailure(f faillog.Failure, lists map[catalog.Scheme]*catalog.Catalog) (_ Setup, assumed []string, err error) {
-	overrides := s.Settings
-	s.Settings = f.Settings
-	for _, setting := range overrides.InForce() {
-		s.Settings = s.Settings.Override(setting)
-	}
+// reading is a logged failure with all that is needed to explain it.
+type reading struct {
+	setup      Setup
+	logged     faillog.Failure
+	candidates []*catalog.Catalog // the oldest first
+	overrides  ryujit.Settings
+	dialect    shell.Dialect
+	assumed    []string // about the scheme and the list
+}
+
+// read completes the setup from the log.
+func (s Setup) read(f faillog.Failure, lists builtinLists, dialect shell.Dialect) (reading, error) {
+	r := reading{setup: s, logged: f, overrides: s.Settings.InForce(), dialect: dialect}
+	r.setup.Settings = r.overridden(f.Settings)
 	if s.Scheme == "" {
-		var reason string
-		s.Scheme, reason = schemeOf(f)
-		assumed = append(assumed, fmt.Sprintf("the scheme is %s, %s; --scheme changes it", s.Scheme, reason))
+		scheme, reason := schemeOf(f)
+		r.setup.Scheme = scheme
+		r.assumed = append(r.assumed, fmt.Sprintf("the scheme is %s, %s; --scheme changes it", scheme, reason))
 	}
 	if s.Catalog != nil {
-		return s, assumed, nil
+		r.candidates = []*catalog.Catalog{s.Catalog}
+		return r, nil
 	}
-	if lists[s.Scheme] == nil {
-		source := catalog.RyuJIT
-		if s.Scheme == catalog.EnumXor {
-			source = catalog.RyuJIT2023
-		}
-		if lists[s.Scheme], err = catalog.Load(source); err != nil {
-			return s, nil, err
-		}
+	err := r.chooseLists(lists)
+	return r, err
+}
+
+func (r reading) overridden(settings ryujit.Settings) ryujit.Settings {
+	for _, setting := range r.overrides {
+		settings = settings.Override(setting)
 	}
-	s.Catalog = lists[s.Scheme]
-	assumed = append(assumed, "the modes are the built-in list "+s.Catalog.Source+", as a log does not give its JIT's; --modes path/to/src/coreclr/jit reads the real ones")
-	if s.Scheme == catalog.EnumXor {
-		assumed = append(assumed, "that JIT's modes are in the order of January 2023; under enum-xor, one mode more or less changes the answer for all after it")
-	}
-	return s, assumed, nil
+	return settings
 }
 
 func schemeOf(f faillog.Failure) (scheme catalog.Scheme, reason string) {
@@ -119,7 +123,8 @@ func schemeOf(f faillog.Failure) (scheme catalog.Scheme, reason string) {
 	return catalog.NameXor, "as since .NET 8"
 }
 
-func (s Setup) failure(logged faillog.Failure) Failure {
+func (r reading) failure() Failure {
+	s, logged := r.setup, r.logged
 	f := Failure{Line: logged.Line, Count: logged.Count, Assertion: logged.Condition, Phase: logged.Phase, Tier: logged.Tier}
 	method := f.checkHash(logged)
 	for _, scenario := range logged.Scenarios {
@@ -129,8 +134,16 @@ func (s Setup) failure(logged faillog.Failure) Failure {
 		method.Name = s.Catalog.Names.Apply(method.Name)
 	}
 	f.Explanation = Explanation{Subject: s.subject(method), Modes: []Mode{}}
-	if f.Missing = s.missing(logged); len(f.Missing) == 0 {
+	f.Tool, f.Context = logged.Host.Tool, logged.Host.Context
+	f.Assumed = slices.Concat(logged.Notes, f.Assumed)
+	f.Missing = s.missing(logged)
+	if len(f.Missing) == 0 {
 		f.Explanation = s.explain(f.Subject, method)
+		f.Assumed = slices.Concat(r.assumed, f.Assumed)
+		r.weighCandidates(&f, method)
+	}
+	if s.Scheme != catalog.XXHash {
+		r.reproduce(&f, method)
 	}
 	f.Settings, f.Hash = s.settingsOfRound().Map(), cmp.Or(logged.Hash, f.ComputedHash)
 	return f
@@ -170,8 +183,12 @@ func (f *Failure) checkHash(logged faillog.Failure) ryujit.Method {
 
 func (s Setup) missing(logged faillog.Failure) []string {
 	var missing []string
-	if logged.Method == "" {
-		missing = append(missing, "no method: the log has no JIT assert, so the modes cannot be known; bisect DOTNET_JitStressRange (0-7fffffff first), then explain the hash")
+	switch {
+	case logged.Method != "":
+	case logged.Condition != "":
+		missing = append(missing, "no method: the assert is quoted without it; the run's console log has the whole line, with the method and its hash")
+	default:
+		missing = append(missing, "no method: the log has no JIT assert")
 	}
 	switch {
 	case s.Scheme == catalog.XXHash || s.Settings.Value(ryujit.Stress) != "":
@@ -181,17 +198,4 @@ func (s Setup) missing(logged faillog.Failure) []string {
 		missing = append(missing, "no stress settings: the log sets none and names no scenario; if the run had any, give them with --env DOTNET_JitStress=…")
 	}
 	return missing
-}
-
-// Exports writes an explanation's environment for a shell, one variable a line.
-func Exports(e Explanation, dialect shell.Dialect) string {
-	prefix := "DOTNET_"
-	if e.Scheme == catalog.EnumXor {
-		prefix = "COMPlus_" // which every JIT of that age reads
-	}
-	var lines []string
-	for _, name := range slices.Sorted(maps.Keys(e.Environment)) {
-		lines = append(lines, dialect.Export(prefix+name, e.Environment[name]))
-	}
-	return strings.Join(lines, "\n")
 }

@@ -164,13 +164,17 @@ func writeEnvironment(w io.Writer, e explain.Explanation) {
 	if e.Reproduce == "" {
 		return
 	}
-	if e.Environment[ryujit.StressRange] == e.Hash || e.Environment[ryujit.StressRegsRange] == e.Hash {
+	if e.Hash != "" && (e.Environment[ryujit.StressRange] == e.Hash || e.Environment[ryujit.StressRegsRange] == e.Hash) {
 		fmt.Fprintln(w, "\nTo stress this method alone, in the same way:")
 	} else {
 		fmt.Fprintln(w, "\nTo run with the same settings:")
 	}
-	for line := range strings.SplitSeq(e.Reproduce, "\n") {
-		fmt.Fprintln(w, "  "+line)
+	writeIndented(w, e.Reproduce)
+}
+
+func writeIndented(w io.Writer, lines string) {
+	for line := range strings.SplitSeq(lines, "\n") {
+		fmt.Fprintln(w, "  "+Plain(line))
 	}
 }
 

@@ -30,13 +30,6 @@ func WriteFailureLog(w io.Writer, log explain.Log) {
 	if log.Omitted > 0 {
 		fmt.Fprintf(w, "\nLeft out: %s past the limit on distinct ones; split the log to see them.\n", Count(log.Omitted, "assert"))
 	}
-	if slices.ContainsFunc(log.Failures, func(f explain.Failure) bool { return f.Environment[ryujit.StressRange] != "" }) {
-		fmt.Fprint(w, `
-A log cannot tell which call sites were reached, or which mode is to blame: take modes away
-one at a time, from JitStressModeNamesAllow (.NET 9 and later) or into JitStressModeNamesNot.
-If the failure goes before you take any, drop JitStressModeNamesAllow, as the JIT's modes may differ.
-`)
-	}
 }
 
 func writeLoggedFailure(w io.Writer, f explain.Failure) {
@@ -44,15 +37,49 @@ func writeLoggedFailure(w io.Writer, f explain.Failure) {
 	writeLabelled(w, "Assumed", f.Assumed)
 	writeLabelled(w, "Warning", f.Warnings)
 	writeLabelled(w, "Missing", f.Missing)
-	if len(f.Missing) > 0 {
-		return
+	if len(f.Missing) == 0 {
+		writeLoggedModes(w, f)
 	}
+	writeReproduction(w, f)
+	writeLabelled(w, "Next", f.Advice)
+}
+
+func writeReproduction(w io.Writer, f explain.Failure) {
+	switch {
+	case f.Context != "":
+		fmt.Fprintf(w, "\nTo replay context %s, from Core_Root:\n", f.Context)
+		writeIndented(w, f.Reproduce)
+	case f.Tool != "":
+		fmt.Fprintf(w, "\nTo run %s in the same way:\n", f.Tool)
+		writeIndented(w, f.Reproduce)
+	default:
+		writeEnvironment(w, f.Explanation)
+	}
+	for _, variant := range f.Variants {
+		fmt.Fprintf(w, "\nIt also fails with %s. To try that instead:\n", Plain(spellSettings(variant.Settings)))
+		writeIndented(w, variant.Reproduce)
+	}
+}
+
+func writeLoggedModes(w io.Writer, f explain.Failure) {
 	on, off := splitModes(f.Modes)
-	if len(on) == 0 && off[0].Roll != nil {
+	switch {
+	case len(on)+len(f.OnInSome) == 0 && off[0].Roll != nil:
 		fmt.Fprintf(w, "\nNo mode was on: %s.\n", off[0].Reason)
-	} else {
+	case len(f.Candidates) > 0:
+		fmt.Fprintf(w, "\nOn under every list that the JIT may have had (%s): %s%s\n", strings.Join(f.Candidates, ", "), Count(len(f.OnInAll), "mode"), ifReached(f.Scheme))
+		writeDecisions(w, slices.DeleteFunc(on, func(mode explain.Mode) bool { return !slices.Contains(f.OnInAll, mode.Name) }))
+	default:
 		fmt.Fprintf(w, "\nOn: %d of %s%s\n", len(on), Count(len(f.Modes), "mode"), ifReached(f.Scheme))
 		writeDecisions(w, on)
+	}
+	if len(f.OnInSome) > 0 {
+		fmt.Fprintln(w, "On only if the JIT had them:")
+		var rows [][]string
+		for _, mode := range f.OnInSome {
+			rows = append(rows, []string{mode.Name, "in " + strings.Join(mode.Catalogs, ", ")})
+		}
+		writeTable(w, "  ", rows)
 	}
 	var doubtful []string
 	for _, mode := range off {
@@ -64,7 +91,6 @@ func writeLoggedFailure(w io.Writer, f explain.Failure) {
 		fmt.Fprintf(w, "Perhaps on, as their weights are not known: %s\n", strings.Join(doubtful, ", "))
 	}
 	writeSharedModes(w, f.Scenarios)
-	writeEnvironment(w, f.Explanation)
 }
 
 // writeSharedModes narrows the suspects where a method failed at several levels.

@@ -17,7 +17,7 @@ func Narrow(settings Settings, method Method, modes []catalog.Mode, scheme catal
 		settings = settings.Override(Setting{Name: StressRegsRange, Value: hash})
 	}
 	table := NewTable(modes, scheme, settings, 0)
-	if !table.admits(method) || table.level == 0 && settings.Value(ModeNames) == "" {
+	if !table.admits(method) || !settings.SelectsModes() {
 		return settings.InForce()
 	}
 	settings = settings.Override(Setting{Name: StressRange, Value: hash})

@@ -34,6 +34,7 @@ var deciding = []string{Stress, StressRange, StressOnly, ModeNames, modeNamesOnl
 var spellings = append([]string{
 	stressRegs, StressRegsRange, "JITMinOpts", "TieredCompilation", "TieredPGO", "ReadyToRun",
 	"TailcallStress", "GCStress", "HeapVerify", "ZapDisable", "ForceRelocs", "TC_QuickJitForLoops",
+	"JitRandomOnStackReplacement", "OSR_HitLimit", "TC_OnStackReplacement_InitialCounter", "JitOptRepeat",
 }, deciding...)
 
 // Origin is how a setting was given. Where a name has several, the greatest wins.
@@ -128,7 +129,7 @@ func (s Settings) Value(name string) string {
 
 // HasStress reports whether any setting is about stress, of the modes or of another kind.
 func (s Settings) HasStress() bool {
-	return slices.ContainsFunc(s, func(setting Setting) bool {
+	return slices.ContainsFunc(kinds, s.turnsOn) || slices.ContainsFunc(s, func(setting Setting) bool {
 		return strings.Contains(setting.Name, "Stress") || setting.Name == "JITMinOpts"
 	})
 }

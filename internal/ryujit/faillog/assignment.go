@@ -32,7 +32,8 @@ var shellOf = map[form]shell.Dialect{inSh: shell.Sh, inCmd: shell.Cmd, inPowerSh
 
 type assignment struct {
 	ryujit.Setting
-	form form
+	form     form
+	harmless bool // its sentence says that the failure does not happen with it
 }
 
 var (

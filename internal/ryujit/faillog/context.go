@@ -11,18 +11,13 @@ import (
 
 // Context is what a log tells of the run in which a failure happened.
 type Context struct {
-	Settings  ryujit.Settings
-	Scenarios []Scenario    // those that the log names
-	Scenario  Scenario      // the one that the settings come from, if they do
-	Shell     shell.Dialect // in which the log sets variables, if it does
-	Age       Age
-	Notes     []string // what was taken on trust
-}
-
-// Age says whether a JIT is from before name-xor. With no sign, it is not known.
-type Age struct {
-	Old  bool
-	Sign string
+	Settings     ryujit.Settings
+	Alternatives []ryujit.Setting // other values under which the text says that it fails
+	Scenarios    []Scenario       // those that the log names
+	Scenario     Scenario         // the one that the settings come from, if they do
+	Shell        shell.Dialect    // in which the log sets variables, if it does
+	Age          Age
+	Notes        []string // what was taken on trust
 }
 
 // stressed reports whether the log gives any kind of stress.
@@ -36,7 +31,7 @@ func (c Context) noted(note string) Context {
 // context weighs the sources of settings. Commands and listings are believed
 // first; sentences and then a scenario's name speak only if those give no stress.
 func (e *environment) context() Context {
-	c := Context{Settings: slices.Concat(e.variables, e.options), Scenarios: slices.Clone(e.scenarios), Shell: shellOf[e.form], Age: e.age}
+	c := Context{Settings: slices.Concat(e.variables, e.options), Scenarios: slices.Clone(e.scenarios), Shell: shellOf[e.form]}
 	if carried := without(e.variables, e.restated); len(e.restated) > 0 && carried.HasStress() {
 		c = c.noted("set before an earlier failure, and taken to hold still: " + spell(carried))
 	}
@@ -45,6 +40,7 @@ func (e *environment) context() Context {
 		c = c.noted("mentioned in the text, and not applied: " + spell(mentioned))
 	} else if !certain && len(mentioned) > 0 {
 		c.Settings = append(c.Settings, mentioned...)
+		c.Alternatives = slices.Clone(e.alternatives)
 		c = c.noted("only mentioned in the text: " + spell(mentioned))
 	}
 	if !certain && len(e.scenarios) > 0 {
@@ -57,24 +53,8 @@ func (e *environment) context() Context {
 			c = c.noted(fmt.Sprintf("what %q adds to that scenario is not known; see src/tests/Common/testenvironment.proj", c.Scenario.Unknown))
 		}
 	}
-	if c.Age.Sign == "" {
-		c.Age = ageOfPrefix(c.Settings)
-	}
+	c.Age = e.age.age(c.Settings)
 	return c
-}
-
-// ageOfPrefix goes by CI's change of prefix, a few months before name-xor.
-func ageOfPrefix(settings ryujit.Settings) Age {
-	uses := func(origin ryujit.Origin) bool {
-		return slices.ContainsFunc(settings, func(s ryujit.Setting) bool { return s.Origin == origin })
-	}
-	switch {
-	case uses(ryujit.DOTNET):
-		return Age{false, "the DOTNET_ prefix"}
-	case uses(ryujit.COMPlus):
-		return Age{true, "the COMPlus_ prefix"}
-	}
-	return Age{}
 }
 
 // without drops the settings whose names the others have.

@@ -1,7 +1,6 @@
 package faillog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,8 +12,6 @@ const (
 	maxScenarios = 32
 	// blockGap is the most lines from one assignment of a block to the next.
 	blockGap = 3
-	// lastEnumXorBuild is the date in the number of CI's last builds with enum-xor.
-	lastEnumXorBuild = "20230405"
 )
 
 // environment follows the settings down a log. A log may be one shell session,
@@ -26,15 +23,16 @@ type environment struct {
 	block     []assignment    // neighbouring assignments that are yet to be applied
 	blockLine int
 
-	options    ryujit.Settings
-	optionLine int
-	prose      ryujit.Settings
-	scenarios  []Scenario
-	age        Age
+	options      ryujit.Settings
+	optionLine   int
+	prose        ryujit.Settings
+	scenarios    []Scenario
+	alternatives []ryujit.Setting
+	age          ageSigns
 
 	// Each is true from a failure until the next text of its kind, which then
 	// belongs to another failure.
-	variablesUsed, proseUsed, scenariosUsed, ageUsed bool
+	variablesUsed, proseUsed, scenariosUsed bool
 
 	current *Context // nil after a change
 	key     string
@@ -56,7 +54,7 @@ func (e *environment) readText(number int, text string) {
 			end++
 		}
 		word, lead, after := text[start:end], text[leadStart:start], text[end:]
-		if len(word) < len("net8") {
+		if len(word) < len("NET") {
 			continue
 		}
 		// In a JSON string, the n of \n runs into the next line's first word.
@@ -64,26 +62,23 @@ func (e *environment) readText(number int, text string) {
 			word, lead, previous = word[1:], "", nil
 		}
 		if a, used, ok := parseAssignment(lead, word, after, previous); ok {
-			e.assign(number, a)
+			a.harmless = a.form == inProse && saysHarmless(lead, previous)
+			e.assign(number, a, after[used:])
 			previous, leadStart, end = new(a), end+used, end+max(used-1, 0)
 		} else if name := scenarioName(word); name != "" {
 			e.noteScenario(lead, name, after)
-		} else if word[0] == 'n' || word[0] == '2' {
-			e.noteAge(word, after)
+		} else if e.age.note(lead, text[start:]) {
+			e.current = nil
 		}
 	}
 }
 
-func (e *environment) assign(line int, a assignment) {
+func (e *environment) assign(line int, a assignment, after string) {
 	e.current = nil
 	switch a.form {
 	case inProse:
-		if e.proseUsed {
-			e.prose, e.proseUsed = nil, false
-		}
-		// The first mention is the likeliest to say what fails.
-		if e.prose.Value(a.Name) == "" {
-			e.prose = bounded(e.prose, a.Setting)
+		if !a.harmless {
+			e.mention(a.Setting, after)
 		}
 	case inOption:
 		if line != e.optionLine {
@@ -119,9 +114,7 @@ func (e *environment) applyBlock() {
 	form := e.block[0].form
 	if block.HasStress() && (again || e.variablesUsed && form != e.form) {
 		e.variables, e.restated, e.form = nil, nil, form
-		if e.ageUsed {
-			e.age = Age{}
-		}
+		e.age.startAfresh()
 	}
 	if e.variablesUsed {
 		e.restated, e.options = nil, nil
@@ -165,25 +158,6 @@ func startsLeg(lead string) bool {
 	return strings.HasSuffix(lead, "Checked ") || strings.HasSuffix(lead, "hecked-")
 }
 
-var dated = regexp.MustCompile(`^(?i:net(\d\d?)\.0-(?:windows|linux|osx)-|20[12]\d[01]\d[0-3]\d\.\d\d?\b)`)
-
-// noteAge reads a leg's framework, as in net7.0-windows, and a build's number,
-// as in 20220913.3. Legs called net8.0 used both schemes.
-func (e *environment) noteAge(word, after string) {
-	if !strings.HasPrefix(after, ".") || len(word) > len(lastEnumXorBuild) {
-		return
-	}
-	switch match := dated.FindStringSubmatch(word + after[:min(len(after), len(".0-windows-"))]); {
-	case match == nil || match[1] == "8":
-		return
-	case match[1] != "":
-		e.age = Age{len(match[1]) == 1 && match[1] < "8", "the leg " + word + ".0"}
-	default:
-		e.age = Age{word <= lastEnumXorBuild, "the build of " + word}
-	}
-	e.ageUsed, e.current = false, nil
-}
-
 // atFailure gives the context of a failure here, and a key that is the same
 // for the same settings.
 func (e *environment) atFailure() (Context, string) {
@@ -192,6 +166,6 @@ func (e *environment) atFailure() (Context, string) {
 		e.current = new(e.context())
 		e.key = spell(e.current.Settings)
 	}
-	e.variablesUsed, e.proseUsed, e.scenariosUsed, e.ageUsed = true, true, true, true
+	e.variablesUsed, e.proseUsed, e.scenariosUsed, e.age.used = true, true, true, true
 	return *e.current, e.key
 }

@@ -5,6 +5,7 @@ package faillog
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -32,6 +33,7 @@ type Log struct {
 type Failure struct {
 	Assert
 	Context
+	Host  Host
 	Line  int // of the first time
 	Count int
 }
@@ -42,12 +44,16 @@ type failureKey struct {
 }
 
 type reader struct {
-	log      Log
-	index    map[failureKey]int
-	env      environment
-	asserts  assertScanner
-	dumped   Failure // the last method that a dump or a listing named
-	signLine int     // the first line that speaks of any failure
+	log          Log
+	index        map[failureKey]int
+	env          environment
+	asserts      assertScanner
+	dumped       Failure // the last method that a dump or a listing named
+	nameless     Failure // the first assert that has no method
+	previousLine string
+	host         hostSigns
+	lastAssert   int // the line of the last new failure
+	signLine     int // the first line that speaks of any failure
 }
 
 // Read reads a log in constant memory.
@@ -134,19 +140,33 @@ func (r *reader) readLine(number int, line string) {
 			r.dumped.Line, r.dumped.Assert = number, Assert{Method: match[1] + match[4], Hash: match[2] + match[3]}
 		}
 	}
+	r.host.readLine(number, line)
+	r.noteNameless(number, line)
 	r.asserts.readLine(number, line, r.env.readText)
+	r.readTrailer(number, line)
+}
+
+// readTrailer reads the lines below an assert, whose paths are the surest sign of its machine.
+func (r *reader) readTrailer(number int, line string) {
+	const trailerLines = 12
+	if r.lastAssert > 0 && number <= r.lastAssert+trailerLines && (strings.Contains(line, "File: ") || strings.Contains(line, "Image: ")) {
+		r.log.Failures[len(r.log.Failures)-1].Host.noteMachine(line)
+	}
 }
 
 func (r *reader) add(line int, assert Assert) {
 	context, settings := r.env.atFailure()
+	host := r.host.atFailure(line, len(r.env.options) > 0)
 	key := failureKey{assert, settings}
+	r.lastAssert = 0
 	if i, seen := r.index[key]; seen {
 		r.log.Failures[i].Count++
 	} else if len(r.index) == maxFailures {
 		r.log.Omitted++
 	} else {
 		r.index[key] = len(r.log.Failures)
-		r.log.Failures = append(r.log.Failures, Failure{assert, context, line, 1})
+		r.log.Failures = append(r.log.Failures, Failure{assert, context, host, line, 1})
+		r.lastAssert = line
 	}
 }
 
@@ -155,16 +175,45 @@ func (r *reader) finish() Log {
 	log := r.log
 	log.Last, _ = r.env.atFailure()
 	log.Failures = dropHeadlines(log.Failures)
-	switch {
-	case len(log.Failures) > 0:
+	if len(log.Failures) > 0 {
 		borrowLaterSettings(log.Failures, log.Last)
-	case r.dumped.Line > 0:
-		r.dumped.Context, r.dumped.Count = log.Last.noted("the log has no JIT assert, so this is the last method whose hash it prints"), 1
-		log.Failures = []Failure{r.dumped}
-	case r.signLine > 0 && len(log.Last.Settings) > 0:
-		log.Failures = []Failure{{Context: log.Last, Line: r.signLine, Count: 1}}
+		r.borrowLaterSigns(log.Failures)
+	} else if failure, found := r.lastResort(log.Last); found {
+		log.Failures = []Failure{failure}
 	}
 	return log
+}
+
+// lastResort makes a failure of what there is in a log where no assert names a method.
+func (r *reader) lastResort(last Context) (Failure, bool) {
+	failure := r.nameless
+	switch {
+	case r.dumped.Line > 0:
+		failure, last = r.dumped, last.noted("no assert names a method, so this is the last one whose hash the log prints")
+	case failure.Line > 0:
+	case r.signLine > 0 && len(last.Settings) > 0:
+		failure.Line = r.signLine
+	default:
+		return Failure{}, false
+	}
+	failure.Context, failure.Count = last, 1
+	if failure.Host.Tool == "" {
+		failure.Host = Host{Machine: r.host.Machine}
+	}
+	return failure, true
+}
+
+// borrowLaterSigns serves a report that tells of its JIT below its only failure.
+func (r *reader) borrowLaterSigns(failures []Failure) {
+	if len(failures) > 1 {
+		return
+	}
+	f := &failures[0]
+	if f.Age.Nearest == 0 {
+		f.Age = r.env.age.age(f.Settings)
+	}
+	f.Host.Machine = cmp.Or(f.Host.Machine, r.host.Machine)
+	f.Host.Collection, f.Host.JIT = cmp.Or(f.Host.Collection, r.host.Collection), cmp.Or(f.Host.JIT, r.host.JIT)
 }
 
 // dropHeadlines drops a failure that the log also tells more fully, as it does

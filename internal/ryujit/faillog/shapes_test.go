@@ -107,3 +107,32 @@ func TestScenarios(t *testing.T) {
 		}
 	}
 }
+
+func TestVersions(t *testing.T) {
+	for text, want := range map[string][3]int{ // from, to, nearest
+		"DOTNET_JitStress=1":                                          {},
+		"net9.0-linux-Release-x64-jitstress1":                         {9, 9, 9},
+		"net12.0-linux-Release-x64-jitstress1":                        {11, 11, 11},
+		"/p/shared/Microsoft.NETCore.App/10.0.0/libclrjit.so":         {10, 10, 10},
+		"It fails on .NET 9.":                                         {9, 9, 9},
+		"It is a regression from .NET 9.":                             {},
+		"Ported to .NET 6. DOTNET_JitStress=1":                        {},
+		"jitstress 20250301.2 on release/8.0":                         {8, 8, 8},
+		"dotnet-runtime-refs-heads-release-90-1a2b/console.log":       {9, 9, 9},
+		"jitstress 20250301.2\nnet8.0-linux-Release-x64-jitstress1":   {8, 8, 8},
+		"jitstress 20250701.2\nnet10.0-linux-Release-x64-jitstress1":  {9, 10, 10},
+		"jitstress 20230301.2\nnet8.0-linux-Release-x64-jitstress1":   {7, 7, 7},
+		"net8.0-linux-Release-x64-jitstress1\nCOMPlus_JitStress=1":    {},
+		"jitstress 20230501.1":                                        {7, 8, 8},
+		"jitstress 20240106.1":                                        {8, 9, 8},
+		"2024-07-30T04:12:33Z DOTNET_JitStress=1":                     {8, 9, 9},
+		"2024-07-30T04:12:33Z COMPlus_JitStress=1":                    {},
+		"----- start Fri Mar  6 08:22:54 UTC 2026 =====":              {10, 11, 11},
+		"jitstress 20290101.1":                                        {11, 11, 11},
+		"2024-13-45 is no date, and 20241345.1 no build; 2000-01-01.": {},
+	} {
+		if age := read(t, text+"\n"+m).Failures[0].Age; [3]int{age.From, age.To, age.Nearest} != want {
+			t.Errorf("%s: got %+v, want %v", text, age, want)
+		}
+	}
+}
