@@ -40,11 +40,11 @@ func writeLoggedFailure(w io.Writer, f explain.Failure) {
 	if len(f.Missing) == 0 {
 		writeLoggedModes(w, f)
 	}
-	writeReproduction(w, f)
+	writeLoggedCommands(w, f)
 	writeLabelled(w, "Next", f.Advice)
 }
 
-func writeReproduction(w io.Writer, f explain.Failure) {
+func writeLoggedCommands(w io.Writer, f explain.Failure) {
 	switch {
 	case f.Context != "":
 		fmt.Fprintf(w, "\nTo replay context %s, from Core_Root:\n", f.Context)
