@@ -2,7 +2,6 @@ package benchfile
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"io"
 	"regexp"
@@ -25,11 +24,7 @@ func readBDNCSV(text []byte) (File, error) {
 		return File{}, ErrUnrecognised
 	}
 	above := bytes.Count(text[:match[0]], []byte("\n"))
-	records := csv.NewReader(bytes.NewReader(text[match[0]:]))
-	records.Comma = rune(text[match[2]])
-	records.FieldsPerRecord = -1
-	records.LazyQuotes = true
-	records.TrimLeadingSpace = records.Comma != '\t'
+	records := newRecords(text[match[0]:], rune(text[match[2]]))
 	var table *bdnTable
 	for {
 		cells, err := records.Read()

@@ -42,6 +42,8 @@ var jmhProfiled = map[string]struct {
 	"gc.count":               {trial.GCCount, "counts", 1, sum},
 	"gc.time":                {trial.GCSeconds, "ms", 1e-3, sum},
 	"compiler.time.profiled": {trial.JITSeconds, "ms", 1e-3, sum},
+	// Newer versions give the compilers' time during the measured iterations.
+	"compiler.time.measurement": {trial.JITSeconds, "ms", 1e-3, sum},
 }
 
 func readJMH(text []byte) (File, error) {
@@ -49,7 +51,11 @@ func readJMH(text []byte) (File, error) {
 	if err := decodeJSON(text, &results, "benchmark", "primaryMetric"); err != nil {
 		return File{}, err
 	}
-	file := File{Format: "JMH JSON"}
+	return jmhFile("JMH JSON", results)
+}
+
+func jmhFile(format string, results []jmhResult) (File, error) {
+	file := File{Format: format}
 	for _, result := range results {
 		benchmark, err := result.benchmark()
 		if err != nil {
@@ -64,19 +70,23 @@ func readJMH(text []byte) (File, error) {
 	return file, nil
 }
 
-func (r jmhResult) benchmark() (Benchmark, error) {
+// identity sets the package apart, since JMH's table leaves it out.
+func (r jmhResult) identity() identity {
 	var params []string
 	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
-		var value string
-		if json.Unmarshal(r.Params[name], &value) != nil {
-			value = string(r.Params[name]) // tools that imitate JMH write bare numbers
-		}
-		params = append(params, name+"="+value)
+		params = append(params, name+"="+parameterText(r.Params[name]))
 	}
-	b := Benchmark{id: identity{base: withParameters(r.Benchmark, params), variant: r.Mode}, GC: jvmCollector(r.JVMArgs)}
+	parts := strings.Split(r.Benchmark, ".")
+	class := max(0, len(parts)-2)
+	id := identity{scope: strings.Join(parts[:class], "."), base: withParameters(strings.Join(parts[class:], "."), params), variant: r.Mode}
 	if r.Threads > 1 {
-		b.id.variant += fmt.Sprintf(", %d threads", r.Threads)
+		id.variant += fmt.Sprintf(", %d threads", r.Threads)
 	}
+	return id
+}
+
+func (r jmhResult) benchmark() (Benchmark, error) {
+	b := Benchmark{id: r.identity(), GC: jvmCollector(r.JVMArgs)}
 	primary, scale, ok := jmhScore(r.PrimaryMetric.ScoreUnit)
 	if !ok {
 		return b, fmt.Errorf("%q is scored in %q, which is neither a time per operation nor operations per time", r.Benchmark, r.PrimaryMetric.ScoreUnit)
@@ -94,7 +104,8 @@ func (r jmhResult) benchmark() (Benchmark, error) {
 		// Older versions start a profiler's label with a middle dot.
 		known, ok := jmhProfiled[strings.TrimLeft(label, "·")]
 		metric := Metric{Name: known.name}
-		if ok && secondary.ScoreUnit == known.from && secondary.fill(&metric, known.scale, known.perFork) {
+		_, repeated := b.Metric(known.name)
+		if ok && !repeated && secondary.ScoreUnit == known.from && secondary.fill(&metric, known.scale, known.perFork) {
 			b.Metrics = append(b.Metrics, metric)
 		}
 	}
@@ -117,6 +128,9 @@ func jmhScore(unit string) (metric Metric, scale float64, ok bool) {
 func (m jmhMetric) fill(metric *Metric, scale float64, perFork func([]float64) float64) bool {
 	var forks []float64
 	for _, iterations := range m.RawData {
+		if len(iterations) == 0 {
+			continue // a fork that failed
+		}
 		values := make([]float64, len(iterations))
 		for i, value := range iterations {
 			values[i] = float64(value)

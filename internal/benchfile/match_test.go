@@ -68,3 +68,24 @@ func TestMatch(t *testing.T) {
 		}
 	}
 }
+
+func TestHyperfineRowsPairByTheirParameters(t *testing.T) {
+	pairs, _, _ := Match(mustRead(t, fixture(t, "hyperfine-a.json")), mustRead(t, fixture(t, "hyperfine-b.json")))
+	if len(pairs) != 2 || pairs[0].Old.Name != "./job [n=1]" {
+		t.Fatalf("got %+v", pairs)
+	}
+	for _, pair := range pairs {
+		memory, _ := pair.New.Metric("max_rss_bytes")
+		if pair.Old.Metrics[0].Value() != pair.New.Metrics[0].Value() || len(memory.Samples) != 9 || memory.Value() != 3162112 {
+			t.Errorf("got %s", describe([]Benchmark{pair.Old, pair.New}))
+		}
+	}
+}
+
+func TestJMHFormatsPairWithEachOther(t *testing.T) {
+	for _, other := range []string{"jmh-table.txt", "jmh.csv"} {
+		if pairs, _, onlyNew := Match(mustRead(t, fixture(t, "jmh.log")), mustRead(t, fixture(t, other))); len(pairs) != 2 || onlyNew != nil {
+			t.Errorf("%s: %d pairs, and %v left", other, len(pairs), onlyNew)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package benchfile
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 )
@@ -61,4 +62,13 @@ func withParameters(method string, parameters []string) string {
 		return method
 	}
 	return method + " [" + strings.Join(parameters, ", ") + "]"
+}
+
+// parameterText reads a parameter's value. Some tools write a number with no quotes.
+func parameterText(raw json.RawMessage) string {
+	var value string
+	if json.Unmarshal(raw, &value) != nil {
+		return string(raw)
+	}
+	return value
 }

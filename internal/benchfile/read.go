@@ -14,7 +14,7 @@ import (
 
 // ErrUnrecognised marks a file that is in none of the known formats.
 var ErrUnrecognised = errors.New("not a result file in a known format " +
-	"(BenchmarkDotNet's JSON, log or CSV; JMH's -rf json; hyperfine's --export-json; go test -bench; Shenandoah's -Xlog:gc+stats)")
+	"(BenchmarkDotNet's JSON, log or CSV; JMH's JSON, log or CSV; hyperfine's --export-json; go test -bench, with or without -json; Shenandoah's -Xlog:gc+stats)")
 
 const maxFileBytes = 512 << 20
 
@@ -38,9 +38,9 @@ type reader func(text []byte) (File, error)
 
 var (
 	jsonStart   = regexp.MustCompile(`^\s*(\{\s*"|\[\s*\{)`)
-	jsonReaders = []reader{readJMH, readBDNJSON, readHyperfine}
+	jsonReaders = []reader{readGoJSON, readJMH, readBDNJSON, readHyperfine}
 	// Go's format comes last, since any line that starts with "Benchmark" may be its.
-	textReaders = []reader{readBDNCSV, readBDNLog, readShenandoah, readGoBench}
+	textReaders = []reader{readGoJSON, readJMHCSV, readBDNCSV, readJMHText, readBDNLog, readShenandoah, readGoBench}
 )
 
 func read(text []byte) (File, error) {

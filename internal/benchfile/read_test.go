@@ -126,6 +126,31 @@ Split [Size=10, Text=a, b]
   gc_count_gen2 0
   allocated_bytes 0
 Throws: 1 failed`},
+	{"jmh.log", "JMH log", "Parallel", []string{"too few for a verdict"}, `
+shop.Sums.loop [size=10, text=a, b]
+  elapsed_seconds [1.1e-08 2.1e-08]
+  jit_seconds [0.005 0.007]
+  allocated_bytes [16 24]
+shop.Sums.broken: 1 failed
+shop.Sums.stream: 1 failed
+  ops_per_second [4000] higher`},
+	{"jmh-table.txt", "JMH table", "", []string{"gives no forks"}, `
+Sums.loop [size=10, text=a, b]
+  elapsed_seconds 1.6e-08
+  allocated_bytes 20
+  gc_count 0
+Sums.stream
+  ops_per_second 4000 higher`},
+	{"jmh.csv", "JMH CSV", "", []string{"gives no forks"}, `
+shop.Sums.loop [size=10, text=a, b]
+  elapsed_seconds 1.6e-08
+  jit_seconds 0.012
+shop.Sums.stream
+  ops_per_second 4000 higher`},
+	{"go-test.json", "output of go test -json", "", nil, `
+Sum-2
+  elapsed_seconds [2.664e-09 1.392e-09]
+Broken: 1 failed`},
 	{"jmh.json", "JMH JSON", "G1", []string{"-f 10"}, `
 demo.Maps.get [kind=tree, size=100] (thrpt): 1 failed
   ops_per_second [12000 32000] higher
@@ -245,24 +270,29 @@ func TestThreeDecimalsFollowTheOtherNumbers(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"Method;Mean\nRun;1,234 ms":                           `:2: column Mean: "1,234 ms" may hold a decimal mark or a thousands separator`,
-		"Method;Mean;Error\nA;1.234 s;0,5 s\nB;2.5 s;0.1 s":   `:2: column Mean: "1.234 s" may hold`,
-		"Method,Mean\n\nRun,1,234.5 ms":                       ":3: the row has 3 cells and the heading has 2",
-		"Method,Mean,Error\nRun,1.5 ms":                       ":2: the row has 2 cells",
-		"Method,Mean\nRun,12.5":                               "has no unit",
-		"Method,Mean\nRun,12.5 ?s":                            `unknown unit "?s"`,
-		"Method,Mean\nRun,1.2.3 ms":                           "is not a number",
-		"Method,Mean\nRun,":                                   "column Mean is empty",
-		"Mean,Method\n1 s,Run":                                ":1: the columns have been moved",
-		"Method,Mean\n":                                       "holds no results",
-		"Method,Mean\nRun,12.5 \xb5s":                         ":2: is not valid UTF-8",
-		"BenchmarkRun 10 12,5 ns/op":                          ":1: not a result in Go's benchmark format",
-		"// Benchmark: Run\nResult 1: 0 op, 5.00 ns":          "not a measurement",
-		"[1s][info][gc,stats] Pause Init Mark (G)  147 us":    "lacks its closing summary",
-		fixture(t, "jmh.json")[:400]:                          ":7: broken JSON",
-		`{"results": [{"command": "a", "mean": "fast"}]}`:     `:1: unexpected JSON string`,
-		`{"results": [{"command": "a", "mean": -1}]}`:         "not a measurement",
-		`[{"benchmark": "a", "primaryMetric": {"score": 1}}]`: "neither a time per operation",
+		"Method;Mean\nRun;1,234 ms":                                                      `:2: column Mean: "1,234 ms" may hold a decimal mark or a thousands separator`,
+		"Method;Mean;Error\nA;1.234 s;0,5 s\nB;2.5 s;0.1 s":                              `:2: column Mean: "1.234 s" may hold`,
+		"Method,Mean\n\nRun,1,234.5 ms":                                                  ":3: the row has 3 cells and the heading has 2",
+		"Method,Mean,Error\nRun,1.5 ms":                                                  ":2: the row has 2 cells",
+		"Method,Mean\nRun,12.5":                                                          "has no unit",
+		"Method,Mean\nRun,12.5 ?s":                                                       `unknown unit "?s"`,
+		"Method,Mean\nRun,1.2.3 ms":                                                      "is not a number",
+		"Method,Mean\nRun,":                                                              "column Mean is empty",
+		"Benchmark,Mode,Score,Unit\na,avgt,1,5,ns/op":                                    ":2: the row has 5 cells",
+		"Benchmark,Mode,Score,Unit\na,avgt,fast,ns/op":                                   ":2: column Score",
+		"Benchmark  Mode  Cnt  Score  Error  Units\nA.b  avgt  5  ≈ 10⁻⁶  s/op":          ":2: JMH rounded this score",
+		`{"Action":"output","Output":"ok\n"}`:                                            "add -bench",
+		`{"Action":"start"}` + "\n" + `{"Action":"out`:                                   ":2: broken JSON",
+		"Mean,Method\n1 s,Run":                                                           ":1: the columns have been moved",
+		"Method,Mean\n":                                                                  "holds no results",
+		"Method,Mean\nRun,12.5 \xb5s":                                                    ":2: is not valid UTF-8",
+		"BenchmarkRun 10 12,5 ns/op":                                                     ":1: not a result in Go's benchmark format",
+		"// Benchmark: Run\nResult 1: 0 op, 5.00 ns":                                     "not a measurement",
+		"[1s][info][gc,stats] Pause Init Mark (G)  147 us":                               "lacks its closing summary",
+		fixture(t, "jmh.json")[:400]:                                                     ":7: broken JSON",
+		`{"results": [{"command": "a", "mean": "fast"}]}`:                                `:1: unexpected JSON string`,
+		`{"results": [{"command": "a", "mean": -1}]}`:                                    "not a measurement",
+		`[{"benchmark": "a", "primaryMetric": {"score": 1}}]`:                            "neither a time per operation",
 		`{"results": [{"command": "a", "mean": 1, "times": [1, 2], "exit_codes": [0]}]}`: "2 times but 1 exit codes",
 	} {
 		if _, err := readText(t, text); err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, ErrUnrecognised) {
