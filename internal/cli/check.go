@@ -19,6 +19,7 @@ type checkFlags struct {
 	coverageFlags
 	lock             string
 	update, markdown bool
+	schedule         bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -60,6 +61,7 @@ Exits 1 when a mode shifted or was removed, or the corpus or that code changed. 
 	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.lock, "lock", "", "the lock `file`")
 	cmd.Flags().BoolVar(&flags.update, "update", false, "write today's selection to the lock")
+	cmd.Flags().BoolVar(&flags.schedule, "schedule", false, "also pin the rounds in which a default sweep has each mode")
 	cmd.Flags().BoolVar(&flags.markdown, "markdown", false, "print a summary for a pull request")
 	return cmd
 }
@@ -72,7 +74,7 @@ func (a *app) check(cmd *cobra.Command, flags *checkFlags) (result report.Check,
 	scheme, settings, _ := flags.given() // checked by draw
 	source := cmp.Or(flags.corpus, embeddedCorpusFor(modes))
 	outcome, err := lockfile.Check(lockfile.Request{
-		Path: flags.lock, Update: flags.update, Modes: modes, Draw: draw,
+		Path: flags.lock, Update: flags.update, PinSchedule: flags.schedule, Modes: modes, Draw: draw,
 		Corpus: lockfile.CorpusSource{
 			Name: source, Embedded: isEmbeddedCorpus(source),
 			Read: func() ([]string, error) { return a.readCorpus(source) },

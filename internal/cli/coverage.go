@@ -14,6 +14,7 @@ import (
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
 	"github.com/jitstress/jitstress/internal/ryujit"
+	"github.com/jitstress/jitstress/internal/schedule"
 	"github.com/jitstress/jitstress/internal/selection"
 )
 
@@ -114,6 +115,9 @@ func (a *app) measureCoverage(flags *coverageFlags, weight string) (report.Cover
 		Seed: draw.Seed, Round: draw.Round, Level: fmt.Sprintf("%x", draw.Settings().Level(draw.Round)),
 	}
 	result.SetSchemes(coverage.AnalyzeSchemes(methods, modes.Modes, draw), draw.Scheme)
+	if planned := schedule.New(modes, draw.Seed); planned != nil && draw.Scheme == catalog.XXHash {
+		result.Schedule = new(planned.Reach())
+	}
 	return result, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/jitstress/jitstress/hash"
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/ryujit"
+	"github.com/jitstress/jitstress/internal/schedule"
 	"github.com/jitstress/jitstress/internal/selection"
 )
 
@@ -64,6 +65,8 @@ type Draw struct {
 	Start    uint32   `json:"window_start"`
 	Width    uint64   `json:"window_width"`
 	MaskedBy []string `json:"masked_by,omitempty"` // modes that are on and make this one void
+	// Scheduled says that the catalog's schedule decided, and not the draw.
+	Scheduled bool `json:"by_schedule,omitempty"`
 }
 
 // Roll is a decision of RyuJIT's.
@@ -153,25 +156,37 @@ func (s Setup) explain(subject Subject, method ryujit.Method) Explanation {
 	return e
 }
 
-// drawer gives a mode's draw and window for a method in any round.
-func (s Setup) drawer(mode catalog.Mode, method string) func(round uint64) (uint32, selection.Window) {
+// drawer gives a mode's draw and window for a method in any round. A schedule
+// closes the window in the rounds that lack the mode, and opens that of a
+// process-wide one fully in the others.
+func (s Setup) drawer(planned *schedule.Schedule, mode catalog.Mode, method string) func(round uint64) (uint32, selection.Window) {
 	if mode.Scope == catalog.ProcessWide {
 		method = ""
 	}
 	selected, key := mode.Selection(), hash.MethodKey(method)
 	return func(round uint64) (uint32, selection.Window) {
 		window := selection.WindowAt(selected.Points, round)
+		switch {
+		case planned == nil:
+		case !planned.Round(round).Has(mode.Name):
+			window.Width = 0
+		case mode.Scope == catalog.ProcessWide:
+			window = selection.WindowAt(selection.FullPoints, round)
+		}
 		return hash.Draw(key, hash.ModeKey(s.Seed, window.Cycle, selected.Key)), window
 	}
 }
 
 func (s Setup) addDraws(modes []Mode, method string) {
+	planned := schedule.New(s.Catalog, s.Seed)
 	for i, mode := range s.Catalog.Modes {
-		drawAt := s.drawer(mode, method)
+		drawAt := s.drawer(planned, mode, method)
 		value, window := drawAt(s.Round)
 		modes[i].Enabled, modes[i].Draw = window.Contains(value), &Draw{Value: value, Start: window.Start, Width: window.Width}
-		// Every cycle has the mode once, so this ends within two.
-		for round := s.Round + 1; !modes[i].Enabled && window.Width > 0 && round > s.Round; round++ {
+		modes[i].Scheduled = planned != nil && mode.Weight > 0 && (mode.Scope == catalog.ProcessWide || window.Width == 0)
+		// Every cycle has the mode once, and so does every lap of a schedule that has room for it.
+		const longestWait = 2 * selection.FullPoints
+		for round := s.Round + 1; !modes[i].Enabled && mode.Weight > 0 && round > s.Round && round-s.Round <= longestWait; round++ {
 			if value, window := drawAt(round); window.Contains(value) {
 				modes[i].NextRound = &round
 				break

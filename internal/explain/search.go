@@ -9,12 +9,14 @@ import (
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/ryujit"
+	"github.com/jitstress/jitstress/internal/schedule"
 )
 
 const (
 	maxMatches = 10
 	// maxSearch is about a second's worth of rounds.
-	maxSearch = 1 << 24
+	maxSearch          = 1 << 24
+	maxScheduledSearch = 1 << 14
 )
 
 // Search answers the inverse question: when does a method get these modes?
@@ -65,8 +67,13 @@ func (s Setup) Search(typed string, on, off []string) (Search, error) {
 	if s.Scheme != catalog.XXHash {
 		first, fits = 1, s.fitsLevel(wishes, method)
 	}
-	for at := first; at >= first && at-first < maxSearch && len(result.Matches) < maxMatches; at++ {
-		if result.Searched = at; fits(at) {
+	limit := uint64(maxSearch)
+	if s.Scheme == catalog.XXHash && len(s.Catalog.Tierings) > 0 {
+		limit = maxScheduledSearch
+	}
+	for at := first; at >= first && at-first < limit && len(result.Matches) < maxMatches; at++ {
+		result.Searched = at
+		if fits(at) {
 			result.Matches = append(result.Matches, s.match(at, method))
 		}
 	}
@@ -145,9 +152,10 @@ func (s Setup) obstacle(wishes []wish, method ryujit.Method) string {
 }
 
 func (s Setup) fitsRound(wishes []wish, method string) func(round uint64) bool {
+	planned := schedule.New(s.Catalog, s.Seed)
 	var tests []func(round uint64) bool
 	for _, w := range wishes {
-		drawAt := s.drawer(w.mode, method)
+		drawAt := s.drawer(planned, w.mode, method)
 		tests = append(tests, func(round uint64) bool {
 			value, window := drawAt(round)
 			return window.Contains(value) == w.on

@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/catalog"
@@ -12,10 +13,12 @@ import (
 type Request struct {
 	Path   string
 	Update bool // write today's selection to the lock, which need not exist
-	Modes  *catalog.Catalog
-	Draw   coverage.Draw
-	Corpus CorpusSource
-	Given  Given
+	// PinSchedule adds the catalog's schedule to the lock. One that has it keeps it.
+	PinSchedule bool
+	Modes       *catalog.Catalog
+	Draw        coverage.Draw
+	Corpus      CorpusSource
+	Given       Given
 }
 
 // Given marks the parts of a request that the user chose. For the others, an
@@ -48,6 +51,12 @@ func Check(r Request) (Outcome, error) {
 	}
 	draw := r.draw(old)
 	outcome := Outcome{Now: New(r.Modes, draw, printed, origin)}
+	if r.PinSchedule && len(r.Modes.Tierings) == 0 {
+		return Outcome{}, fmt.Errorf("%s has no schedule to pin, since it lists no [[tiering]]", r.Modes.Source)
+	}
+	if r.PinSchedule || old != nil && len(old.Schedule) > 0 {
+		outcome.Now.pinSchedule(r.Modes)
+	}
 	if !r.Given.Scheme && draw.Scheme != catalog.XXHash && draw.Scheme != r.Modes.Scheme {
 		outcome.OtherScheme = r.Modes.Scheme
 	}
@@ -56,6 +65,7 @@ func Check(r Request) (Outcome, error) {
 		if err != nil && !r.Update {
 			return Outcome{}, err
 		}
+		outcome.Diff.Rescheduled = rescheduled(old, outcome.Now)
 	}
 	if r.Update {
 		if err := outcome.Now.Write(r.Path); err != nil {

@@ -13,11 +13,12 @@ const examplesListed = 3
 // Diff is what moved between two locks. Both are played over today's corpus,
 // so a change of corpus is never blamed on a mode.
 type Diff struct {
-	Corpus  *CorpusChange
-	Code    []CodeChange
-	Shifted []Change
-	Added   []Change
-	Removed []Change
+	Corpus      *CorpusChange
+	Code        []CodeChange
+	Shifted     []Change
+	Added       []Change
+	Removed     []Change
+	Rescheduled []Rescheduled
 	// Renamed has the modes that kept their key, and guesses. The two halves of
 	// a guess are also in Removed and Added.
 	Renamed []Change
@@ -56,7 +57,9 @@ type Change struct {
 func (c Change) moved() bool { return c.Gained+c.Lost > 0 }
 
 // Fails reports whether coverage that the old lock pinned is gone.
-func (d Diff) Fails() bool { return d.Corpus != nil || len(d.Code)+len(d.Shifted)+len(d.Removed) > 0 }
+func (d Diff) Fails() bool {
+	return d.Corpus != nil || len(d.Code)+len(d.Shifted)+len(d.Removed)+len(d.Rescheduled) > 0
+}
 
 // EditedError is a lock that contradicts itself.
 type EditedError struct{ Mode string }

@@ -20,7 +20,7 @@ import (
 const (
 	// A lock takes the oldest version that can hold it, so that older releases read what they can.
 	firstVersion = 1
-	codeVersion  = 2 // pins a JIT's code
+	codeVersion  = 2 // pins a JIT's code, or a schedule
 	heading      = "# Which methods each stress mode selects. Written by: jitstress check --update\n"
 )
 

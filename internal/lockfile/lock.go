@@ -29,6 +29,8 @@ type Lock struct {
 	Corpus  Corpus           `toml:"corpus,inline"`
 	Modes   []mode           `toml:"modes,multiline,inline"` // sorted by name
 	Code    jitcode.Code     `toml:"code,omitempty"`         // what decides, in a JIT's folder
+	// Schedule, if it is pinned, gives each mode's rounds in a default sweep.
+	Schedule map[string]string `toml:"schedule,omitempty"`
 }
 
 // Corpus identifies a list of methods, whatever its order.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -20,6 +21,7 @@ type Check struct {
 	Updated       bool                   `json:"updated"`
 	CorpusChanged *lockfile.CorpusChange `json:"corpus_changed,omitempty"`
 	CodeChanged   []lockfile.CodeChange  `json:"code_changed,omitempty"`
+	Rescheduled   []lockfile.Rescheduled `json:"rescheduled,omitempty"`
 	Corrected     []string               `json:"weight_corrected,omitempty"`
 	Warnings      []string               `json:"warnings,omitempty"`
 	Shifted       []lockfile.Change      `json:"shifted"`
@@ -44,7 +46,7 @@ func NewCheck(now *lockfile.Lock, diff lockfile.Diff) Check {
 		return list
 	}
 	return Check{
-		Scheme: now.Scheme, Methods: now.Corpus.Methods, CorpusChanged: diff.Corpus, CodeChanged: diff.Code, Corrected: diff.Corrected,
+		Scheme: now.Scheme, Methods: now.Corpus.Methods, CorpusChanged: diff.Corpus, CodeChanged: diff.Code, Corrected: diff.Corrected, Rescheduled: diff.Rescheduled,
 		Shifted: append([]lockfile.Change{}, diff.Shifted...), Renamed: append([]lockfile.Change{}, diff.Renamed...),
 		Added: names(diff.Added), Removed: names(diff.Removed),
 		modes: len(now.Modes), diff: diff,
@@ -118,6 +120,8 @@ func (c Check) verdict(quote func(string) string) string {
 		return fmt.Sprintf("Coverage moved from %s: %d shifted, %d removed, %d added", quote(c.Lock), len(c.Shifted), len(c.Removed), len(c.Added))
 	case len(c.CodeChanged) > 0:
 		return "The JIT's deciding code is not what " + quote(c.Lock) + " pins, so any mode may have moved"
+	case len(c.Rescheduled) > 0:
+		return "The schedule moved from " + quote(c.Lock)
 	case c.CorpusChanged != nil:
 		return "The corpus changed from the one in " + quote(c.Lock) + "; no mode moved"
 	}
@@ -129,6 +133,9 @@ func (c Check) remarks(quote func(string) string) []string {
 	if c.CorpusChanged != nil {
 		remarks = append(remarks, fmt.Sprintf("The corpus is not the locked one: it had %s and has %d. The old modes and the new were both played over today's.",
 			Count(c.CorpusChanged.Was, "method"), c.CorpusChanged.Now))
+	}
+	for _, moved := range c.Rescheduled {
+		remarks = append(remarks, fmt.Sprintf("%s was on in rounds %s, and now in %s.", quote(moved.Name), quote(moved.Was), cmp.Or(moved.Now, "none")))
 	}
 	if len(c.diff.Unmoved) > 0 {
 		remarks = append(remarks, "Changed without moving a method in round 0: "+quote(strings.Join(c.diff.Unmoved, ", "))+".")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/coverage"
+	"github.com/jitstress/jitstress/internal/schedule"
 )
 
 // fewMethods is where a correlation of 0.2 starts to pass for chance.
@@ -25,6 +26,8 @@ type Coverage struct {
 	coverage.Analysis
 	Summaries []coverage.Summary  `json:"schemes"`
 	Schemes   []coverage.Analysis `json:"-"`
+	// Schedule is absent for a catalog that asks for none.
+	Schedule *schedule.Reach `json:"schedule,omitempty"`
 	// Reproduce is the command that gave an unsound result.
 	Reproduce string `json:"reproduce,omitempty"`
 }
@@ -54,6 +57,9 @@ func (c Coverage) WriteText(w io.Writer) {
 	fmt.Fprintln(w)
 	c.writeSchemes(w)
 	fmt.Fprintln(w)
+	if c.Schedule != nil {
+		writeScheduleReach(w, *c.Schedule)
+	}
 	if !c.Sound {
 		fmt.Fprintf(w, "%s is beyond chance in %s and %s; a sound scheme gets there less than once in a million.\nReproduce: %s\n",
 			c.Scheme, Count(c.RatesBeyondChance, "rate"), Count(c.PairsBeyondChance, "pair"), c.Reproduce)
@@ -63,6 +69,19 @@ func (c Coverage) WriteText(w io.Writer) {
 	if c.Methods < fewMethods {
 		fmt.Fprintln(w, "So small a corpus shows only gross faults; leave out --corpus to use a large one.")
 	}
+}
+
+func writeScheduleReach(w io.Writer, reach schedule.Reach) {
+	fmt.Fprintf(w, "Those are the selection function's draws. A sweep plans its process-wide modes, and in %s they meet:\n", Count(reach.Rounds, "round"))
+	row := func(what string, pairs schedule.Pairs) []string {
+		all := "not within reach"
+		if pairs.RoundsToCover > 0 || pairs.Possible == 0 {
+			all = Count(pairs.RoundsToCover, "round")
+		}
+		return []string{what, fmt.Sprintf("%d of %d", pairs.Met, pairs.Possible), all}
+	}
+	writeTable(w, "  ", [][]string{{"WITH", "PAIRS", "ALL AFTER"}, row("a way of tiering", reach.Tierings), row("another mode", reach.Modes)})
+	fmt.Fprintln(w)
 }
 
 func (c Coverage) writeRates(w io.Writer) {

@@ -117,6 +117,9 @@ func drawCells(mode explain.Mode) []string {
 		window = "none"
 	}
 	cells := []string{fmt.Sprintf("%.3f", float64(mode.Draw.Value)*scale), window}
+	if mode.Scheduled {
+		cells = []string{"-", "by schedule"}
+	}
 	if mode.NextRound != nil {
 		cells = append(cells, fmt.Sprintf("round %d", *mode.NextRound))
 	} else if !mode.Enabled {

@@ -163,8 +163,9 @@ func (l *lap) placeProcessModes() {
 			}
 		}
 	}
+	// A mode that clashes with many goes first, while there is still room for it.
 	slices.SortStableFunc(shared, func(a, b catalog.Mode) int {
-		return cmp.Compare(l.roll(a.HashedName()), l.roll(b.HashedName()))
+		return cmp.Or(cmp.Compare(l.schedule.clashes[b.Name], l.schedule.clashes[a.Name]), cmp.Compare(l.roll(a.HashedName()), l.roll(b.HashedName())))
 	})
 	for _, way := range l.schedule.ways {
 		turns := l.turnsOf(way)

@@ -17,7 +17,8 @@
 //     the selection function decides as ever, so every method meets it.
 //   - Modes that exclude each other are never in one round.
 //
-// A mode's rounds move only when a way of tiering changes, or a mode that it excludes.
+// A mode's rounds move only when a way of tiering changes, or a mode that it
+// excludes, directly or through others.
 package schedule
 
 import (
@@ -37,6 +38,7 @@ type Schedule struct {
 	// clashing has the modes that cannot be in one round, and acting each mode
 	// with the ways that it can be on in.
 	clashing, acting map[pair]bool
+	clashes          map[string]int // by mode
 
 	mu   sync.Mutex
 	laps map[uint64][]Round
@@ -63,7 +65,7 @@ func New(c *catalog.Catalog, seed uint64) *Schedule {
 		return nil
 	}
 	s := &Schedule{
-		seed: seed, length: uint64(c.Rounds), laps: map[uint64][]Round{}, clashing: map[pair]bool{}, acting: map[pair]bool{},
+		seed: seed, length: uint64(c.Rounds), laps: map[uint64][]Round{}, clashing: map[pair]bool{}, acting: map[pair]bool{}, clashes: map[string]int{},
 		ways:  slices.SortedFunc(slices.Values(c.Tierings), func(a, b catalog.Tiering) int { return cmp.Compare(a.Name, b.Name) }),
 		modes: slices.SortedFunc(slices.Values(c.Modes), func(a, b catalog.Mode) int { return cmp.Compare(a.Name, b.Name) }),
 	}
@@ -72,6 +74,8 @@ func New(c *catalog.Catalog, seed uint64) *Schedule {
 		for _, other := range s.modes[:i] {
 			if clash(mode, other) {
 				s.clashing[pair{mode.Name, other.Name}], s.clashing[pair{other.Name, mode.Name}] = true, true
+				s.clashes[mode.Name]++
+				s.clashes[other.Name]++
 			}
 		}
 	}
