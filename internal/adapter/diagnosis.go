@@ -12,14 +12,17 @@ type Advisor interface {
 type Advice struct {
 	// Interprets says that a program can run with every compiler off.
 	Interprets bool
+	// Optimizer and Lower name the two kinds of compiler, where there is one of each.
+	Optimizer, Lower string
 	// Steadying names the process-wide mode that makes compilation repeat.
 	Steadying string
 	// KeepOut names the per-method mode that keeps a method from being inlined.
 	KeepOut string
 	// Blunt names the cures that take so much away that they point at no one optimisation.
 	Blunt []string
-	// Broad names the cures that turn off a whole family, the narrowest first.
-	Broad []string
+	// Vague names the cures that say less than the others, because they turn off a
+	// whole family or reshape most methods. The least vague is first.
+	Vague []string
 	// Switches are cures that are of no use as stress, and so are in no catalog.
 	Switches []catalog.Mode
 	// Variations name process-wide modes that bring a method to its compiler in another way.

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ type inquiry struct {
 	brief bool
 	// failing is the least that still fails, and unsteadied that without a mode that only steadies it.
 	failing, unsteadied reduce.Case
+	steadying           string
 	pinned              reduce.Pinning
 	// triggered says that the failure was seen to follow its stress.
 	triggered  bool
@@ -106,13 +108,20 @@ func (q *inquiry) findTrigger(ctx context.Context) (closed bool, err error) {
 			if err != nil {
 				return false, err
 			}
-			q.found("it needs %s", describePairs(q.failing.Stress.Pairs))
+			q.steadying = narrowed.Steadying
+			q.found("it needs %s", describePairs(q.trigger()))
 		}
 	}
 	q.unsteadied = q.failing
 	steadied, err := q.search.Steady(ctx, q.failing)
 	q.failing, q.notes = steadied.Case, append(q.notes, steadied.Notes...)
+	q.steadying = cmp.Or(steadied.Steadying, q.steadying)
 	return false, err
+}
+
+// trigger is the stress that the failure needs.
+func (q *inquiry) trigger() []selection.Pair {
+	return slices.DeleteFunc(slices.Clone(q.failing.Stress.Pairs), func(pair selection.Pair) bool { return pair.Mode == q.steadying })
 }
 
 func (q *inquiry) unconfine(ctx context.Context) error {
@@ -167,7 +176,7 @@ func (q *inquiry) judgeEveryTier(ctx context.Context) (closed bool, err error) {
 	}
 	reason, remedy := "The program fails in the same way with every compiler off.", lookElsewhere
 	if q.triggered {
-		reason += fmt.Sprintf(" It needs %s, and no compiled code.", describePairs(q.failing.Stress.Pairs))
+		reason += fmt.Sprintf(" It needs %s, and no compiled code.", describePairs(q.trigger()))
 		remedy = "The program probably depends on what that changes, such as its speed or the collector. Make it allow for that, or leave the mode out with --forbid."
 	}
 	if q.failing.Outcome() == trial.Timeout {
@@ -266,7 +275,7 @@ func (q *inquiry) judgeWithoutInterpreter(specific []reduce.Cure) (closed bool, 
 	const stays = "The failure stays with the optimiser off"
 	switch outcome := q.failing.Outcome(); {
 	case outcome == trial.Mismatch || outcome == trial.Timeout:
-		return q.conclude(Unknown, stays+", so there is no trusted run to say what is right. It changes with "+describePairs(q.failing.Stress.Pairs)+".",
+		return q.conclude(Unknown, stays+", so there is no trusted run to say what is right. It changes with "+describePairs(q.trigger())+".",
 			"Have the program check its own answer, and exit with an error if it is wrong.")
 	case len(specific) > 0 && !q.triggered:
 		return q.conclude(JITBug, fmt.Sprintf("%s, and goes with %s, so the code that the JIT emits at every tier is wrong.", stays, specific[0].Mode), "")

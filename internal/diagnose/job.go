@@ -137,7 +137,7 @@ func (s *session) describe(q *inquiry) error {
 	d, p := &s.result, q.pinned
 	d.Judgement, d.Signature, d.TestCase, d.Tests = q.Judgement, q.failing.Signature, q.failing.TestCase, q.failing.Command.Tests
 	d.Rate, d.CuresTried = q.failing.Tally, q.curesTried
-	d.Trigger, d.Settings = append(d.Trigger, q.failing.Stress.Pairs...), reduce.SettingsOf(q.failing.Stress)
+	d.Trigger, d.Settings = append(d.Trigger, q.trigger()...), reduce.SettingsOf(q.failing.Stress)
 	d.Notes = slices.Concat(d.Notes, q.notes, p.Notes)
 	if q.Verdict != NotTheJIT {
 		d.Methods, d.Inlined, d.Cures = append(d.Methods, p.Methods...), append(d.Inlined, p.Inlined...), append(d.Cures, p.Cures...)

@@ -41,6 +41,9 @@ type Cure struct {
 
 	mode    catalog.Mode
 	methods []string
+	// inUse says that the faulty compilation was seen to use just what this turns
+	// off, or that the trigger turns just that on.
+	inUse bool
 }
 
 // Apply adds the cure to a case.
@@ -108,6 +111,15 @@ func (s *Search) candidates(q CureQuery) []Cure {
 		cure := Cure{
 			Mode: mode.Name, Description: mode.Description, mode: mode,
 			Blunt: mode.Name == strongest.Name && len(mode.Masks) > 0 || slices.Contains(s.Advice.Blunt, mode.Name),
+		}
+		cure.inUse = slices.ContainsFunc(q.Switches, func(other catalog.Mode) bool { return other.Name == mode.Name })
+		displaced := slices.IndexFunc(q.Case.Stress.Modes, func(other catalog.Mode) bool { return clash(mode, other) })
+		if displaced >= 0 {
+			// To put back what the trigger took away is to remove the trigger, and cures nothing.
+			if other := q.Case.Stress.Modes[displaced]; other.Cure && !s.covers(mode, other.Name) {
+				continue
+			}
+			cure.inUse = !q.Case.Stress.Modes[displaced].Cure
 		}
 		same := func(other Cure) bool {
 			return other.Mode == mode.Name || len(mode.Args) > 0 && slices.Equal(other.mode.Args, mode.Args)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/minimize"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -145,6 +146,11 @@ func (s *Search) Refine(ctx context.Context, l Location) (Location, error) {
 			l.Tiers = append(l.Tiers, c.Tier)
 		}
 	}
+	if len(l.Tiers) == 0 && seen.Fatal != nil {
+		// A compilation that crashed has reported neither itself nor its callees.
+		callees = slices.DeleteFunc(seen.Methods, func(method string) bool { return slices.Contains(l.Methods(), method) })
+		l.Tiers = s.tiersOf(l.Stress.AllTiers)
+	}
 	ordered := bySuspicion(callees, nil, s.Subject.Harness.Ownership())
 	if err := s.findInlined(ctx, &l, ordered.all()); err != nil {
 		return l, err
@@ -154,6 +160,13 @@ func (s *Search) Refine(ctx context.Context, l Location) (Location, error) {
 		return l, err
 	}
 	return s.Refine(ctx, inner)
+}
+
+func (s *Search) tiersOf(allTiers bool) []string {
+	if allTiers {
+		return strings.Fields(s.Advice.Lower)
+	}
+	return strings.Fields(s.Advice.Optimizer)
 }
 
 func (s *Search) findInlined(ctx context.Context, l *Location, callees []string) error {

@@ -30,10 +30,18 @@ func (s *Search) rank(cures []Cure) {
 		return cmp.Or(
 			cmp.Compare(b.VariantsCured, a.VariantsCured),
 			cmp.Compare(covered[a.Mode], covered[b.Mode]),
-			cmp.Compare(slices.Index(s.Advice.Broad, a.Mode), slices.Index(s.Advice.Broad, b.Mode)),
-			cmp.Compare(len(a.mode.Enables)+len(a.mode.Masks), len(b.mode.Enables)+len(b.mode.Masks)),
+			cmp.Compare(slices.Index(s.Advice.Vague, a.Mode), slices.Index(s.Advice.Vague, b.Mode)),
+			cmp.Compare(a.breadth(), b.breadth()),
 		)
 	})
+}
+
+// breadth is a rough measure of how much a cure takes away.
+func (cure Cure) breadth() int {
+	if cure.inUse {
+		return 0
+	}
+	return 1 + len(cure.mode.Enables) + len(cure.mode.Masks)
 }
 
 // covers reports whether a cure takes away another's optimisation too, perhaps through a third.

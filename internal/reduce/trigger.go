@@ -19,6 +19,8 @@ const (
 	mostLastSeconds = 15
 	// steadyingStreak is how many failures in a row show that a mode steadies a failure.
 	steadyingStreak = 10
+	// releaseRuns show whether a failure needs the mode that steadies it.
+	releaseRuns = 6
 )
 
 // A NotRecurringError is a failure that was not seen again.
@@ -50,7 +52,9 @@ type Narrowing struct {
 	Minimal bool
 	// Control counts the case's runs, and interleaved ones without what is left in it.
 	Control minimize.Contrast
-	Notes   []string
+	// Steadying is the mode, if any, that the failure does not need but that makes it steady.
+	Steadying string
+	Notes     []string
 }
 
 // CaseOf makes a case of a repro. Any forced or forbidden modes of the subject
@@ -69,44 +73,95 @@ func (s *Search) CaseOf(ctx context.Context, repro trial.Repro) (Case, error) {
 // result is the smallest stress that was seen to fail.
 func (s *Search) Trigger(ctx context.Context, whole Case) (Narrowing, error) {
 	s.Stage = "which stress"
-	pairs, err := s.likelyPairs(ctx, whole)
+	pairs, held, err := s.likelyPairs(ctx, whole)
 	if err != nil {
 		return Narrowing{Case: whole}, err
 	}
+	n, err := s.minimizePairs(ctx, whole, pairs, held)
+	if _, anyway := errors.AsType[*FailsAnywayError](err); anyway && len(held) > 0 {
+		n, err = s.minimizePairs(ctx, whole, held, nil)
+		held = nil
+	}
+	if err == nil && len(held) > 0 {
+		err = s.release(ctx, &n, held[0])
+	}
+	if err != nil {
+		return n, err
+	}
+	if without := n.Control.Without; without.Failures > 0 {
+		n.Notes = append(n.Notes, fmt.Sprintf("the target also fails by itself, less often: %d of %d runs without the culprits did", without.Failures, without.Trials))
+	}
+	return n, s.steady(ctx, &n, whole.Stress.Modes)
+}
+
+// minimizePairs searches among some pairs, while others are on in every run.
+func (s *Search) minimizePairs(ctx context.Context, whole Case, pairs, held []selection.Pair) (Narrowing, error) {
 	result, err := minimize.Minimize(ctx, pairs, func(ctx context.Context, pairs []selection.Pair) (bool, error) {
-		return s.Fails(ctx, whole.Only(pairs))
+		return s.Fails(ctx, whole.Only(slices.Concat(held, pairs)))
 	}, s.options(whole))
-	n := Narrowing{Case: whole.Only(result.Items), Minimal: result.Minimal, Control: result.Control}
+	n := Narrowing{Case: whole.Only(slices.Concat(held, result.Items)), Minimal: result.Minimal, Control: result.Control}
 	n.Tally = result.Tally
 	switch {
 	case errors.Is(err, minimize.ErrNeverFails):
 		return n, s.neverFailed(ctx, whole, result.Original)
 	case errors.Is(err, minimize.ErrNeedsNothing):
 		return n, &FailsAnywayError{Unstressed: n.Case, Stressed: result.Original}
-	case err != nil:
-		return n, err
 	}
-	if without := n.Control.Without; without.Failures > 0 {
-		n.Notes = append(n.Notes, fmt.Sprintf("the target also fails by itself, less often: %d of %d runs with no stress did", without.Failures, without.Trials))
-	}
-	return n, s.steady(ctx, &n, whole.Stress.Modes)
+	return n, err
 }
 
-// likelyPairs leaves out the many per-method pairs, if one run can do without them.
-func (s *Search) likelyPairs(ctx context.Context, c Case) ([]selection.Pair, error) {
+// likelyPairs returns the pairs to search among. It leaves out the many
+// per-method ones if it can. It holds the runtime's steadying mode apart, since
+// a search that drops that early pays for a flaky failure from then on.
+func (s *Search) likelyPairs(ctx context.Context, c Case) (pairs, held []selection.Pair, err error) {
 	const many = 64
-	pairs := inSearchOrder(c.Stress.Pairs)
-	processWide := slices.IndexFunc(pairs, func(pair selection.Pair) bool { return pair.Method != "" })
-	if processWide <= 0 || len(pairs)-processWide < many {
-		return pairs, nil
-	}
-	// Twice, since a rare failure of these alone would be dear to follow.
-	for range 2 {
-		if failed, err := s.Fails(ctx, c.Only(pairs[:processWide])); !failed || err != nil {
-			return pairs, err
+	pairs = inSearchOrder(c.Stress.Pairs)
+	if i := slices.Index(pairs, selection.Pair{Mode: s.Advice.Steadying}); i >= 0 && len(pairs) > 1 {
+		held = []selection.Pair{pairs[i]}
+		pairs = slices.Delete(pairs, i, i+1)
+		if failed, err := s.failsTwice(ctx, c.Only(held)); failed || err != nil {
+			return held, nil, err
 		}
 	}
-	return pairs[:processWide], nil
+	processWide := slices.IndexFunc(pairs, func(pair selection.Pair) bool { return pair.Method != "" })
+	if processWide <= 0 || len(pairs)-processWide < many {
+		return pairs, held, nil
+	}
+	failed, err := s.failsTwice(ctx, c.Only(slices.Concat(held, pairs[:processWide])))
+	if failed {
+		pairs = pairs[:processWide]
+	}
+	return pairs, held, err
+}
+
+// release drops the pair that was held, unless the failure is less steady without it.
+func (s *Search) release(ctx context.Context, n *Narrowing, held selection.Pair) error {
+	without := n.Only(slices.DeleteFunc(slices.Clone(n.Stress.Pairs), func(pair selection.Pair) bool { return pair == held }))
+	tries := max(s.tries(n.Case), releaseRuns)
+	if s.Deterministic || n.Slow() {
+		tries = max(s.tries(n.Case), steadyRuns)
+	}
+	without.Tally = minimize.Tally{}
+	for range tries {
+		failed, err := s.Fails(ctx, without)
+		if err != nil {
+			n.Minimal = false
+			return err
+		}
+		without.Tally.Add(failed)
+	}
+	switch tally := without.Tally; {
+	case tally.Failures*n.Tally.Trials >= n.Tally.Failures*tally.Trials:
+		n.Case = without
+	case tally.Failures > 0:
+		n.noteSteadying(held.Mode, tally)
+	}
+	return nil
+}
+
+func (n *Narrowing) noteSteadying(mode string, without minimize.Tally) {
+	n.Steadying = mode
+	n.Notes = append(n.Notes, fmt.Sprintf("%s only makes the failure steady: without it, %d of %d runs failed", mode, without.Failures, without.Trials))
 }
 
 // neverFailed tells a failure that is gone from a rare one that needs no stress.
@@ -162,7 +217,7 @@ func (s *Search) steady(ctx context.Context, n *Narrowing, modes []catalog.Mode)
 		}
 		// A streak that the minimal stress gives by luck would blame an innocent mode.
 		if (minimize.Contrast{With: steadied.Tally, Without: n.Tally}).Verdict() != minimize.Unrelated && steadied.Steady() {
-			n.Notes = append(n.Notes, fmt.Sprintf("%s only makes the failure steady: without it, %d of %d runs failed", mode.Name, n.Tally.Failures, n.Tally.Trials))
+			n.noteSteadying(mode.Name, n.Tally)
 			n.Case = steadied
 		}
 	}

@@ -63,7 +63,7 @@ func (d *dotnet) Advice() adapter.Advice {
 	return adapter.Advice{
 		KeepOut:    "DontInline",
 		Blunt:      []string{"DontInline", "InlineNothing", "NoPGO", "NoProfileUse", "NoOSR", "NoTrackedLocals", "MinOpts"},
-		Broad:      []string{"NoAVX512", "NoAVX2", "NoAVX", "NoHWIntrinsics"},
+		Vague:      []string{"NoLoopInversion", "NoBlockLayout", "NoLoopAlignment", "NoAVX512", "NoAVX2", "NoAVX", "NoHWIntrinsics"},
 		Variations: []string{"NoTiering", "NoTierDelay"},
 		Freedoms:   freedoms,
 		Tracker:    "https://github.com/dotnet/runtime/issues",

@@ -47,9 +47,13 @@ var freedoms = []adapter.Freedom{{
 
 func (j *jvm) Advice() adapter.Advice {
 	return adapter.Advice{
-		Interprets: true, Steadying: "Xbatch", KeepOut: "DontInline",
-		Blunt:         []string{"DontInline", "InlineNothing", "SkipC1", "SkipC2", "Exclude"},
-		Broad:         []string{"NoIntrinsics", "NoMathIntrinsics", "NoNativeIntrinsics"},
+		Interprets: true, Optimizer: "C2", Lower: "C1", Steadying: "Xbatch", KeepOut: "DontInline",
+		Blunt: []string{"DontInline", "InlineNothing", "NoInlining", "NoOSR", "SkipC1", "SkipC2", "Exclude"},
+		Vague: []string{
+			"NoSplitIfBlocks", "NoPartialPeelAtUnsignedTests", "NoPartialPeelLoop", "NoProfiledLoopPredicate", "NoLoopPredicate", "NoLoopStripMining",
+			"NoLoopMaxUnroll", "NoLoopUnrolling", "NoIncrementalInline", "NoBimorphicInlining", "NoTypeSpeculation", "NoRegisterScheduling", "PlainBlockLayout",
+			"NoAVX512", "NoAVX", "NoCompressedOops", "NoIntrinsics", "NoMathIntrinsics", "NoNativeIntrinsics",
+		},
 		Variations:    []string{"Xbatch", "NoTiering"},
 		OptimizerOnly: []string{"NoTiering", "Xcomp"},
 		Switches: []catalog.Mode{

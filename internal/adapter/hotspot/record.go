@@ -100,7 +100,10 @@ func (j *jvm) ReadRecord(record string) adapter.RecordFacts {
 	slices.Sort(ids)
 	var modes []catalog.Mode
 	for _, id := range slices.Compact(ids) {
-		modes = append(modes, switchMode("NoIntrinsic"+id, "Do not use the intrinsic "+id, "-XX:DisableIntrinsic="+id))
+		mode := switchMode("NoIntrinsic"+id, "Do not use the intrinsic "+id, "-XX:DisableIntrinsic="+id)
+		// These passes give up at the call that takes the intrinsic's place.
+		mode.Enables = []string{"NoSuperWord", "NoEscapeAnalysis", "NoOptimizeStringConcat", "NoRangeCheckElimination"}
+		modes = append(modes, mode)
 	}
 	return adapter.RecordFacts{Switches: modes}
 }
