@@ -67,6 +67,10 @@ func (d *dotnet) checkHandshakes(stress trial.Stress, log *runLog, seen *trial.O
 		return nil
 	}
 
+	// It takes the name of its diagnostic pipes for a format.
+	if folder := d.user.variable("TMPDIR"); strings.Contains(folder, "%") && seen.ExitCode != d.command.ExpectExit {
+		return fmt.Errorf(".NET crashes as it starts, with or without jitstress, because of the %% in TMPDIR=%s; set TMPDIR to another folder", folder)
+	}
 	problem := "no .NET process reported to jitstress"
 	switch {
 	case !d.usesAgent() && d.hook == "":

@@ -74,6 +74,7 @@ func TestCrashesKeepTheirMetricsAndCause(t *testing.T) {
 			"overflow":     "crash: Stack overflow",
 			"violation":    "crash: System.AccessViolationException",
 			"load-crashes": "crash: SIGABRT compiling Subject:NeedsMail",
+			"load-breaks":  "crash: SIGABRT compiling Subject:NeedsMail", // the runtime answers a raised SIGTRAP by aborting
 		} {
 			seen, err := try(t, subject(t, version, what), forcing(t, "MinOpts=Subject:Main"))
 			check(t, err)

@@ -132,6 +132,7 @@ func TestStressThatCannotBeAppliedIsAnError(t *testing.T) {
 		"made void by the user":     {withEnv(twins, noTiering), forcing(t, "EagerOSR"), "cannot force EagerOSR: you set DOTNET_TieredCompilation=0"},
 		"a log that stops growing":  {wrapped(twins, "trap '' XFSZ; ulimit -f 1; export DOTNET_EnableWriteXorExecute=0 DOTNET_ReadyToRun=0"), trial.Stress{}, "log is incomplete"},
 		"a log that is cut later":   {wrapped(twins, `trap 'truncate -s 200 "$JITSTRESS_AGENT_DIR/agent.log"' EXIT`), trial.Stress{}, "ends in the middle of a record"},
+		"a format in TMPDIR":        {withEnv(twins, "TMPDIR=/tmp/%s%s%s%n"), trial.Stress{}, "because of the % in TMPDIR"},
 		"JitStress":                 {withEnv(twins, "DOTNET_JitStress=2"), trial.Stress{}, "DOTNET_JitStress would be ignored"},
 		"JitStress and a wrapper":   {wrapped(withEnv(twins, "COMPlus_JitStressRegs=8"), ""), trial.Stress{}, "COMPlus_JitStressRegs would be ignored"},
 		"RyuJIT's modes and a wrapper": {wrapped(twins, ""), trial.Stress{Modes: []catalog.Mode{{Name: "STRESS_REGS", Scope: catalog.PerMethod, Weight: 100}}, Drawn: true},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/schedule"
 	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -100,6 +101,18 @@ func TestNoDrawnModeInlinesWithoutABudget(t *testing.T) {
 	for _, mode := range builtin(t) {
 		if slices.Contains(mode.Args, "--stress-inline") && (mode.Weight > 0 || !mode.Slow) {
 			t.Errorf("%s must be slow and of weight 0", mode.Name)
+		}
+	}
+}
+
+func TestDefaultSweepGivesEveryModeEveryWayOfTiering(t *testing.T) {
+	modes, err := catalog.Load("v8")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for seed := range uint64(10) {
+		if pairs := schedule.New(modes, seed).Reach().Tierings; pairs.Met != pairs.Possible {
+			t.Errorf("with seed %d: %+v", seed, pairs)
 		}
 	}
 }

@@ -27,8 +27,9 @@ static class Subject
             case "kill": GC.Collect(); Process.GetCurrentProcess().Kill(); break;
             case "overflow": return Overflow(0);
             case "violation": Marshal.WriteByte(new IntPtr(1L << 46), 0); break;
-            case "load-fails": LoadFails(crash: false); break;
-            case "load-crashes": LoadFails(crash: true); break;
+            case "load-fails": LoadFails(signal: 0); break;
+            case "load-crashes": LoadFails(signal: 6); break;
+            case "load-breaks": LoadFails(signal: 5); break; // SIGTRAP, as when the JIT's own check fails
         }
         return 0;
     }
@@ -102,23 +103,25 @@ static class Subject
     // compiled and run inside that compilation, and ends it with an exception or a crash.
     class Loader : AssemblyLoadContext
     {
-        public bool Crash;
+        public int Signal;
 
         protected override Assembly Load(AssemblyName name) => name.Name == "System.Net.Mail" ? Refuse() : null;
 
         [MethodImpl(MethodImplOptions.NoInlining)]
         Assembly Refuse()
         {
-            if (Crash) Abort();
+            if (Signal == 6) Abort();
+            if (Signal == 5) Raise(Signal);
             throw new System.IO.FileNotFoundException();
         }
 
         [DllImport("libc", EntryPoint = "abort")] static extern void Abort();
+        [DllImport("libc", EntryPoint = "raise")] static extern int Raise(int signal);
     }
 
-    static void LoadFails(bool crash)
+    static void LoadFails(int signal)
     {
-        Assembly copy = new Loader { Crash = crash }.LoadFromAssemblyPath(typeof(Subject).Assembly.Location);
+        Assembly copy = new Loader { Signal = signal }.LoadFromAssemblyPath(typeof(Subject).Assembly.Location);
         try { copy.GetType("Subject").GetMethod("NeedsMail").Invoke(null, null); }
         catch (TargetInvocationException) { Console.WriteLine(Twins.A(new int[9], 3)); }
     }
