@@ -184,33 +184,34 @@ func parseInteger(text string) (value uint32, ignored string) {
 }
 
 const (
-	maxRanges = 50
+	// MaxRanges is how many entries of a range setting the JIT reads.
+	MaxRanges = 50
 	hexDigits = "0123456789abcdefABCDEF"
 )
 
-// hashRange is an inclusive range of method hashes.
-type hashRange struct{ low, high uint32 }
+// HashRange is an inclusive range of method hashes.
+type HashRange struct{ Low, High uint32 }
 
 // hashRanges is the value of a range setting. With no entries it holds every method.
-type hashRanges []hashRange
+type hashRanges []HashRange
 
 func (ranges hashRanges) hold(hash uint32) bool {
-	return len(ranges) == 0 || slices.ContainsFunc(ranges, func(r hashRange) bool { return r.low <= hash && hash <= r.high })
+	return len(ranges) == 0 || slices.ContainsFunc(ranges, func(r HashRange) bool { return r.Low <= hash && hash <= r.High })
 }
 
 // parseRanges reads JitStressRange as the JIT does, and returns the text that
 // it never gets to. The JIT cannot step over a stray character, such as the x
 // of 0x: it reads an empty number, 0, there until its table is full.
 func parseRanges(text string) (ranges hashRanges, ignored string) {
-	for text != "" && len(ranges) < maxRanges {
-		var next hashRange
-		next.low, text = cutHex(text)
-		next.high = next.low
+	for text != "" && len(ranges) < MaxRanges {
+		var next HashRange
+		next.Low, text = cutHex(text)
+		next.High = next.Low
 		var dashed bool
 		if text, dashed = strings.CutPrefix(strings.TrimLeft(text, " "), "-"); dashed && text == "" {
-			next.high = math.MaxUint32
+			next.High = math.MaxUint32
 		} else if dashed {
-			next.high, text = cutHex(text)
+			next.High, text = cutHex(text)
 		}
 		ranges = append(ranges, next)
 	}

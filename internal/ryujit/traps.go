@@ -71,8 +71,8 @@ func rangeTraps(text string) []string {
 	case ignored != "" && strings.Trim(ignored[:1], hexDigits+" ,") != "":
 		return []string{fmt.Sprintf("the JIT stops reading %s at %q; write bare hexadecimal, a-b or a-, between spaces or commas", StressRange, ignored)}
 	case strings.Trim(ignored, " ,") != "":
-		return []string{fmt.Sprintf("%s has more than %d entries, and the JIT drops the rest; merge some", StressRange, maxRanges)}
-	case slices.ContainsFunc(ranges, func(r hashRange) bool { return r.low > r.high }):
+		return []string{fmt.Sprintf("%s has more than %d entries, and the JIT drops the rest; merge some", StressRange, MaxRanges)}
+	case slices.ContainsFunc(ranges, func(r HashRange) bool { return r.Low > r.High }):
 		return []string{StressRange + " has a range that ends below its start, which holds no method; swap its ends"}
 	}
 	return nil
