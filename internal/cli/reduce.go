@@ -51,18 +51,25 @@ type reduceFlags struct {
 func (a *app) reduceCommand() *cobra.Command {
 	var flags reduceFlags
 	cmd := &cobra.Command{
-		Use:   "reduce [flags] (REPRO [-- CMD...] | --cure -- CMD...)",
+		Use:   "reduce [flags] (REPRO [-- CMD...] | [--cure] -- CMD...)",
 		Short: "Shrink a failure to one method and one mode",
 		Long: `Shrink a repro to the fewest (method, mode) pairs that fail in the same way, verify them against
 runs without them, and write them to a new repro beside the old. Flaky failures are handled by
 default, and the same command resumes a reduction that was stopped.
 
 With --cure, take a program that fails with no stress, and find the method whose
-de-optimisation cures it and the single modes that do.`,
+de-optimisation cures it and the single modes that do.
+
+Given a command that fails under a Checked JIT's DOTNET_JitStress, narrow JitStressRange and then
+the allowed modes. That has been tested on stand-ins, and never on a real Checked JIT.`,
 		Example: `  jitstress reduce found/failures/round-3/repro.json
   jitstress reduce --cure -- java -cp classes App
-  jitstress reduce --cure --env DOTNET_TieredCompilation=0 -- dotnet App.dll`,
+  jitstress reduce --cure --env DOTNET_TieredCompilation=0 -- dotnet App.dll
+  jitstress reduce --env DOTNET_JitStress=22c -- corerun Test.dll`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if command, settings, is := checkedJITRun(cmd, &flags, args); is {
+				return a.reduceCheckedJIT(cmd, &flags, command, settings)
+			}
 			job := reduce.Job{
 				Limits: flags.limits(), Restart: flags.restart, Deterministic: flags.deterministic,
 				Progress: func(stage string, runs int) { a.status.show("reduce: %s, run %d", stage, runs) },
