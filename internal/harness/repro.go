@@ -4,7 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/runner"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -20,4 +22,20 @@ func (h *Harness) Repro(names catalog.NameRule, request Request, seen trial.Obse
 		Signature: seen.Signature(), Command: command, RuntimeVersion: info.Version, Names: names,
 		TimeoutSeconds: request.Timeout.Seconds(), Baseline: request.Baseline, Stress: request.Stress.Only(seen.Applied),
 	}
+}
+
+// Export returns plain commands that apply an explicit stress, as adapter.Exporter
+// does. Where the test runner allows, they also keep to Command.Tests.
+func (h *Harness) Export(stress trial.Stress, dir string) ([]adapter.Launch, error) {
+	exporter, ok := h.Runtime.(adapter.Exporter)
+	if !ok {
+		return nil, nil
+	}
+	launches, err := exporter.Export(stress, dir)
+	if tests, ok := h.runner.(runner.Exporter); ok {
+		for i := range launches {
+			launches[i] = tests.Export(launches[i], h.Command.Tests)
+		}
+	}
+	return launches, err
 }

@@ -74,7 +74,9 @@ type oneRun struct {
 
 func (r *oneRun) observe(ctx context.Context) error {
 	h, request := r.h, r.request
-	r.tests = runner.Run{Dir: r.scratch.dir, Stdout: r.scratch.stdout.Name(), Tests: h.selection(request), RuntimeVersion: h.info.Version}
+	r.tests = runner.Run{
+		Dir: r.scratch.dir, Kept: r.scratch.dir + "-kept", Stdout: r.scratch.stdout.Name(), Tests: h.selection(request), RuntimeVersion: h.info.Version,
+	}
 	if err := h.checkNarrowing(r.tests.Tests); err != nil {
 		return err
 	}

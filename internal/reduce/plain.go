@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/shell"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -43,15 +42,11 @@ func (s *Search) exports(ctx context.Context, c Case, folder string) ([]Case, er
 	if err != nil {
 		return nil, err
 	}
-	exporter, ok := h.Runtime.(adapter.Exporter)
-	if !ok {
-		return nil, nil
-	}
 	dir := filepath.Join(s.Dir, folder)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	launches, err := exporter.Export(c.Stress, dir)
+	launches, err := h.Export(c.Stress, dir)
 	// Most commands need no file, and only an empty folder can be removed.
 	for ; dir != s.Dir; dir = filepath.Dir(dir) {
 		_ = os.Remove(dir)

@@ -10,15 +10,14 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/kballard/go-shellquote"
 
 	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/proc"
 	"github.com/jitstress/jitstress/internal/trial"
 )
-
-const jtregWork = "jtreg"
 
 var (
 	collectorFlag = regexp.MustCompile(`-XX:\+Use(Serial|Parallel|G1|Shenandoah|Z|Epsilon)GC\b`)
@@ -26,8 +25,11 @@ var (
 	collectorSetting = regexp.MustCompile(`^-Xmn|^-XX:[+-]?(Shenandoah|G1|Z[A-Z]|Use\w+GC$)`)
 )
 
-// jtreg runs the JDK's regression tests, each run in a work folder of its own.
-type jtreg struct{ info Info }
+// jtreg runs the JDK's regression tests, in a work folder that no concurrent run has.
+type jtreg struct {
+	info    Info
+	command trial.Command
+}
 
 func openJtreg(_ context.Context, command trial.Command) Runner {
 	info := Info{Places: true, Narrows: true, Silent: true}
@@ -35,6 +37,8 @@ func openJtreg(_ context.Context, command trial.Command) Runner {
 		home, _ := filepath.Abs(inFolder(command, jdk))
 		info.ProbeEnv = []string{"JAVA_HOME=" + home}
 	}
+	_, options := cutOptions(command.Args, "-vmoption", "-vmoptions", "-javaoption", "-javaoptions")
+	info.ProbeEnv = append(info.ProbeEnv, project{command: command}.showFlags(strings.Join(options, " "))...)
 	base := optionValue(command.Args, "-dir")
 	for _, word := range withoutOptions(withoutFolders(command.Args[1:]), "-jdk", "-testjdk", "-compilejdk", "-dir") {
 		path, _, _ := strings.Cut(word, "#")
@@ -45,7 +49,7 @@ func openJtreg(_ context.Context, command trial.Command) Runner {
 			info.Program = append(info.Program, path)
 		}
 	}
-	return jtreg{info}
+	return jtreg{info, command}
 }
 
 func withoutFolders(args []string) []string {
@@ -55,6 +59,36 @@ func withoutFolders(args []string) []string {
 func (j jtreg) Info() Info { return j.info }
 
 func (jtreg) Prepare(run Run, launch adapter.Launch) (adapter.Launch, error) {
+	if err := forgetResults(run.Kept); err != nil {
+		return launch, err
+	}
+	return jtregLaunch(run, launch)
+}
+
+// forgetResults leaves a work folder only its compiled classes, which are most of
+// a small test's time, and what marks it as a work folder.
+func forgetResults(work string) error {
+	entries, _ := os.ReadDir(work) // absent before the first run
+	stale, _ := filepath.Glob(filepath.Join(work, "jtData", "ResultCache*"))
+	for _, entry := range entries {
+		if entry.Name() != "classes" && entry.Name() != "jtData" {
+			stale = append(stale, filepath.Join(work, entry.Name()))
+		}
+	}
+	// The results of a suite's own folder named classes are among the classes.
+	err := filepath.WalkDir(filepath.Join(work, "classes"), func(path string, _ fs.DirEntry, _ error) error {
+		if filepath.Ext(path) == ".jtr" {
+			stale = append(stale, path)
+		}
+		return nil
+	})
+	for _, path := range stale {
+		err = errors.Join(err, os.RemoveAll(path))
+	}
+	return err
+}
+
+func jtregLaunch(run Run, launch adapter.Launch) (adapter.Launch, error) {
 	// jtreg clears the environment of its tests but for the variables that -e names.
 	variables := []string{proc.TagVariable}
 	for _, setting := range launch.Env {
@@ -62,7 +96,7 @@ func (jtreg) Prepare(run Run, launch adapter.Launch) (adapter.Launch, error) {
 		variables = append(variables, name)
 	}
 	// Unlike -vmoption, -javaoption does not reach the compiler.
-	added := append(prefixed("-javaoption:", launch.Options), "-w:"+filepath.Join(run.Dir, jtregWork), "-nr", "-e:"+strings.Join(variables, ","))
+	added := append(prefixed("-javaoption:", launch.Options), "-w:"+run.Kept, "-nr", "-e:"+strings.Join(variables, ","))
 	launch.Args = inserted(withoutFolders(launch.Args), 1, added...)
 	if len(run.Tests) == 0 {
 		return launch, nil
@@ -70,6 +104,43 @@ func (jtreg) Prepare(run Run, launch adapter.Launch) (adapter.Launch, error) {
 	list := filepath.Join(run.Dir, "selected.txt")
 	launch.Args = inserted(withoutOptions(launch.Args, "-match"), 1, "-match:"+list)
 	return launch, os.WriteFile(list, []byte(strings.Join(run.Tests, " 0000000 generic-all\n")+" 0000000 generic-all\n"), 0o600)
+}
+
+// Export moves the options out of the variable, which jtreg keeps from its tests.
+func (j jtreg) Export(launch adapter.Launch, tests []string) adapter.Launch {
+	const variable = "JAVA_TOOL_OPTIONS"
+	var added, env []string
+	for _, setting := range launch.Env {
+		name, value, _ := strings.Cut(setting, "=")
+		if name != variable {
+			added, env = append(added, "-e:"+name), append(env, setting)
+			continue
+		}
+		options, _ := shellquote.Split(strings.TrimSuffix(value, adapter.Getenv(j.command, variable))) // quoted by the adapter
+		added = append(added, prefixed("-javaoption:", options)...)
+	}
+	launch.Args, launch.Env = inserted(launch.Args, 1, added...), env
+	if files := j.filesOf(tests); len(files) > 0 && len(j.info.Program) == 1 && slices.Contains(launch.Args, j.info.Program[0]) {
+		at := slices.Index(launch.Args, j.info.Program[0])
+		launch.Args = slices.Concat(launch.Args[:at], files, launch.Args[at+1:])
+	}
+	return launch
+}
+
+// filesOf returns the paths of tests, which are named from the root of their suite.
+func (j jtreg) filesOf(tests []string) []string {
+	const deepest = 32
+	if len(j.info.Program) == 0 {
+		return nil
+	}
+	root := j.info.Program[0]
+	for range deepest {
+		if _, err := os.Stat(inFolder(j.command, filepath.Join(root, "TEST.ROOT"))); err == nil {
+			return prefixed(root+string(filepath.Separator), tests)
+		}
+		root = filepath.Join(root, "..")
+	}
+	return nil
 }
 
 // Retry runs the tests that choose another collector than the stress does, with
@@ -100,7 +171,7 @@ func (j jtreg) Retry(run Run, launch adapter.Launch) (adapter.Launch, error) {
 		return adapter.Launch{}, nil
 	}
 	launch.Options = slices.DeleteFunc(slices.Clone(launch.Options), collectorSetting.MatchString)
-	return j.Prepare(run, launch)
+	return jtregLaunch(run, launch)
 }
 
 // discardRefusals removes the logs of the JVMs that were given two collectors, which
@@ -123,7 +194,7 @@ func discardRefusals(dir string) (found bool) {
 func (jtreg) Collect(run Run) (Results, error) {
 	// A test's @requires may rule out the stress, and jtreg then leaves no trace of it.
 	results := Results{Complete: true}
-	err := filepath.WalkDir(filepath.Join(run.Dir, jtregWork), func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir(run.Kept, func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".jtr" {
 			return err
 		}
@@ -142,42 +213,4 @@ func (jtreg) Collect(run Run) (Results, error) {
 		return Results{}, nil
 	}
 	return results, err
-}
-
-var (
-	jtrField  = regexp.MustCompile(`(?m)^(test|execStatus)=(.*?)\r?$`)
-	jtrEscape = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)`)
-	jtrTrace  = regexp.MustCompile(`(?m)^[\w.$]+(Exception|Error)\b.*\n(\s+at .*\n)+`)
-)
-
-// parseJtr reads the result of one test.
-func parseJtr(report string) (trial.TestResult, error) {
-	_, rest, _ := strings.Cut(report, "#-----testresult-----")
-	properties, sections, _ := strings.Cut(rest, "#section:")
-	fields := map[string]string{}
-	for _, match := range jtrField.FindAllStringSubmatch(properties, -1) {
-		fields[match[1]] = jtrEscape.ReplaceAllStringFunc(match[2], unescapeProperty)
-	}
-	result, status := trial.TestResult{Name: fields["test"]}, fields["execStatus"]
-	switch {
-	case result.Name == "" || status == "":
-		return result, errors.New("the result is cut short, or is not jtreg's")
-	case strings.HasPrefix(status, "Passed. Skipped"), strings.HasPrefix(status, "Not run."):
-		result.Outcome = trial.Skipped
-	case strings.HasPrefix(status, "Passed."):
-		result.Outcome = trial.Pass
-	default:
-		result.Outcome, result.Message = trial.Fail, excerpt(status+"\n"+jtrTrace.FindString(sections))
-		if _, crash, crashed := strings.Cut(sections, "# A fatal error has been detected"); crashed {
-			result.Outcome, result.Message = trial.Crash, excerpt("A fatal error has been detected"+strings.ReplaceAll(crash, "\n#\n", "\n"))
-		}
-	}
-	return result, nil
-}
-
-func unescapeProperty(escape string) string {
-	if text, err := strconv.Unquote(`"` + escape + `"`); err == nil {
-		return text
-	}
-	return escape[1:]
 }

@@ -54,6 +54,24 @@ func (j junit4) Prepare(run Run, launch adapter.Launch) (adapter.Launch, error) 
 	return launch, os.WriteFile(filepath.Join(run.Dir, "selected.txt"), []byte(strings.Join(run.Tests, "\n")), 0o600)
 }
 
+// Export keeps the classes of the tests, if the command names them all.
+func (j junit4) Export(launch adapter.Launch, tests []string) adapter.Launch {
+	var wanted []string
+	for _, test := range tests {
+		class, _, _ := splitName(test)
+		if !slices.Contains(j.classes, class) {
+			return launch
+		}
+		wanted = append(wanted, class)
+	}
+	at := slices.Index(launch.Args, junitCore) + 1
+	unwanted := func(arg string) bool {
+		return len(wanted) > 0 && slices.Contains(j.classes, arg) && !slices.Contains(wanted, arg)
+	}
+	launch.Args = slices.Concat(launch.Args[:at], slices.DeleteFunc(slices.Clone(launch.Args[at:]), unwanted))
+	return launch
+}
+
 func (j junit4) Collect(run Run) (Results, error) {
 	output, err := readEnd(run.Stdout)
 	if err != nil {

@@ -49,12 +49,19 @@ func (m maven) Prepare(run Run, launch adapter.Launch) (adapter.Launch, error) {
 		line := quoteEach(launch.Options)
 		added = append(added, "-Dmaven.surefire.debug="+line, "-Dmaven.failsafe.debug="+line)
 	}
-	if len(run.Tests) > 0 {
-		launch.Args = withoutOptions(launch.Args, "-Dtest", "-Dit.test")
-		added = append(added, "-Dtest="+surefireSelection(run.Tests), "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false", "-DskipITs")
-	}
+	launch = m.Export(launch, run.Tests)
 	launch.Args = inserted(launch.Args, 1, added...)
 	return launch, nil
+}
+
+func (maven) Export(launch adapter.Launch, tests []string) adapter.Launch {
+	if len(tests) == 0 {
+		return launch
+	}
+	// Surefire runs whatever -Dtest names, an integration test too. Other modules have no such test.
+	selection := []string{"-Dtest=" + surefireSelection(tests), "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false", "-DskipITs"}
+	launch.Args = inserted(withoutOptions(launch.Args, "-Dtest", "-Dit.test"), 1, selection...)
+	return launch
 }
 
 func quoteEach(options []string) string {

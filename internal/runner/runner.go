@@ -65,6 +65,8 @@ type Info struct {
 type Run struct {
 	// Dir is the run's scratch folder, and Stdout the file there that has its output.
 	Dir, Stdout string
+	// Kept is a path for what may serve a later run, such as compiled tests. No concurrent run has it.
+	Kept string
 	// Tests narrows the run, unless it is empty.
 	Tests []string
 	// RuntimeVersion is as the adapter gives it.
@@ -81,6 +83,12 @@ type Retrier interface {
 	// Retry returns a launch for the tests that could not start, in which their
 	// own flags win. It has no Args if there are none.
 	Retry(run Run, launch adapter.Launch) (adapter.Launch, error)
+}
+
+// An Exporter is a Runner that can put stress and a choice of tests into a plain command.
+type Exporter interface {
+	// Export takes a command that the adapter exported. It may select more tests than these.
+	Export(launch adapter.Launch, tests []string) adapter.Launch
 }
 
 // Results are the test cases of one run.

@@ -44,6 +44,7 @@ func TestEachRunnerIsGivenStressAndTestsInItsOwnWay(t *testing.T) {
 		{"node app.js --test", "", "node app.js --test"},
 	} {
 		run := Run{Dir: t.TempDir(), Tests: []string{c.test}}
+		run.Kept = filepath.Join(run.Dir, "jtreg")
 		launch, err := openIn(t, c.line, nil).Prepare(run, adapter.Launch{Args: strings.Fields(c.line), Env: []string{"A=1"}, Options: []string{"-Xbatch"}})
 		if got := filepath.ToSlash(strings.ReplaceAll(strings.Join(launch.Args, " "), run.Dir, "DIR")); err != nil || got != filepath.ToSlash(c.want) {
 			t.Errorf("%v\n got %s\nwant %s", err, got, c.want)
@@ -70,5 +71,31 @@ func TestABuildsOwnFlagsAndSourcesAreFound(t *testing.T) {
 func TestGradleTakesANameAsText(t *testing.T) {
 	if got, want := groovyList([]string{`it's ${a}\`, "b"}), `['it\'s ${a}\\', 'b']`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAPlainCommandHasTheStressAndTheTests(t *testing.T) {
+	t.Setenv("JAVA_TOOL_OPTIONS", "")
+	for _, c := range []struct{ line, test, want string }{
+		{"jtreg suite/c2", "c2/T.java#id0", "jtreg -javaoption:-Xbatch -javaoption:-XX:+StressGCM suite/c2/T.java#id0"},
+		{"java org.junit.runner.JUnitCore p.A p.B", "p.B#m", "java org.junit.runner.JUnitCore p.B"},
+	} {
+		exporter := openIn(t, c.line, map[string]string{"suite/TEST.ROOT": "", "suite/c2/T.java": ""}).(Exporter)
+		launch := exporter.Export(adapter.Launch{Args: strings.Fields(c.line), Env: []string{"JAVA_TOOL_OPTIONS=-Xbatch -XX:+StressGCM"}}, []string{c.test})
+		if got := filepath.ToSlash(strings.Join(launch.Args, " ")); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}
+
+func TestJtregKeepsItsClassesAndNoResult(t *testing.T) {
+	j := openIn(t, "jtreg tests", map[string]string{"w/a/T.jtr": jtr, "w/classes/U.jtr": jtr, "w/classes/T.class": ""}).(jtreg)
+	run := Run{Dir: t.TempDir(), Kept: filepath.Join(j.command.Dir, "w")}
+	if _, err := j.Prepare(run, adapter.Launch{Args: j.command.Args}); err != nil {
+		t.Fatal(err)
+	}
+	results, _ := j.Collect(run)
+	if _, err := os.Stat(filepath.Join(run.Kept, "classes", "T.class")); err != nil || len(results.Cases) > 0 {
+		t.Errorf("%d results are left; %v", len(results.Cases), err)
 	}
 }
