@@ -13,6 +13,8 @@ spec:
   completions: 4
   parallelism: 4
   backoffLimitPerIndex: 2
+  # Otherwise the new pod starts while the old one still holds the shard's folder.
+  podReplacementPolicy: Failed
   template:
     spec:
       restartPolicy: Never

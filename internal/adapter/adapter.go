@@ -35,6 +35,8 @@ type Info struct {
 	Version string
 	// NeedsMethods is set where per-method stress needs Run.Methods.
 	NeedsMethods bool
+	// CostsNeedListing is set where Observation.Costs come only with Run.ListMethods, which slows a run.
+	CostsNeedListing bool
 	// Confinable is set where Stress.Confined works.
 	Confinable bool
 	// ConfinesByPrefix narrows that: Stress.Optimized must be empty, or hold one

@@ -19,6 +19,11 @@ type Tiering struct {
 	// Rank orders the plain rounds, with which a sweep starts: one for each way,
 	// with no other mode but those of weight 100. A way of rank 0 has none.
 	Rank int `toml:"rank" json:"rank,omitempty"`
+	// Seeds is how many rounds it has after the plain ones with every seeded mode
+	// on, and no other that might hide what those expose.
+	Seeds int `toml:"seeds" json:"seeds,omitempty"`
+	// Last gives it a plain round at the end of a sweep, for a way that is too dear to come sooner.
+	Last bool `toml:"last" json:"last,omitempty"`
 	// Turns is its share of the other rounds, against that of the other ways.
 	Turns int `toml:"turns" json:"turns,omitempty"`
 }
@@ -61,10 +66,10 @@ func (c *Catalog) checkSchedule() error {
 		byName[mode.Name] = mode
 	}
 	var names, offered []string
-	turns := 0
+	turns, fixed := 0, 0
 	for _, way := range c.Tierings {
-		if way.Name == "" || slices.Contains(names, way.Name) || way.Rank < 0 || way.Turns < 0 || way.Turns > mostRounds {
-			return fmt.Errorf("[[tiering]] %q needs a name of its own, and a rank and turns from 0 to %d", way.Name, mostRounds)
+		if way.Name == "" || slices.Contains(names, way.Name) || min(way.Rank, way.Seeds, way.Turns) < 0 || max(way.Seeds, way.Turns) > mostRounds {
+			return fmt.Errorf("[[tiering]] %q needs a name of its own, and a rank, seeds and turns from 0 to %d", way.Name, mostRounds)
 		}
 		for _, name := range way.Modes {
 			if mode := byName[name]; mode.Scope != ProcessWide || mode.Weight == 0 {
@@ -72,9 +77,13 @@ func (c *Catalog) checkSchedule() error {
 			}
 		}
 		names, offered, turns = append(names, way.Name), append(offered, way.Offers...), turns+way.Turns
+		fixed += min(way.Rank, 1) + way.Seeds
+		if way.Last {
+			fixed++
+		}
 	}
-	if len(names) > 0 && (turns == 0 || c.Rounds < len(names) || c.Rounds > mostRounds) {
-		return fmt.Errorf("a schedule needs a [[tiering]] with turns, and from %d to %d rounds", len(names), mostRounds)
+	if len(names) > 0 && (turns == 0 || c.Rounds <= fixed || c.Rounds > mostRounds) {
+		return fmt.Errorf("a schedule needs a [[tiering]] with turns, and from %d to %d rounds", fixed+1, mostRounds)
 	}
 	for _, mode := range c.Modes {
 		for _, name := range slices.Concat(mode.Avoids, mode.Enables) {

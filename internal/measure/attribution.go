@@ -35,6 +35,11 @@ type MethodChange struct {
 	// A size is absent where that side did not compile the method, or did so cheaply.
 	ACodeBytes float64 `json:"a_code_bytes,omitempty"`
 	BCodeBytes float64 `json:"b_code_bytes,omitempty"`
+	// A tier is the highest that most runs reached. It and the counts are set where the runtime gives them.
+	ATier            string  `json:"a_tier,omitempty"`
+	BTier            string  `json:"b_tier,omitempty"`
+	ADeoptimizations float64 `json:"a_deoptimizations,omitempty"`
+	BDeoptimizations float64 `json:"b_deoptimizations,omitempty"`
 }
 
 func (r Result) gcWarnings() []string {
@@ -153,13 +158,26 @@ func methodChanges(a, b []Run, byTime bool) []MethodChange {
 		if !byTime {
 			x, y = sizesA, sizesB
 		}
-		if len(x) == len(a) && len(y) == len(b) && stats.Paired(x, y, 1).Judge(stats.Tolerance, false).Changed() {
-			changes = append(changes, MethodChange{method, stats.Median(timesA), stats.Median(timesB), medianOrZero(sizesA), medianOrZero(sizesB)})
+		tiersA, deoptsA := historySamples(costsA[method], a)
+		tiersB, deoptsB := historySamples(costsB[method], b)
+		differ := func(x, y []float64) bool {
+			return len(x) == len(a) && len(y) == len(b) && stats.Paired(x, y, 1).Judge(stats.Tolerance, false).Changed()
+		}
+		// Sorted, so two sides never shared a tier if their ranges are apart.
+		otherTier := len(tiersA) > 0 && len(tiersB) > 0 && (tiersA[len(tiersA)-1] < tiersB[0] || tiersB[len(tiersB)-1] < tiersA[0])
+		if differ(x, y) || differ(deoptsA, deoptsB) || otherTier {
+			changes = append(changes, MethodChange{
+				Method: method, AJITSeconds: stats.Median(timesA), BJITSeconds: stats.Median(timesB),
+				ACodeBytes: medianOrZero(sizesA), BCodeBytes: medianOrZero(sizesB), ATier: middleOf(tiersA), BTier: middleOf(tiersB),
+				ADeoptimizations: medianOrZero(deoptsA), BDeoptimizations: medianOrZero(deoptsB),
+			})
 		}
 	}
 	size := func(m MethodChange) float64 {
 		if byTime {
-			return math.Abs(m.BJITSeconds - m.AJITSeconds)
+			// A deoptimisation costs little JIT time, but is a likely cause.
+			const secondsEach = 0.001
+			return math.Abs(m.BJITSeconds-m.AJITSeconds) + secondsEach*math.Abs(m.BDeoptimizations-m.ADeoptimizations)
 		}
 		return math.Abs(m.BCodeBytes - m.ACodeBytes)
 	}
@@ -203,6 +221,25 @@ func costSamples(costs map[int]trial.MethodCost, runs []Run) (times, sizes []flo
 		times = append(times, cost.JITSeconds)
 	}
 	return times, sizes
+}
+
+// historySamples returns a method's sorted tiers and its deoptimisations, over the
+// runs in which those are known. In a list that is not full, absence is knowledge.
+func historySamples(costs map[int]trial.MethodCost, runs []Run) (tiers []string, deoptimizations []float64) {
+	for i, run := range runs {
+		if cost, listed := costs[i]; listed || len(run.Costs) < maxCosts {
+			tiers, deoptimizations = append(tiers, cost.Tier), append(deoptimizations, float64(cost.Deoptimizations))
+		}
+	}
+	slices.Sort(tiers)
+	return tiers, deoptimizations
+}
+
+func middleOf(sorted []string) string {
+	if len(sorted) == 0 {
+		return ""
+	}
+	return sorted[len(sorted)/2]
 }
 
 func medianOrZero(values []float64) float64 {

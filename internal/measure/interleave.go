@@ -50,7 +50,11 @@ func (in Interleaver) Measure(ctx context.Context) (Comparison, error) {
 }
 
 func (in Interleaver) measureAll(ctx context.Context, journal *campaign.Journal[Plan, Entry]) ([]Entry, error) {
-	entries, earlier := journal.Stored, byBenchmark(journal.Stored)
+	entries, earlier, inspected := journal.Stored, byBenchmark(journal.Stored, false), byBenchmark(journal.Stored, true)
+	record := func(entry Entry) error {
+		entries = append(entries, entry)
+		return journal.Append(entry)
+	}
 	for i, benchmark := range in.Plan.Benchmarks {
 		if !in.Plan.Owns(i) {
 			continue
@@ -67,10 +71,10 @@ func (in Interleaver) measureAll(ctx context.Context, journal *campaign.Journal[
 			err = journal.Pin(benchmark.Name, sides.Identity)
 		}
 		if err == nil {
-			err = in.measureOne(ctx, i, sides.Targets, runs, func(entry Entry) error {
-				entries = append(entries, entry)
-				return journal.Append(entry)
-			})
+			err = in.measureOne(ctx, i, sides.Targets, runs, record)
+		}
+		if err == nil && in.Plan.verdict(runs) == stats.Slower {
+			err = in.inspect(ctx, i, sides.Inspectors, inspected[benchmark.Name], record)
 		}
 		if err != nil && len(in.Plan.Benchmarks) > 1 {
 			err = fmt.Errorf("benchmark %s: %w", benchmark.Name, err)
@@ -102,7 +106,34 @@ func (in Interleaver) measureOne(ctx context.Context, i int, targets map[Side]Ta
 				return err
 			}
 			runs[side] = append(runs[side], run)
-			if err := record(Entry{name, side, run}); err != nil {
+			if err := record(Entry{Benchmark: name, Side: side, Run: run}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// inspectedPairs is the fewest in which a difference can be told from chance.
+const inspectedPairs = 6
+
+// inspect makes the runs that say which methods a slowdown lies in.
+func (in Interleaver) inspect(ctx context.Context, i int, inspectors map[Side]Target, done runsBySide, record func(Entry) error) error {
+	if inspectors[A] == nil || inspectors[B] == nil {
+		return nil
+	}
+	name := in.Plan.Benchmarks[i].Name
+	for pair := done.pairs(); pair < inspectedPairs; pair++ {
+		in.progress(i, fmt.Sprintf("logging compilations, pair %d of %d", pair+1, inspectedPairs))
+		for _, side := range in.Plan.order(name, pair) {
+			if len(done[side]) > pair {
+				continue
+			}
+			run, err := in.runOnce(ctx, side, inspectors[side])
+			if err != nil {
+				return err
+			}
+			if err := record(Entry{Benchmark: name, Side: side, Inspection: true, Run: run}); err != nil {
 				return err
 			}
 		}
@@ -160,9 +191,16 @@ func (p Plan) finished(runs runsBySide) bool {
 	case !slices.Contains(stats.Looks(p.Pairs), pairs):
 		return false
 	}
+	return p.verdict(runs) != stats.Inconclusive
+}
+
+func (p Plan) verdict(runs runsBySide) stats.Verdict {
 	change, ok := p.change(runs, p.Metric)
+	if !ok {
+		return stats.Inconclusive
+	}
 	change.P *= float64(len(p.Benchmarks))
-	return ok && change.Judge(p.BandPercent/100, p.HigherIsBetter) != stats.Inconclusive
+	return change.Judge(p.BandPercent/100, p.HigherIsBetter)
 }
 
 // hopeless reports whether the latest pairs all lacked a timing. A side that

@@ -18,7 +18,7 @@ func (p Plan) report(entries []Entry, expected func(i int) bool) Comparison {
 	if warning := p.BudgetWarning(); warning != "" {
 		c.Warnings = append(c.Warnings, warning)
 	}
-	all := byBenchmark(entries)
+	all, inspected := byBenchmark(entries, false), byBenchmark(entries, true)
 	for i, benchmark := range p.Benchmarks {
 		if runs := all[benchmark.Name]; runs != nil {
 			c.Results = append(c.Results, p.result(benchmark, runs))
@@ -32,6 +32,9 @@ func (p Plan) report(entries []Entry, expected func(i int) bool) Comparison {
 		runs := all[result.Name]
 		result.discountFailures()
 		result.explain(runs, p.judgedPairs(runs))
+		if logged := inspected[result.Name]; logged.pairs() > 0 {
+			result.Methods = methodChanges(logged[A][:logged.pairs()], logged[B][:logged.pairs()], true)
+		}
 		if result.Verdict == stats.Inconclusive && !result.Failed() {
 			result.Warnings = append(result.Warnings, p.whyInconclusive(*result, runs))
 		}

@@ -71,6 +71,8 @@ const (
 type Entry struct {
 	Benchmark string `json:"benchmark"`
 	Side      Side   `json:"side"`
+	// Inspection marks a run that logged what each method cost. It is no timing.
+	Inspection bool `json:"inspection,omitempty"`
 	Run
 }
 
@@ -79,9 +81,13 @@ type runsBySide map[Side][]Run
 
 func (s runsBySide) pairs() int { return min(len(s[A]), len(s[B])) }
 
-func byBenchmark(entries []Entry) map[string]runsBySide {
+// byBenchmark gathers the timed runs, or else the inspections.
+func byBenchmark(entries []Entry, inspections bool) map[string]runsBySide {
 	all := map[string]runsBySide{}
 	for _, entry := range entries {
+		if entry.Inspection != inspections {
+			continue
+		}
 		if all[entry.Benchmark] == nil {
 			all[entry.Benchmark] = runsBySide{}
 		}

@@ -18,8 +18,11 @@ const UnderStress = " (under stress)"
 
 // Sides is one benchmark's two targets, ready to run.
 type Sides struct {
-	Targets  map[Side]Target
-	Identity campaign.Identity
+	Targets map[Side]Target
+	// Inspectors are the same, but slowed by logging what each method costs. A side
+	// has one only if its runtime does not give the costs for free.
+	Inspectors map[Side]Target
+	Identity   campaign.Identity
 }
 
 // A Bench opens the sides of benchmarks, and runs their set-up commands. It
@@ -83,12 +86,7 @@ func (b *Bench) Open(ctx context.Context, c Case) (Sides, error) {
 	if err != nil {
 		return Sides{}, err
 	}
-	// It may be what builds the program, so the one for the first run comes now.
-	prepare, err = prepare.ahead(ctx)
-	if err != nil {
-		return Sides{}, err
-	}
-	sides := Sides{Targets: map[Side]Target{}, Identity: campaign.Identity{}}
+	sides := Sides{Targets: map[Side]Target{}, Inspectors: map[Side]Target{}, Identity: campaign.Identity{}}
 	for _, side := range []Side{A, B} {
 		s, err := b.openSide(ctx, c, side)
 		if err != nil {
@@ -97,7 +95,10 @@ func (b *Bench) Open(ctx context.Context, c Case) (Sides, error) {
 		for name, value := range s.Identity() {
 			sides.Identity[name+" of side "+side.Label()] = value
 		}
-		sides.Targets[side] = preparedTarget(s, prepare)
+		sides.Targets[side] = preparedTarget(s, prepare, false)
+		if s.Harness.Runtime.Info().CostsNeedListing {
+			sides.Inspectors[side] = preparedTarget(s, prepare, true)
+		}
 	}
 	return sides, nil
 }
@@ -137,18 +138,6 @@ type chore func(context.Context) error
 
 func noChore(context.Context) error { return nil }
 
-// ahead does a chore now, and returns one that skips its first turn.
-func (c chore) ahead(ctx context.Context) (chore, error) {
-	done := true
-	return func(ctx context.Context) error {
-		if done {
-			done = false
-			return nil
-		}
-		return c(ctx)
-	}, c(ctx)
-}
-
 func (b *Bench) chore(ctx context.Context, role, line string) (chore, error) {
 	if line == "" {
 		return noChore, nil
@@ -169,11 +158,11 @@ func (b *Bench) chore(ctx context.Context, role, line string) (chore, error) {
 	}, nil
 }
 
-func targetOf(s *subject.Subject) Target { return preparedTarget(s, noChore) }
+func targetOf(s *subject.Subject) Target { return preparedTarget(s, noChore, false) }
 
 // preparedTarget lists the methods only when the first run needs them, so that
 // a finished campaign runs nothing.
-func preparedTarget(s *subject.Subject, prepare chore) Target {
+func preparedTarget(s *subject.Subject, prepare chore, logsCosts bool) Target {
 	return func(ctx context.Context) (trial.Observation, error) {
 		if s.LacksMethods() {
 			if err := errors.Join(prepare(ctx), s.SupplyMethods(ctx)); err != nil {
@@ -183,6 +172,8 @@ func preparedTarget(s *subject.Subject, prepare chore) Target {
 		if err := prepare(ctx); err != nil {
 			return trial.Observation{}, err
 		}
-		return s.Run(ctx)
+		request := s.Request
+		request.ListMethods = logsCosts
+		return s.Harness.Run(ctx, request)
 	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -182,6 +183,13 @@ func MethodTable(methods []measure.MethodChange) [][]string {
 	rows := [][]string{{"METHOD", "JIT TIME A", "JIT TIME B", "CODE A", "CODE B"}}
 	for _, m := range methods {
 		rows = append(rows, []string{m.Method, seconds(m.AJITSeconds), seconds(m.BJITSeconds), size(m.ACodeBytes), size(m.BCodeBytes)})
+	}
+	if !slices.ContainsFunc(methods, func(m measure.MethodChange) bool { return m.ATier+m.BTier != "" }) {
+		return rows
+	}
+	rows[0] = append(rows[0], "TIER", "DEOPTS")
+	for i, m := range methods {
+		rows[i+1] = append(rows[i+1], cmp.Or(m.ATier, "none")+" → "+cmp.Or(m.BTier, "none"), fmt.Sprintf("%g → %g", m.ADeoptimizations, m.BDeoptimizations))
 	}
 	return rows
 }

@@ -12,7 +12,7 @@ import (
 
 // The least shares of a way's turns, in percent.
 const (
-	seededShare       = 60
+	seededShare       = 80
 	laterLapShare     = 25
 	laterLapSlowShare = 12
 )
@@ -22,14 +22,16 @@ type lap struct {
 	schedule *Schedule
 	number   uint64
 	rounds   []Round
-	plain    int // how many of the first rounds are
+	// The ways take turns from round first up to end. The rest are fixed.
+	first, end int
 }
 
 func (s *Schedule) planLap(number uint64) []Round {
 	l := &lap{schedule: s, number: number, rounds: make([]Round, s.length)}
 	if number == 0 {
-		l.placePlainRounds()
+		l.placeOpening()
 	}
+	l.placeEnding()
 	l.placePerMethodModes()
 	l.placeWays()
 	l.placeProcessModes()
@@ -50,14 +52,45 @@ func (l *lap) setWay(round int, way catalog.Tiering) {
 	l.rounds[round].Modes = append(l.rounds[round].Modes, way.Modes...)
 }
 
-func (l *lap) placePlainRounds() {
-	ranked := slices.DeleteFunc(slices.Clone(l.schedule.ways), func(way catalog.Tiering) bool { return way.Rank == 0 })
-	slices.SortStableFunc(ranked, func(a, b catalog.Tiering) int { return cmp.Compare(a.Rank, b.Rank) })
-	for i, way := range ranked {
-		l.setWay(i, way)
-		l.rounds[i].Plain = true
+// placeOpening gives the ranked ways their plain rounds, and then their seeded ones by turns.
+func (l *lap) placeOpening() {
+	ways := slices.Clone(l.schedule.ways)
+	slices.SortStableFunc(ways, func(a, b catalog.Tiering) int { return cmp.Compare(a.Rank, b.Rank) })
+	mostSeeds := 0
+	for _, way := range ways {
+		mostSeeds = max(mostSeeds, way.Seeds)
+		if way.Rank > 0 {
+			l.setWay(l.first, way)
+			l.first++
+		}
 	}
-	l.plain = len(ranked)
+	for seed := range mostSeeds {
+		for _, way := range ways {
+			if seed < way.Seeds {
+				l.placeSeededRound(way)
+			}
+		}
+	}
+}
+
+func (l *lap) placeSeededRound(way catalog.Tiering) {
+	l.setWay(l.first, way)
+	for _, mode := range l.schedule.dealt() {
+		if mode.Seeded() && !mode.Slow && l.schedule.actsIn(mode.Name, way) {
+			l.add(l.first, mode)
+		}
+	}
+	l.first++
+}
+
+func (l *lap) placeEnding() {
+	l.end = len(l.rounds)
+	for _, way := range l.schedule.ways {
+		if way.Last {
+			l.end--
+			l.setWay(l.end, way)
+		}
+	}
 }
 
 // comesLast reports whether a per-method mode gets only the last of the cycles
@@ -76,9 +109,9 @@ func (l *lap) placePerMethodModes() {
 }
 
 func (l *lap) placeCycles(mode catalog.Mode) {
-	length, first := int(selection.CycleLength(mode.Selection().Points)), max(l.plain, len(l.rounds)/3)
+	length, first := int(selection.CycleLength(mode.Selection().Points)), max(l.first, len(l.rounds)/3)
 	var starts []int
-	for start := first; start+length <= len(l.rounds); start++ {
+	for start := first; start+length <= l.end; start++ {
 		aligned := (l.number*l.schedule.length+uint64(start))%uint64(length) == 0
 		clashes := func(round Round) bool { return !l.schedule.admits(round.Modes, mode.Name) }
 		if aligned && !slices.ContainsFunc(l.rounds[start:start+length], clashes) {
@@ -88,7 +121,7 @@ func (l *lap) placeCycles(mode catalog.Mode) {
 	switch {
 	case len(starts) == 0:
 		// A cycle that is longer than a lap has to run through it.
-		starts, length = []int{l.plain}, len(l.rounds)-l.plain
+		starts, length = []int{l.first}, len(l.rounds)-l.first
 	case comesLast(mode):
 		starts = starts[len(starts)-1:]
 	default:
@@ -119,7 +152,7 @@ func (l *lap) placeWays() {
 		total += way.Turns
 	}
 	owed := make([]int, len(ways))
-	for round := len(l.rounds) - 1; round >= l.plain; round-- {
+	for round := l.end - 1; round >= l.first; round-- {
 		best, fewest := 0, math.MaxInt
 		for i, way := range ways {
 			owed[i] += way.Turns
@@ -179,9 +212,9 @@ func (l *lap) placeProcessModes() {
 }
 
 func (l *lap) turnsOf(way catalog.Tiering) (rounds []int) {
-	for i, round := range l.rounds {
-		if !round.Plain && round.Tiering.Name == way.Name {
-			rounds = append(rounds, i)
+	for round := l.first; round < l.end; round++ {
+		if l.rounds[round].Tiering.Name == way.Name {
+			rounds = append(rounds, round)
 		}
 	}
 	return rounds

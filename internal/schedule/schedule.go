@@ -7,7 +7,8 @@
 // says of each mode, never on their order. Within a lap:
 //
 //   - Each round has one way of tiering. The first lap starts with a plain round
-//     for each ranked way, and after that the ways take turns.
+//     for each ranked way, and a few with only the seeded modes. After that the
+//     ways take turns, and one that is dear may have a plain round at the end.
 //   - A process-wide mode is on in its weight's share of the turns of each way
 //     that it can act in, and in at least one. Slow modes come late. A mode that
 //     takes a seed is on in most turns, to try many seeds. Later laps have more
@@ -49,8 +50,6 @@ type pair struct{ a, b string }
 // Round is what one round has on.
 type Round struct {
 	Tiering catalog.Tiering
-	// Plain rounds have only their way of tiering, and the modes of weight 100.
-	Plain bool
 	// Modes are on for the process or, if per-method, for the methods that draw them.
 	Modes []string
 }

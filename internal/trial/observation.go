@@ -111,6 +111,9 @@ type MethodCost struct {
 	Method     string  `json:"method"`
 	JITSeconds float64 `json:"jit_seconds"`
 	CodeBytes  int64   `json:"code_bytes"`
+	// Tier is the highest that it reached. It and the count are set where the runtime gives them.
+	Tier            string `json:"tier,omitempty"`
+	Deoptimizations int    `json:"deoptimizations,omitempty"`
 }
 
 // Phase is the time that one phase of a collector took over all its cycles.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,7 +37,7 @@ func (j *jvm) keepObserved(stress trial.Stress, logs []*processLog, seen *trial.
 	// A log that a crash or a kill cut short may lack the very method that mattered.
 	cutShort := seen.Fatal != nil || slices.ContainsFunc(logs, func(log *processLog) bool { return !log.whole })
 	seen.Applied = slices.DeleteFunc(seen.Applied, func(pair selection.Pair) bool {
-		reached := func(log *processLog) bool { return log.reached(pair.Method, modes[pair.Mode]) }
+		reached := func(log *processLog) bool { return log.reached(pair.Method) }
 		return overridden[pair.Mode] != "" || pair.Method != "" && !cutShort && !slices.ContainsFunc(logs, reached)
 	})
 	return reportOverridden(stress, overridden, seen)
@@ -124,14 +123,11 @@ func (l *processLog) replacing(flag, ourFile string) string {
 	return ""
 }
 
-// actsOnCallee matches the commands that take effect where a method is called.
-var actsOnCallee = regexp.MustCompile(`(?i)^(inline|dontinline|exclude|blackhole|delayinline),`)
-
-// reached reports whether a compiler met a method in a way in which a mode acts.
-func (l *processLog) reached(method string, mode catalog.Mode) bool {
+// reached reports whether a compiler met a method at all. Whether it then gets
+// compiled by itself or inlined varies from run to run, and its modes must not seem to.
+func (l *processLog) reached(method string) bool {
 	if !strings.Contains(method, "(") { // a listed name that stands for all overloads
 		return slices.ContainsFunc(slices.Collect(maps.Keys(l.met)), func(met string) bool { return strings.HasPrefix(met, method+"(") })
 	}
-	keepsFromQueue := strings.Contains(mode.Directive, "Exclude")
-	return l.queued[method] || l.met[method] && (keepsFromQueue || slices.ContainsFunc(mode.CompileCommands, actsOnCallee.MatchString))
+	return l.met[method]
 }

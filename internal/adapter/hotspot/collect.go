@@ -56,6 +56,7 @@ func (j *jvm) Collect(run adapter.Run, seen *trial.Observation) error {
 	}
 	if run.ListMethods && len(logs) > 0 {
 		addCompilations(logs, seen)
+		seen.Costs = costsOf(logs)
 	}
 	// A JVM that was killed saved no counters, and a partial sum would mislead.
 	if len(files["counters"]) == len(files["vm"]) {

@@ -128,7 +128,7 @@ func findJava(command trial.Command) (string, error) {
 func (j *jvm) Info() adapter.Info {
 	const steadyCounts = "-Xbatch -XX:+UseSerialGC, with -Xms equal to -Xmx"
 	info := adapter.Info{
-		Version: j.version, NeedsMethods: true, Confinable: !j.user.sets("CompilerDirectivesFile"),
+		Version: j.version, NeedsMethods: true, CostsNeedListing: true, Confinable: !j.user.sets("CompilerDirectivesFile"),
 		Libraries: librariesOf(j.command), Program: j.program,
 		Unoptimized: "run more rounds, or name the methods that you mean with --only PATTERN",
 		Chatter:     chatter,

@@ -7,8 +7,10 @@ import (
 	"html"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/catalog"
@@ -37,6 +39,7 @@ type processLog struct {
 	queued, met map[string]bool
 	// compiled says of each method and tier whether that was only by inlining.
 	compiled map[methodTier]bool
+	costs    map[string]trial.MethodCost
 }
 
 type methodTier struct{ method, tier string }
@@ -49,6 +52,8 @@ type logReader struct {
 	tierOf  map[string]string // by compile id
 	// tier is that of the task being read, or empty if it left no code.
 	tier  string
+	task  string // its method
+	began float64
 	said  strings.Builder
 	names map[string]string
 }
@@ -73,7 +78,7 @@ func readLog(path string) (*processLog, error) {
 func parseLog(text io.Reader) (*processLog, error) {
 	const longestLine = 256 << 20 // the arguments, if they hold the compile commands
 	r := logReader{
-		log:    &processLog{queued: map[string]bool{}, met: map[string]bool{}, compiled: map[methodTier]bool{}},
+		log:    &processLog{queued: map[string]bool{}, met: map[string]bool{}, compiled: map[methodTier]bool{}, costs: map[string]trial.MethodCost{}},
 		tierOf: map[string]string{}, names: map[string]string{},
 	}
 	scanner := bufio.NewScanner(text)
@@ -91,14 +96,19 @@ func (r *logReader) read(line []byte) {
 		r.readText(line)
 		return
 	}
+	previous := r.section
 	r.section = tag
 	method := r.hashedName(printed)
 	switch {
 	case tag == "/hotspot_log>":
 		r.log.whole = true
 	case tag == "task":
-		r.tier = r.tierOf[compilelog.Attribute(line, "compile_id")]
+		r.tier, r.task, r.began = r.tierOf[compilelog.Attribute(line, "compile_id")], method, number(line, "stamp")
+	case tag == "task_done" && r.task != "":
+		r.log.addCost(trial.MethodCost{Method: r.task, JITSeconds: max(0, number(line, "stamp")-r.began), CodeBytes: int64(number(line, "nmsize")), Tier: r.tier})
 	case method == "":
+	case tag == "jvms" && previous == "uncommon_trap":
+		r.log.addCost(trial.MethodCost{Method: method, Deoptimizations: 1})
 	case tag == "task_queued":
 		r.log.queued[method], r.log.met[method] = true, true
 	case tag == "method" || tag == "make_not_compilable":
@@ -112,6 +122,35 @@ func (r *logReader) read(line []byte) {
 			r.log.compiled[methodTier{method, r.tier}] = true
 		}
 	}
+}
+
+func number(line []byte, attribute string) float64 {
+	value, err := strconv.ParseFloat(compilelog.Attribute(line, attribute), 64)
+	if err != nil || !(value >= 0 && value < math.MaxInt32) {
+		return 0
+	}
+	return value
+}
+
+func (l *processLog) addCost(more trial.MethodCost) {
+	sum := l.costs[more.Method]
+	l.costs[more.Method] = trial.MethodCost{
+		Method: more.Method, JITSeconds: sum.JITSeconds + more.JITSeconds, CodeBytes: sum.CodeBytes + more.CodeBytes,
+		Tier: max(sum.Tier, more.Tier), Deoptimizations: sum.Deoptimizations + more.Deoptimizations,
+	}
+}
+
+// costsOf sums the JVMs of a run. The dearest methods come first.
+func costsOf(logs []*processLog) []trial.MethodCost {
+	all := processLog{costs: map[string]trial.MethodCost{}}
+	for _, log := range logs {
+		for _, cost := range log.costs {
+			all.addCost(cost)
+		}
+	}
+	return slices.SortedFunc(maps.Values(all.costs), func(a, b trial.MethodCost) int {
+		return cmp.Or(cmp.Compare(b.JITSeconds, a.JITSeconds), cmp.Compare(b.Deoptimizations, a.Deoptimizations), cmp.Compare(a.Method, b.Method))
+	})
 }
 
 // hashedName remembers names, since a log repeats each many times.

@@ -121,11 +121,10 @@ func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, patterns patterns
 	if err != nil {
 		return err
 	}
-	own, spares, compilesAll := ownCodeOf(j.command), false, false
+	own, spares := ownCodeOf(j.command), false
 	var scalings []string
 	for _, mode := range appliedModes(stress, process.Applied) {
 		spares = spares || mode.SparesLibraries
-		compilesAll = compilesAll || !mode.SparesLibraries && slices.Contains(mode.Args, "-Xcomp")
 		if mode.OwnThresholds > 0 {
 			scalings = own.scaling(mode.OwnThresholds)
 		}
@@ -138,7 +137,7 @@ func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, patterns patterns
 	case plan.confined:
 		plan.fallbacks = []string{directive([]string{everyMethod}, withoutC2)}
 	}
-	if spares && !compilesAll && !j.user.sets("CompilerDirectivesFile") {
+	if spares && !j.user.sets("CompilerDirectivesFile") {
 		var hot []string
 		for _, method := range stress.Hot {
 			if pattern, ok := patterns.of(method); ok {

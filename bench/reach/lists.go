@@ -1,0 +1,39 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/jitstress/jitstress/corpus"
+	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/testenv"
+)
+
+// longLists times each round that has per-method modes, from start to end of
+// jitstress run, with Unpack's own methods among many that it never runs.
+func (b bench) longLists() {
+	java := pinned("jdk17/bin/java")
+	b.run(pinned("jdk17/bin/javac"), "-d", ".", testenv.Checkout("examples/bugs/Unpack.java"))
+	own, _ := b.run(b.jitstress, "methods", "--", java, "Unpack")
+	others := must(corpus.Embedded("javac"))
+	fmt.Println("\n| Methods listed | Median round | Slowest round |\n| ---: | ---: | ---: |")
+	for _, size := range []int{0, 20_000, 200_000} {
+		list := bytes.NewBuffer(slices.Clone(own))
+		for i := range size - bytes.Count(own, []byte("\n")) {
+			fmt.Fprintf(list, "copy%d.%s\n", i/len(others), others[i%len(others)])
+		}
+		must(0, os.WriteFile(filepath.Join(b.dir, "methods.txt"), list.Bytes(), 0o600))
+		var seconds []float64
+		for round := 20; round < 60; round += 4 {
+			start := time.Now()
+			b.run(b.jitstress, "run", "--corpus", "methods.txt", "--round", strconv.Itoa(round), "--", java, "Unpack")
+			seconds = append(seconds, time.Since(start).Seconds())
+		}
+		fmt.Printf("| %d | %.2f s | %.2f s |\n", bytes.Count(list.Bytes(), []byte("\n")), stats.Median(seconds), slices.Max(seconds))
+	}
+}

@@ -1,0 +1,128 @@
+// Reach measures what a default sweep does to real programs that have no known
+// JIT bug: how much of their own code it optimises, what it costs, and whether
+// it raises a false alarm. It also times a round under a long list of methods.
+// It prints Markdown tables.
+//
+//	go run ./bench/reach -jitstress ./jitstress [-acorn FOLDER] [-only REGEX]
+//
+// It needs the runtimes of .ci/install, and Debian's libh2-java, rhino, junit4
+// and libguava-testlib-java.
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/sweep"
+	"github.com/jitstress/jitstress/internal/testenv"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const (
+	jars     = "/usr/share/java/"
+	bareRuns = 5
+)
+
+type bench struct{ jitstress, dir string }
+
+func main() {
+	log.SetFlags(0)
+	jitstress := flag.String("jitstress", "./jitstress", "path of jitstress")
+	acorn := flag.String("acorn", "", "folder of npm's acorn package, which adds a row for Node")
+	only := flag.String("only", "", "measure only the rows whose name matches this regular expression")
+	flag.Parse()
+	b := bench{must(filepath.Abs(*jitstress)), must(os.MkdirTemp("", "bench-"))}
+	defer func() { _ = os.RemoveAll(b.dir) }()
+	wanted := regexp.MustCompile(*only)
+	fmt.Println("| Program | Own methods that ran | Optimised | With a profile | CPU, in bare runs | Dearest round | False failures |")
+	fmt.Println("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
+	for _, p := range programs(*acorn) {
+		if wanted.MatchString(p.name) {
+			b.sweep(p)
+		}
+	}
+	if wanted.MatchString("lists") {
+		b.longLists()
+	}
+}
+
+type program struct {
+	name string
+	args []string
+}
+
+func pinned(path string) string { return filepath.Join(testenv.Root(), path) }
+func input(name string) string  { return testenv.Checkout("bench/reach/testdata/" + name) }
+
+func programs(acorn string) []program {
+	java, sdk := pinned("jdk25/bin/java"), pinned("dotnet10/lib/dotnet")
+	csc := []string{sdk + "/dotnet", must(filepath.Glob(sdk + "/sdk/*/Roslyn/bincore/csc.dll"))[0], "-nologo", "-optimize", "-deterministic", "-out:compiled.dll"}
+	for _, name := range []string{"System.Runtime", "System.Console", "System.Collections", "System.Linq"} {
+		csc = append(csc, "-reference:"+must(filepath.Glob(sdk + "/packs/Microsoft.NETCore.App.Ref/*/ref/*/" + name + ".dll"))[0])
+	}
+	all := []program{
+		{"H2, JDK 25", []string{java, "-cp", jars + "h2.jar", "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:", "-script", input("orders.sql"), "-showResults"}},
+		{"Rhino, JDK 25", []string{java, "-cp", jars + "js.jar", "org.mozilla.javascript.tools.shell.Main", input("words.js")}},
+		{"Guava's queue tests, JDK 25", []string{
+			java, "-cp", jars + "junit4.jar:" + jars + "guava.jar:" + jars + "guava-testlib.jar",
+			"org.junit.runner.JUnitCore", "com.google.common.collect.testing.TestsForQueuesInJavaUtil",
+		}},
+		{"csc, .NET 10", append(csc, testenv.Checkout("examples/bugs/Codec.cs"))},
+	}
+	if acorn != "" {
+		acorn = must(filepath.Abs(acorn))
+		all = append(all, program{"acorn, Node 26", []string{pinned("node26/bin/node"), acorn + "/bin/acorn", "--ecma2020", "--compact", acorn + "/dist/acorn.js"}})
+	}
+	return all
+}
+
+// run returns a program's output and the CPU seconds of its process tree.
+func (b bench) run(args ...string) (output []byte, cpu float64) {
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Env = b.dir, append(os.Environ(), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
+	output, err := cmd.Output()
+	if err != nil && cmd.ProcessState.ExitCode() != 1 {
+		log.Panicf("%v: %v\n%.2000s", args, err, output)
+	}
+	return output, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+}
+
+func (b bench) sweep(p program) {
+	var bare []float64
+	for range bareRuns {
+		_, cpu := b.run(p.args...)
+		bare = append(bare, cpu)
+	}
+	// The C# compiler's copies would share their output file.
+	jobs := "0"
+	if slices.Contains(p.args, "-out:compiled.dll") {
+		jobs = "1"
+	}
+	output, cpu := b.run(append([]string{b.jitstress, "sweep", "--json", "--restart", "--jobs", jobs, "--out", "swept", "--"}, p.args...)...)
+	var summary sweep.Summary
+	must(0, json.Unmarshal(output, &summary))
+	test, unit := summary.Tests[0], stats.Median(bare)
+	dearest := slices.MaxFunc(test.Rounds, func(a, b sweep.Round) int {
+		return cmp.Compare(a.Metrics[trial.CPUSeconds], b.Metrics[trial.CPUSeconds])
+	})
+	own := test.Coverage.Own
+	fmt.Printf("| %s | %d | %.1f%% | %.1f%% | %.0f | %.1f | %d |\n", p.name, own.Ran, 100*float64(own.Optimized)/float64(own.Ran),
+		100*float64(own.Profiled)/float64(own.Ran), cpu/unit, dearest.Metrics[trial.CPUSeconds]/unit, len(summary.Failures))
+}
+
+// must ends the benchmark on an error, since its figures would be worthless.
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Panic(err)
+	}
+	return value
+}
