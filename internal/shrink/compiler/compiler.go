@@ -4,10 +4,11 @@
 // They are compiled on first use, by the compiler that they wrap. Each reads
 // requests from standard input, one a line, and ends when that is closed:
 //
-//	VERB <tab> FOLDER <tab> PATH <tab> TEXT <tab> PATH <tab> TEXT ...
+//	VERB <tab> FOLDER <tab> LIBRARIES <tab> PATH <tab> TEXT <tab> PATH <tab> TEXT ...
 //
-// All fields but the verb are in base64. The answer is one line of JSON, in
-// which offsets count UTF-16 units. It has "errors" if the sources are wrong.
+// All fields but the verb are in base64, and libraries are one a line. The answer
+// is one line of JSON, in which
+// offsets count UTF-16 units. It has "errors" if the sources are wrong.
 //
 //	compile   writes the compiled program into the folder, and answers a [Built]
 //	outline   answers a [source.Outline]
@@ -57,6 +58,9 @@ func (e *RejectedError) Error() string { return e.Said }
 // Compiler is a pool of resident compilers, which start when they are first
 // needed. It is safe for concurrent use.
 type Compiler struct {
+	// Libraries are what programs are compiled against. Set them only between requests.
+	Libraries []string
+
 	args, env []string
 	idle      chan *resident
 }
@@ -104,6 +108,7 @@ func ask[Answer any](ctx context.Context, c *Compiler, verb, folder string, prog
 	request := []byte(verb)
 	add := func(field string) { request = base64.StdEncoding.AppendEncode(append(request, '\t'), []byte(field)) }
 	add(folder)
+	add(strings.Join(c.Libraries, "\n"))
 	for _, file := range program {
 		add(file.Path)
 		add(file.Text)

@@ -77,7 +77,7 @@ func versionOf(text string) []int {
 func MajorVersion(version string) int { return versionOf(version)[0] }
 
 // Open prepares Roslyn to make an assembly, in up to so many processes.
-func (s SDK) Open(ctx context.Context, assembly string, libraries []string, processes int) (*Compiler, error) {
+func (s SDK) Open(ctx context.Context, assembly string, processes int) (*Compiler, error) {
 	csc := []string{s.host, filepath.Join(s.roslyn, "csc.dll"), "-nologo", "-noconfig", "-optimize", "-out:Server.dll"}
 	framework, err := filepath.Glob(filepath.Join(s.own, "*.dll"))
 	if err != nil {
@@ -93,5 +93,5 @@ func (s SDK) Open(ctx context.Context, assembly string, libraries []string, proc
 	server := []string{s.host, "exec", "--runtimeconfig", filepath.Join(s.roslyn, "csc.runtimeconfig.json"), filepath.Join(dir, "Server.dll"), s.roslyn, s.target, assembly}
 	// Roslyn is precompiled. Compiling it again would take more time than it saves.
 	env := append(toolEnvironment(), "DOTNET_gcServer=0", "DOTNET_gcConcurrent=0", "DOTNET_GCgen0size=4000000", "DOTNET_TieredPGO=0", "DOTNET_TC_CallCounting=0")
-	return newCompiler(append(server, libraries...), env, processes), nil
+	return newCompiler(server, env, processes), nil
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -20,6 +21,7 @@ func (p *Plan) Probed(statement func(block int) string) (Program, int) {
 }
 
 // Cold cuts the outermost blocks that a run of the probed program never entered.
+// It spares the methods that the failure needs, where such blocks shape the code.
 func (p *Plan) Cold(ran []bool) (cuts []Cut) {
 	var cold []Edit
 	for i, block := range p.outline.Blocks {
@@ -27,8 +29,11 @@ func (p *Plan) Cold(ran []bool) (cuts []Cut) {
 			cold = append(cold, Edit{Span: block})
 		}
 	}
+	needed := slices.Concat(p.needed...)
 	for _, block := range gapsOf(cold) {
-		cuts = append(cuts, Cut{Kind: Cold, Edits: []Edit{{block, stubText}}})
+		if !slices.Contains(needed, p.graph.ownerOf(block)) {
+			cuts = append(cuts, Cut{Kind: Cold, Edits: []Edit{{block, stubText}}})
+		}
 	}
 	return cuts
 }

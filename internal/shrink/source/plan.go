@@ -140,13 +140,13 @@ func (p *Plan) elements() (cuts []Cut) {
 	return cuts
 }
 
-// withComma is an element of a list with the comma before it, or for the first the one after.
+// withComma is an element of a list with the comma after it, or for the last the one before.
 func withComma(list []Span, i int) Span {
 	span := list[i]
-	if i > 0 {
+	if i+1 < len(list) {
+		span.End = max(span.End, list[i+1].Start)
+	} else if i > 0 {
 		span.Start = min(span.Start, list[i-1].End)
-	} else if len(list) > 1 {
-		span.End = list[1].Start
 	}
 	return span
 }

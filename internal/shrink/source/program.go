@@ -4,6 +4,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -147,6 +148,9 @@ func (p Program) rewrite(whole Span, edits []Edit) (string, []piece) {
 	add := func(more string) {
 		if len(text) > 0 && more != "" && isWordByte(text[len(text)-1]) && isWordByte(more[0]) {
 			text = append(text, ' ')
+		}
+		if strings.HasPrefix(more, ")") {
+			text = bytes.TrimRight(text, ", \t\n") // what is left when a list loses its last elements
 		}
 		text = append(text, more...)
 	}

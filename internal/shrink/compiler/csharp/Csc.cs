@@ -12,12 +12,12 @@ using Microsoft.CodeAnalysis.CSharp.Syntax;
 sealed class Csc
 {
     readonly CSharpParseOptions parsing;
-    readonly string[] offered;
+    readonly CSharpCompilation bare;
     CSharpCompilation empty;
-    List<string> libraries;
+    List<string> libraries = [];
     Dictionary<Source, SyntaxTree> parsed = [];
 
-    public Csc(string framework, string assembly, string[] offeredLibraries)
+    public Csc(string framework, string assembly)
     {
         int major = Version.Parse(Path.GetFileName(framework)["net".Length..]).Major;
         var symbols = Enumerable.Range(5, major - 4).Select(version => $"NET{version}_0_OR_GREATER");
@@ -25,8 +25,17 @@ sealed class Csc
             preprocessorSymbols: [.. symbols, $"NET{major}_0", "NET", "NETCOREAPP", "RELEASE", "TRACE"]);
         var options = new CSharpCompilationOptions(OutputKind.ConsoleApplication,
             optimizationLevel: OptimizationLevel.Release, allowUnsafe: true, warningLevel: 0, concurrentBuild: false, deterministic: true);
-        empty = CSharpCompilation.Create(assembly, null, Directory.GetFiles(framework, "*.dll").Select(path => MetadataReference.CreateFromFile(path)), options);
-        offered = offeredLibraries;
+        empty = bare = CSharpCompilation.Create(assembly, null, Directory.GetFiles(framework, "*.dll").Select(path => MetadataReference.CreateFromFile(path)), options);
+    }
+
+    /// <summary>Refers to some libraries, but to none that would stand in for what is cut from the sources.</summary>
+    public void Use(string[] offered, List<Source> sources)
+    {
+        if (offered.SequenceEqual(libraries))
+            return;
+        var own = Open(sources).Assembly;
+        libraries = [.. offered.Where(path => IsOtherLibrary(path, own))];
+        empty = bare.AddReferences(libraries.Select(path => MetadataReference.CreateFromFile(path)));
     }
 
     public Built Compile(List<Source> sources, string folder)
@@ -77,15 +86,7 @@ sealed class Csc
     {
         parsed = sources.ToDictionary(source => source,
             source => parsed.GetValueOrDefault(source) ?? CSharpSyntaxTree.ParseText(source.Text, parsing, source.Path));
-        var trees = sources.Select(source => parsed[source]).ToList();
-        if (libraries is null)
-        {
-            // A library that the first sources define would stand in for whatever is cut from them.
-            var own = empty.AddSyntaxTrees(trees).Assembly;
-            libraries = [.. offered.Where(path => IsOtherLibrary(path, own))];
-            empty = empty.AddReferences(libraries.Select(path => MetadataReference.CreateFromFile(path)));
-        }
-        return empty.AddSyntaxTrees(trees);
+        return empty.AddSyntaxTrees(sources.Select(source => parsed[source]));
     }
 
     static bool IsOtherLibrary(string path, IAssemblySymbol own)

@@ -9,7 +9,7 @@ using System.Text.Json;
 
 /// <summary>
 /// Answers the requests that package compiler describes. The arguments are Roslyn's folder,
-/// the framework's reference folder, the assembly's name, and the program's libraries.
+/// the framework's reference folder and the assembly's name.
 /// </summary>
 static class Server
 {
@@ -27,13 +27,14 @@ static class Server
     [MethodImpl(MethodImplOptions.NoInlining)]
     static void Serve(string[] args)
     {
-        var csc = new Csc(args[1], args[2], args[3..]);
+        var csc = new Csc(args[1], args[2]);
         using var input = new StreamReader(Console.OpenStandardInput());
         using var output = Console.OpenStandardOutput();
         while (input.ReadLine() is string line)
         {
             string[] fields = line.Split('\t');
-            var sources = fields[2..].Select(Decode).Chunk(2).Select(pair => new Source(pair[0], pair[1])).ToList();
+            var sources = fields[3..].Select(Decode).Chunk(2).Select(pair => new Source(pair[0], pair[1])).ToList();
+            csc.Use(Decode(fields[2]).Split('\n', StringSplitOptions.RemoveEmptyEntries), sources);
             output.Write(JsonSerializer.SerializeToUtf8Bytes(Answer(csc, fields[0], Decode(fields[1]), sources)));
             output.WriteByte((byte)'\n');
             output.Flush();

@@ -5,6 +5,7 @@ import com.sun.source.util.JavacTask;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
+import java.lang.invoke.MethodType;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -59,6 +60,7 @@ final class Javac {
     private final StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, UTF_8);
     private final List<String> options = new ArrayList<>(List.of(
             "-proc:none", "-nowarn", "-Xlint:none", "-implicit:none", "-Xmaxerrs", "10000", "-XDshould-stop.ifError=FLOW"));
+    private List<Path> libraries = List.of();
     private DiagnosticCollector<JavaFileObject> diagnostics;
 
     Javac(List<String> more) throws IOException {
@@ -69,6 +71,13 @@ final class Javac {
             if (!files.handleOption(option, rest)) {
                 options.add(option);
             }
+        }
+    }
+
+    void use(List<Path> classPath) throws IOException {
+        if (!classPath.equals(libraries)) {
+            libraries = classPath;
+            files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
         }
     }
 
@@ -141,17 +150,20 @@ final class Javac {
     /** Lists the methods by reflection, which also shows those of lambdas. No class is initialised. */
     private List<String> methodsOf(List<String> classes, Path folder) throws IOException {
         var path = new ArrayList<URL>(List.of(folder.toUri().toURL()));
-        for (Path library : files.getLocationAsPaths(StandardLocation.CLASS_PATH)) {
+        for (Path library : libraries) {
             path.add(library.toUri().toURL());
         }
         var methods = new TreeSet<String>();
         try (var loader = new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             for (String name : classes) {
-                methods.add(name + "::<init>");
-                methods.add(name + "::<clinit>");
+                methods.add(name + "::<clinit>()V");
                 try {
-                    for (var method : Class.forName(name, false, loader).getDeclaredMethods()) {
-                        methods.add(name + "::" + method.getName());
+                    Class<?> type = Class.forName(name, false, loader);
+                    for (var method : type.getDeclaredMethods()) {
+                        methods.add(name + "::" + method.getName() + descriptor(method.getReturnType(), method.getParameterTypes()));
+                    }
+                    for (var constructor : type.getDeclaredConstructors()) {
+                        methods.add(name + "::<init>" + descriptor(void.class, constructor.getParameterTypes()));
                     }
                 } catch (ClassNotFoundException | LinkageError | SecurityException unloadable) {
                     // Its methods keep the names that the repro has for them.
@@ -159,5 +171,9 @@ final class Javac {
             }
         }
         return List.copyOf(methods);
+    }
+
+    private static String descriptor(Class<?> result, Class<?>[] parameters) {
+        return MethodType.methodType(result, parameters).toMethodDescriptorString();
     }
 }

@@ -18,9 +18,10 @@ public final class Server {
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             String[] fields = line.split("\t", -1);
             var sources = new ArrayList<Javac.Source>();
-            for (int i = 2; i < fields.length; i += 2) {
+            for (int i = 3; i < fields.length; i += 2) {
                 sources.add(new Javac.Source(sources.size(), decode(fields[i]), decode(fields[i + 1])));
             }
+            javac.use(decode(fields[2]).lines().map(Path::of).toList());
             out.println(Json.of(answer(javac, fields[0], decode(fields[1]), sources)));
             out.flush();
         }
