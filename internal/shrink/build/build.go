@@ -3,9 +3,13 @@ package build
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/jitstress/jitstress/internal/shrink/compiler"
 	"github.com/jitstress/jitstress/internal/shrink/source"
@@ -43,7 +47,46 @@ type Builder interface {
 	// Build makes a program in a folder that is empty or was built in before. It
 	// returns a *compiler.RejectedError for sources that are wrong.
 	Build(ctx context.Context, program source.Program, dir string) (Product, error)
+	// Setup returns what the builder has learnt from the whole sources.
+	Setup() Setup
 	Close()
+}
+
+// Setup lets another process build candidates without reading the whole sources.
+type Setup struct {
+	// Extension is the language's, or empty where a script builds.
+	Extension string   `json:"extension,omitempty"`
+	Libraries []string `json:"libraries,omitempty"`
+	// Classes and Main are those that Java sources define and start in.
+	Classes []string `json:"classes,omitempty"`
+	Main    string   `json:"main,omitempty"`
+	// Support are the files in Root that are copied beside each candidate.
+	Root    string   `json:"root,omitempty"`
+	Support []string `json:"support,omitempty"`
+	// Limit is the time that a script may take.
+	Limit time.Duration `json:"limit,omitempty"`
+}
+
+// Reopen makes a builder like the one that a setup came from. The caller must Close it.
+func Reopen(ctx context.Context, spec Spec, setup Setup) (Builder, error) {
+	switch setup.Extension {
+	case ".java":
+		b, err := newJavaBuilder(ctx, spec, 1)
+		if err != nil {
+			return nil, err
+		}
+		b.own, b.launch.main, b.javac.Libraries = setup.Classes, setup.Main, setup.Libraries
+		return b, nil
+	case ".cs":
+		b, err := newCSharpBuilder(ctx, spec, 1)
+		if err != nil {
+			return nil, err
+		}
+		b.data, b.csc.Libraries = setup.Support, setup.Libraries
+		return b, nil
+	}
+	spec.Command.Dir = inDir(spec.Command, ".")
+	return &scriptBuilder{spec: spec, root: setup.Root, support: setup.Support, limit: setup.Limit}, nil
 }
 
 // Language is one whose syntax is known.
@@ -65,6 +108,31 @@ type Project struct {
 	Builder
 	// Language is nil where cuts go by file and line.
 	Language *Language
+
+	scratch string
+}
+
+// LibraryFolder has what shared a jar or folder with the sources' classes.
+const LibraryFolder = "lib"
+
+// KeepLibraries copies the libraries that lie in the scratch folder to one that lasts.
+func (p *Project) KeepLibraries(out string) error {
+	if p.Language == nil {
+		return nil
+	}
+	from, to := filepath.Join(p.scratch, LibraryFolder), filepath.Join(out, LibraryFolder)
+	if _, err := os.Stat(from); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err := errors.Join(os.RemoveAll(to), os.CopyFS(to, os.DirFS(from))); err != nil {
+		return err
+	}
+	for i, library := range p.Language.Compiler.Libraries {
+		if source.Within(from, library) {
+			p.Language.Compiler.Libraries[i] = filepath.Join(to, filepath.Base(library))
+		}
+	}
+	return nil
 }
 
 // UnknownLaunchError is a command in which the program cannot be swapped for another.

@@ -44,7 +44,7 @@ type csharpBuilder struct {
 	data []string
 }
 
-func openCSharp(ctx context.Context, spec Spec, files []string, options Options) (*Project, error) {
+func newCSharpBuilder(ctx context.Context, spec Spec, compilers int) (*csharpBuilder, error) {
 	b := &csharpBuilder{command: spec.Command}
 	host, err := adapter.LookPath(spec.Command)
 	if err != nil {
@@ -63,22 +63,28 @@ func openCSharp(ctx context.Context, spec Spec, files []string, options Options)
 	if _, err := os.Stat(filepath.Join(b.folder, b.name+".dll")); err != nil {
 		return nil, &UnknownLaunchError{fmt.Sprintf("the repro's command starts %s, and there is no %s.dll beside it", application, b.name)}
 	}
-	program, err := readBelowCommonFolder(files)
-	if err != nil {
-		return nil, err
-	}
 	sdk, err := compiler.FindSDK(compiler.MajorVersion(spec.RuntimeVersion), spec.Compiler, host)
 	if err != nil {
 		return nil, err
 	}
-	if b.csc, err = sdk.Open(ctx, b.name, options.compilers()); err != nil {
+	b.csc, err = sdk.Open(ctx, b.name, compilers)
+	return b, err
+}
+
+func openCSharp(ctx context.Context, spec Spec, files []string, options Options) (*Project, error) {
+	program, err := readBelowCommonFolder(files)
+	if err != nil {
+		return nil, err
+	}
+	b, err := newCSharpBuilder(ctx, spec, options.compilers())
+	if err != nil {
 		return nil, err
 	}
 	if program, err = b.separate(ctx, program, options.Scratch); err != nil {
 		b.Close()
 		return nil, err
 	}
-	return &Project{Program: program, Builder: b, Language: &Language{
+	return &Project{Program: program, Builder: b, scratch: options.Scratch, Language: &Language{
 		Extension: ".cs", Compiler: b.csc,
 		IsEntry: func(string) bool { return false }, // Roslyn knows the entry point
 		Probe:   func(block int) string { return fmt.Sprintf("global::JitstressProbe.Ran[%d] = 1;", block) },
@@ -139,6 +145,10 @@ func (b *csharpBuilder) Build(ctx context.Context, program source.Program, dir s
 	product.Command.Args = slices.Clone(b.command.Args)
 	product.Command.Args[b.at] = filepath.Join(dir, filepath.Base(b.command.Args[b.at]))
 	return product, err
+}
+
+func (b *csharpBuilder) Setup() Setup {
+	return Setup{Extension: ".cs", Libraries: b.csc.Libraries, Support: b.data}
 }
 
 func (b *csharpBuilder) Close() { b.csc.Close() }

@@ -18,9 +18,6 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// LibraryFolder, in the folder for results, has what shared a jar or folder with the sources' classes.
-const LibraryFolder = "lib"
-
 const javaRecorder = `package jitstress;
 public final class Probe {
     public static final byte[] ran = new byte[%d];
@@ -46,12 +43,8 @@ type javaBuilder struct {
 	own []string
 }
 
-func openJava(ctx context.Context, spec Spec, files []string, options Options) (*Project, error) {
+func newJavaBuilder(ctx context.Context, spec Spec, compilers int) (*javaBuilder, error) {
 	launch, err := parseJava(spec.Command)
-	if err != nil {
-		return nil, err
-	}
-	program, err := readBelowCommonFolder(files)
 	if err != nil {
 		return nil, err
 	}
@@ -63,17 +56,25 @@ func openJava(ctx context.Context, spec Spec, files []string, options Options) (
 	if err != nil {
 		return nil, err
 	}
-	javac, err := jdk.Open(ctx, launch.javacOptions(spec.Command, compiler.MajorVersion(spec.RuntimeVersion)), options.compilers())
+	javac, err := jdk.Open(ctx, launch.javacOptions(spec.Command, compiler.MajorVersion(spec.RuntimeVersion)), compilers)
+	return &javaBuilder{command: spec.Command, launch: launch, javac: javac}, err
+}
+
+func openJava(ctx context.Context, spec Spec, files []string, options Options) (*Project, error) {
+	program, err := readBelowCommonFolder(files)
 	if err != nil {
 		return nil, err
 	}
-	b := &javaBuilder{command: spec.Command, launch: launch, javac: javac}
+	b, err := newJavaBuilder(ctx, spec, options.compilers())
+	if err != nil {
+		return nil, err
+	}
 	if err := b.separate(ctx, program, spec.Out, options.Scratch); err != nil {
 		b.Close()
 		return nil, err
 	}
-	return &Project{Program: program, Builder: b, Language: &Language{
-		Extension: ".java", Compiler: javac, IsEntry: b.isEntry,
+	return &Project{Program: program, Builder: b, scratch: options.Scratch, Language: &Language{
+		Extension: ".java", Compiler: b.javac, IsEntry: b.isEntry,
 		Probe: func(block int) string { return fmt.Sprintf("jitstress.Probe.ran[%d] = 1;", block) },
 		Recorder: func(blocks int, path string) source.File {
 			return source.File{Path: "jitstress/Probe.java", Text: fmt.Sprintf(javaRecorder, blocks, strconv.Quote(path))}
@@ -85,7 +86,11 @@ func openJava(ctx context.Context, spec Spec, files []string, options Options) (
 // stand in for whatever is cut.
 func (b *javaBuilder) separate(ctx context.Context, program source.Program, out, scratch string) error {
 	b.javac.Libraries = b.launch.classPath
-	built, err := b.javac.Compile(ctx, program, scratch)
+	classes, err := os.MkdirTemp(scratch, "whole-")
+	if err != nil {
+		return err
+	}
+	built, err := b.javac.Compile(ctx, program, classes)
 	if err != nil {
 		return err
 	}
@@ -96,7 +101,7 @@ func (b *javaBuilder) separate(ctx context.Context, program source.Program, out,
 	b.javac.Libraries = nil
 	replaced := slices.Contains(b.own, b.launch.main)
 	for i, entry := range b.launch.classPath {
-		rest := filepath.Join(out, LibraryFolder, strconv.Itoa(i+1))
+		rest := filepath.Join(scratch, LibraryFolder, strconv.Itoa(i+1))
 		mixed, copied, err := b.copyOthers(entry, rest, out)
 		switch {
 		case err != nil:
@@ -180,6 +185,10 @@ func (b *javaBuilder) Build(ctx context.Context, program source.Program, dir str
 	classPath := strings.Join(append([]string{dir}, b.javac.Libraries...), string(filepath.ListSeparator))
 	product.Command.Args = slices.Concat(b.launch.options, []string{"-cp", classPath}, named)
 	return product, nil
+}
+
+func (b *javaBuilder) Setup() Setup {
+	return Setup{Extension: ".java", Libraries: b.javac.Libraries, Classes: b.own, Main: b.launch.main}
 }
 
 func (b *javaBuilder) Close() { b.javac.Close() }

@@ -122,3 +122,13 @@ func (l javaLaunch) javacOptions(command trial.Command, release int) (options []
 	}
 	return options
 }
+
+// JVMOptionCount says how many of a command's words come before the program's
+// own arguments, or 0 if it is no java command.
+func JVMOptionCount(command trial.Command) int {
+	launch, err := parseJava(command)
+	if err != nil {
+		return 0
+	}
+	return len(command.Args) - len(launch.arguments)
+}

@@ -179,4 +179,6 @@ func runScript(ctx context.Context, script, dir string, limit time.Duration) err
 	return &compiler.RejectedError{Said: fmt.Sprintf("the build ended with %s\n%s", seen.Signature(), seen.Excerpt(10))}
 }
 
+func (b *scriptBuilder) Setup() Setup { return Setup{Root: b.root, Support: b.support, Limit: b.limit} }
+
 func (b *scriptBuilder) Close() {}

@@ -22,10 +22,10 @@ func (p *Plan) Probed(statement func(block int) string) (Program, int) {
 
 // Cold cuts the outermost blocks that a run of the probed program never entered.
 // It spares the methods that the failure needs, where such blocks shape the code.
-func (p *Plan) Cold(ran []bool) (cuts []Cut) {
+func (p *Plan) Cold(ran []byte) (cuts []Cut) {
 	var cold []Edit
 	for i, block := range p.outline.Blocks {
-		if !ran[i] && strings.Contains(p.Program.Text(block), ";") {
+		if ran[i] == 0 && strings.Contains(p.Program.Text(block), ";") {
 			cold = append(cold, Edit{Span: block})
 		}
 	}

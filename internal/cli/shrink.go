@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/shrink"
+	"github.com/jitstress/jitstress/internal/shrink/build"
+	"github.com/jitstress/jitstress/internal/shrink/compiler"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// sourceFlags say where a program's sources are, and how they are built.
+type sourceFlags struct {
+	sources         []string
+	build, compiler string
+}
+
+func (f *sourceFlags) registerSources(cmd *cobra.Command, usage string) {
+	set := cmd.Flags()
+	set.StringArrayVar(&f.sources, "source", nil, usage)
+	set.StringVar(&f.build, "build", "", "shell `command` that builds a copy of the sources; cuts then go by file and line")
+	set.StringVar(&f.compiler, "compiler", "", "`path` of javac, or of an SDK's dotnet, where the repro's runtime has none")
+}
+
+// shrinkJob is a job that shows its progress, and uses every processor.
+func (a *app) shrinkJob(f sourceFlags, repro trial.Repro) shrink.Job {
+	return shrink.Job{
+		Repro: repro, Sources: f.sources, Build: f.build, Compiler: f.compiler, Jobs: runtime.GOMAXPROCS(0),
+		Note: func(note string) { a.note("%s", note) },
+		Progress: func(p shrink.Progress) {
+			a.status.show("shrink: %s left in %s after %s (%s)", report.Count(p.Lines, "line"), report.Count(p.Files, "file"), report.Count(p.Candidates, "candidate"), p.Stage)
+		},
+	}
+}
+
+type shrinkFlags struct {
+	sourceFlags
+	storeFlags
+	modes    string
+	budget   duration
+	jobs     uint
+	question bool
+}
+
+func (a *app) shrinkCommand() *cobra.Command {
+	var flags shrinkFlags
+	cmd := &cobra.Command{
+		Use:   "shrink [flags] REPRO --source PATH... --out DIR",
+		Short: "Cut a failing program's sources down to a small reproducer",
+		Long: `Cut the sources of a repro's program down while the same bug remains. Java and C# are cut by
+their syntax, and anything else by file and line. The sources themselves are only read.
+
+The folder for results gets the shrunk sources, their repro and a regression test.
+The same command goes on after an interruption or a spent budget.`,
+		Example: `  jitstress shrink found/failures/round-3 --source src --out small
+  jitstress shrink repro.json --source src --build 'make' --out small --budget 10m`,
+		RunE: func(cmd *cobra.Command, args []string) error { return withShrinkRemedy(a.shrink(cmd, &flags, args)) },
+	}
+	flags.registerSources(cmd, "source file or folder; repeat it, or list several `path`s after it")
+	flags.registerStore(cmd, "`folder` for the results")
+	set := cmd.Flags()
+	set.StringVar(&flags.modes, "modes", "", "`catalog` that has the reference mode (default: the runtime's own)")
+	set.Var(&flags.budget, "budget", "deliver the best result so far after this long")
+	set.UintVarP(&flags.jobs, "jobs", "j", 0, "try `N` candidates at once (default: one for each processor)")
+	set.BoolVar(&flags.question, "question", false, "cut nothing, and write a copy of the sources and a test script for another reducer")
+	return cmd
+}
+
+func (a *app) shrink(cmd *cobra.Command, flags *shrinkFlags, args []string) error {
+	const mostJobs = 1024
+	switch {
+	case len(args) == 0:
+		return errors.New("no repro file; a sweep prints the path of one for each failure")
+	case len(flags.sources) == 0:
+		return errors.New("no sources; name their folder or files with --source")
+	case flags.out == "":
+		return errors.New("no folder for the results; name one with --out")
+	case flags.jobs > mostJobs:
+		return fmt.Errorf("--jobs %d is over the limit of %d", flags.jobs, mostJobs)
+	}
+	repro, err := trial.ReadRepro(args[0])
+	if err != nil {
+		return err
+	}
+	if repro.Command, err = a.reproCommand(&targetFlags{}, repro.Command, nil); err != nil {
+		return err
+	}
+	// A shell turns --source src/*.java into one value and more arguments.
+	flags.sources = append(flags.sources, args[1:]...)
+	job := a.shrinkJob(flags.sourceFlags, repro)
+	job.Store, job.Modes, job.Budget = flags.store(), flags.modes, time.Duration(flags.budget)
+	if flags.jobs > 0 {
+		job.Jobs = int(flags.jobs)
+	}
+	if flags.question {
+		return a.handOver(cmd, job)
+	}
+	result, err := shrink.Run(cmd.Context(), job)
+	if cmd.Context().Err() != nil {
+		a.note("the best sources so far are in %s; the same command goes on from there", flags.out)
+	}
+	if err != nil {
+		return err
+	}
+	shrunk := report.NewShrunk(result)
+	return a.print(shrunk, shrunk.WriteText)
+}
+
+func (a *app) handOver(cmd *cobra.Command, job shrink.Job) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	handover, err := shrink.HandOver(cmd.Context(), job, self)
+	if err != nil {
+		return err
+	}
+	return a.print(handover, report.Handover(handover).WriteText)
+}
+
+func withShrinkRemedy(err error) error {
+	if _, unknown := errors.AsType[*build.UnknownLaunchError](err); unknown {
+		return fmt.Errorf("%w; say how to build the sources with --build", err)
+	}
+	if _, missing := errors.AsType[*compiler.NoCompilerError](err); missing {
+		return fmt.Errorf("%w; name one with --compiler, or give --build", err)
+	}
+	if errors.Is(err, shrink.ErrBudget) {
+		return fmt.Errorf("%w; give a larger --budget", err)
+	}
+	return withRemedy(err)
+}
+
+func (a *app) interestingCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "interesting DIR [SOURCES]",
+		Short: "Tell another reducer whether its candidate still has the bug",
+		Long: `Ask the question that "shrink --question" stored in DIR about the sources in the folder SOURCES,
+by default the current one. As reducers expect, it exits 0 if they still have the bug, and 1 if not.`,
+		Example: `  jitstress shrink repro.json --source src --out small --question
+  jitstress interesting small small/src`,
+		Args: cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			verdict, err := shrink.Ask(cmd.Context(), args[0], append(args, ".")[1])
+			if err != nil {
+				return withShrinkRemedy(err)
+			}
+			if err := a.print(verdict, func(w io.Writer) { report.WriteVerdict(w, verdict) }); err != nil {
+				return err
+			}
+			return finding(!verdict.Interesting)
+		},
+	}
+}

@@ -1,0 +1,129 @@
+package shrink
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/jitstress/jitstress/internal/proc"
+	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/shrink/build"
+	"github.com/jitstress/jitstress/internal/shrink/source"
+	"github.com/jitstress/jitstress/internal/textfile"
+)
+
+const (
+	questionFile    = "question.json"
+	scriptFile      = "interesting.sh"
+	questionVersion = 1
+	maxQuestionSize = 256 << 20
+)
+
+// storedQuestion is all that Ask needs.
+type storedQuestion struct {
+	Version  int         `json:"jitstress_question"`
+	Spec     build.Spec  `json:"spec"`
+	Setup    build.Setup `json:"setup"`
+	Question Question    `json:"question"`
+	// Paths are the source files, of which a candidate may lack any.
+	Paths []string `json:"paths"`
+}
+
+// Handover is a program made ready for another reducer.
+type Handover struct {
+	// Folder has a copy of the sources to work on, and Files names them from there.
+	Folder string   `json:"folder"`
+	Files  []string `json:"files"`
+	// Script exits with 0 if the sources in the current folder still have the bug.
+	Script string `json:"script"`
+}
+
+// HandOver writes a copy of the sources, and a script that puts the question to
+// a candidate by running "PROGRAM interesting".
+func HandOver(ctx context.Context, job Job, program string) (Handover, error) {
+	s, err := open(ctx, job)
+	if err != nil {
+		return Handover{}, err
+	}
+	defer s.close()
+	if err := s.focus(ctx); err != nil {
+		return Handover{}, err
+	}
+	if _, err := s.writeSources(); err != nil {
+		return Handover{}, err
+	}
+	if err := s.project.KeepLibraries(s.spec.Out); err != nil {
+		return Handover{}, err
+	}
+	stored := storedQuestion{Version: questionVersion, Spec: s.spec, Setup: s.project.Setup(), Question: s.question}
+	for _, file := range s.best {
+		stored.Paths = append(stored.Paths, file.Path)
+	}
+	err = textfile.Write(filepath.Join(s.spec.Out, questionFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(stored) })
+	if err != nil {
+		return Handover{}, err
+	}
+	handover := Handover{Folder: filepath.Join(s.spec.Out, sourceFolder), Files: stored.Paths, Script: filepath.Join(s.spec.Out, scriptFile)}
+	return handover, os.WriteFile(handover.Script, []byte("#!/bin/sh\nexec "+shell.Join(program, "interesting", s.spec.Out)+"\n"), 0o777)
+}
+
+// Verdict is the answer to the question for one candidate.
+type Verdict struct {
+	Interesting bool `json:"interesting"`
+	// Reason says why not.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Ask puts the question that HandOver stored in a folder to the sources in another.
+func Ask(ctx context.Context, stored, candidate string) (Verdict, error) {
+	path := filepath.Join(stored, questionFile)
+	text, err := textfile.Read(path, maxQuestionSize)
+	if err != nil {
+		return Verdict{}, err
+	}
+	asked, err := parseQuestion(text)
+	if err != nil {
+		return Verdict{}, fmt.Errorf("%s: %w", path, err)
+	}
+	var program source.Program
+	for _, name := range asked.Paths {
+		file, err := source.Read(candidate, []string{filepath.Join(candidate, name)})
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return Verdict{}, err
+		}
+		program = append(program, file...)
+	}
+	scratch, err := proc.NewSupervisor()
+	if err != nil {
+		return Verdict{}, err
+	}
+	defer func() { _ = scratch.Close() }()
+	builder, err := build.Reopen(ctx, asked.Spec, asked.Setup)
+	if err != nil {
+		return Verdict{}, err
+	}
+	defer builder.Close()
+	w := &workbench{dir: filepath.Join(scratch.Dir, programFolder), builder: builder, counts: &counts{}}
+	defer w.close()
+	// Another reducer may run many candidates at once, and cannot try one again.
+	const slack = 2
+	asked.Question.StressedSeconds *= slack
+	asked.Question.ReferenceSeconds *= slack
+	said, err := asked.Question.ask(ctx, w, program, 1)
+	return Verdict{Interesting: said.next != nil, Reason: said.why}, err
+}
+
+func parseQuestion(text []byte) (stored storedQuestion, err error) {
+	if err := json.Unmarshal(text, &stored); err != nil {
+		return stored, err
+	}
+	if stored.Version != questionVersion || len(stored.Spec.Command.Args) == 0 || stored.Question.Signature == "" {
+		return stored, errors.New("not a question of this version of jitstress; write it again")
+	}
+	return stored, nil
+}
