@@ -30,7 +30,7 @@ func (s *search) tiers() [][]step {
 	return [][]step{
 		{unused, {"code that never runs", s.cold}, {"statements", s.walk}, {"one file", s.merge}},
 		{
-			{"modifiers", s.modifiers}, {"helpers", s.oneByOne(source.InlineMethod)}, unused, {"layout", s.format},
+			{"modifiers", s.modifiers}, {"helpers", s.oneByOne(source.InlineMethod)}, unused,
 			{"branches", s.oneAtATime(source.Branch)}, {"variables", s.oneByOne(source.InlineVariable)},
 			{"signatures", s.oneByOne(source.Signature)}, {"members", s.oneAtATime(source.Member, source.Clause)},
 		},

@@ -138,6 +138,8 @@ type examination struct {
 	bench *workbench
 	// failed are the stressed runs that showed the failure.
 	failed []trial.Observation
+	// sameAnswer says that the reference printed what it does for the best program, which is known to repeat.
+	sameAnswer bool
 }
 
 // examine makes the runs in the order stress, reference, stress, control. The
@@ -199,6 +201,7 @@ func (e *examination) runReference(ctx context.Context) error {
 	if !seen.CanBeBaseline() || e.asked.sameFailure(seen) {
 		return refuse("on the reference", seen)
 	}
+	e.sameAnswer = !e.asked.Right.Differs(seen)
 	e.next.Right, e.next.ReferenceSeconds = trial.NewBaseline(seen), seen.Metrics[trial.ElapsedSeconds]
 	return nil
 }
@@ -211,6 +214,9 @@ func (e *examination) checkControl(ctx context.Context) error {
 		return nil
 	}
 	noisy := e.asked.Right.Ignored() != nil
+	if e.sameAnswer && !noisy && e.asked.HangSeconds == 0 {
+		return nil
+	}
 	runs, timeout := 1, limit(max(e.asked.StressedSeconds, e.asked.ReferenceSeconds))
 	if noisy {
 		runs = runsToLearnNoise

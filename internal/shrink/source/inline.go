@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,13 +13,20 @@ var (
 	word = regexp.MustCompile(`[\pL_$][\pL\d_$]*`)
 	// atom is an expression that can be copied anywhere, any number of times.
 	atom = regexp.MustCompile(`^[\w.$]+$`)
+	// primary is a name or a group, followed by calls, indexes and members, once each pair of brackets is a NUL.
+	primary  = regexp.MustCompile(`^(new \w+\x00|[\w$]+\x00*|\x00)(\.[\w$]+\x00*)*$`)
+	brackets = regexp.MustCompile(`\([^()]*\)`)
 	// staticHeader finds a static member's access, which inlining may have to widen.
 	staticHeader = regexp.MustCompile(`\b(?:(?:public|internal|protected|private)\s+)*static\b`)
 )
 
 // grouped makes an expression safe to stand inside another.
 func grouped(expression string) string {
-	if atom.MatchString(expression) {
+	bare := expression
+	for brackets.MatchString(bare) {
+		bare = brackets.ReplaceAllString(bare, "\x00")
+	}
+	if primary.MatchString(bare) {
 		return expression
 	}
 	return "(" + expression + ")"
@@ -169,7 +177,9 @@ func (p *Plan) qualifyMembers(d int, call Call) (self string, within, opened []E
 		case use.Qualifier != "" && use.Qualifier != "this." && elsewhere:
 			within = append(within, Edit{use.Span.start(), use.Qualifier})
 			member := p.graph.declarations[use.Of].Span
-			if at := staticHeader.FindStringIndex(p.Program.Text(member)); at != nil {
+			header := staticHeader.FindString(p.Program.Text(member))
+			hidden := strings.Contains(header, "private") || header == "static" && path.Ext(p.Program[member.File].Path) == ".cs"
+			if at := staticHeader.FindStringIndex(p.Program.Text(member)); hidden {
 				opened = append(opened, Edit{Span{member.File, member.Start + at[0], member.Start + at[1]}, "public static"})
 			}
 		}

@@ -3,6 +3,7 @@ import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.ExpressionStatementTree;
@@ -42,13 +43,18 @@ final class ExpressionCuts extends Cuts {
 
     @Override
     public Void scan(Tree tree, Void unused) {
-        if (tree instanceof ImportTree || tree instanceof PackageTree || tree instanceof AnnotationTree) {
+        if (tree instanceof ImportTree || tree instanceof PackageTree || tree instanceof AnnotationTree || isType(tree)) {
             return null;
         }
         if (tree instanceof ExpressionTree && unit.span(tree) != null) {
             propose(new TreePath(getCurrentPath(), tree));
         }
         return super.scan(tree, unused);
+    }
+
+    /** In javac, the trees of types are expressions too. */
+    private static boolean isType(Tree tree) {
+        return tree != null && tree.getKind().name().endsWith("_TYPE") && !(tree instanceof ClassTree);
     }
 
     private void propose(TreePath path) {
