@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -88,7 +89,6 @@ func OwnCodeReached(tests ...sweep.TestSummary) string {
 
 // Compared says what the rounds were judged on.
 func Compared(tests ...sweep.TestSummary) string {
-	const widen = "add what holds the answer with --compare-stderr or --compare-file"
 	var kinds []string
 	blind, ignoring := 0, false
 	for _, t := range tests {
@@ -107,9 +107,9 @@ func Compared(tests ...sweep.TestSummary) string {
 	case len(kinds) == 0 && ignoring:
 		return "No output was compared, since the output varies with no stress; only crashes, exit codes and hangs could show."
 	case len(kinds) == 0:
-		return "No output was compared, so only crashes, exit codes and hangs could show; " + widen + "."
+		return "No output was compared, so only crashes, exit codes and hangs could show; " + trial.CompareMore + "."
 	case blind > 0:
-		return fmt.Sprintf("%s. No output was compared for %d of the %d tests; %s.", compared, blind, len(tests), widen)
+		return fmt.Sprintf("%s. No output was compared for %d of the %d tests; %s.", compared, blind, len(tests), trial.CompareMore)
 	}
 	return compared + "."
 }
@@ -118,6 +118,8 @@ func Compared(tests ...sweep.TestSummary) string {
 func ControlOf(f sweep.Failure) string {
 	verdict := "Too rare to tell whether it follows its stress"
 	switch {
+	case f.Allowed != "":
+		return "It is no fault of the runtime. " + f.Allowed
 	case f.Control == nil && f.Unstressed:
 		return "A run with no stress failed in the same way."
 	case f.Control == nil:
@@ -141,7 +143,13 @@ func writeSweepFailure(w io.Writer, f sweep.Failure) {
 		fmt.Fprintf(w, "  | %.200s\n", Plain(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
 	}
 	fmt.Fprintf(w, "  %s\n", ControlOf(f))
-	fmt.Fprintf(w, "  %s\n  %s\n", f.Reproduce, shell.Join("jitstress", "reduce", f.Repro))
+	fmt.Fprintf(w, "  %s\n", f.Reproduce)
+	if f.Allowed == "" {
+		fmt.Fprintf(w, "  %s\n", shell.Join("jitstress", "reduce", f.Repro))
+	}
+	if f.Confirmed() {
+		fmt.Fprintf(w, "  %s\n", shell.Join("jitstress", "diagnose", "--out", filepath.Join(filepath.Dir(f.Repro), "diagnosis"), f.Repro))
+	}
 }
 
 func writeSweptTest(w io.Writer, t sweep.TestSummary) {

@@ -66,11 +66,31 @@ func (t *testRun) checkRound(ctx context.Context, checks []check) error {
 	if repro, err := trial.ReadRepro(t.reproOf(checks[0])); err == nil {
 		stress = repro.Stress
 	}
-	var surprises []trial.Observation
+	again, err := t.excuseAgain(ctx, stress, checks)
+	if err != nil {
+		return err
+	}
+	if len(again.Checks) > 0 {
+		return t.conclude(again)
+	}
+	surprises, err := t.rerun(ctx, stress, checks)
+	if err != nil {
+		return err
+	}
+	concluded := t.verdicts(checks, surprises)
+	if err := t.excuseConfirmed(ctx, stress, &concluded); err != nil {
+		return err
+	}
+	concluded.Runs += again.Runs
+	return t.conclude(concluded)
+}
+
+// rerun makes pairs of runs until every check can end, and returns the unstressed runs that did not pass.
+func (t *testRun) rerun(ctx context.Context, stress trial.Stress, checks []check) (surprises []trial.Observation, err error) {
 	for slices.ContainsFunc(checks, func(c check) bool { return t.verdictOf(c) == stillOpen }) {
 		stressed, control, err := t.runPair(ctx, stress)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		unstressed := t.history.learnt.Judge(control)
 		if unstressed.Outcome != trial.Pass {
@@ -82,10 +102,10 @@ func (t *testRun) checkRound(ctx context.Context, checks []check) error {
 			}
 		}
 		if err := t.record(entry{Checks: slices.Clone(checks), Runs: 2}); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return t.conclude(t.verdicts(checks, surprises))
+	return surprises, nil
 }
 
 func (c *check) count(stressed, unstressed trial.Observation) {

@@ -103,7 +103,9 @@ const (
 	// failsAnyway is a failure that came without its stress too.
 	failsAnyway verdict = "fails-anyway"
 	// varies is no failure: the baseline has since learnt that the program does that.
-	varies  verdict = "varies"
+	varies verdict = "varies"
+	// allowed is no failure either: it comes of something that a correct runtime may change.
+	allowed verdict = "allowed"
 	tooRare verdict = "too-rare"
 )
 
@@ -113,6 +115,7 @@ type check struct {
 	Signature string `json:"signature"`
 	Control
 	Verdict verdict `json:"verdict,omitempty"`
+	Reason  string  `json:"reason,omitempty"` // why it is allowed
 }
 
 // Control counts the reruns of a failing round, and the unstressed runs between them.

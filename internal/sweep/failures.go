@@ -22,6 +22,8 @@ type Failure struct {
 	// FollowsStress is absent if the failure was too rare to tell, or was not checked.
 	FollowsStress *bool    `json:"follows_stress,omitempty"`
 	Control       *Control `json:"control,omitempty"` // of the repro's round
+	// Allowed says why a correct runtime may do this, and what to do about it.
+	Allowed string `json:"allowed,omitempty"`
 	// Unstressed is set if a run with no stress failed in the same way.
 	Unstressed bool   `json:"unstressed,omitempty"`
 	Reproduce  string `json:"reproduce"`
@@ -50,8 +52,10 @@ func (g *failureGroups) addRound(shard shardHistory, run finished) (counted []fa
 		if c.Verdict == varies || variedLater {
 			continue
 		}
-		counted = append(counted, f)
-		group := g.groupOf(f)
+		if c.Verdict != allowed {
+			counted = append(counted, f)
+		}
+		group := g.groupOf(f, c.Reason)
 		group.Rounds = append(group.Rounds, run.Round)
 		group.Unstressed = group.Unstressed || c.UnstressedFailures > 0
 		if f.Repro == "" || group.Repro != "" && (group.Confirmed() || c.Verdict != follows) {
@@ -66,18 +70,20 @@ func (g *failureGroups) addRound(shard shardHistory, run finished) (counted []fa
 	return counted
 }
 
-func (g *failureGroups) groupOf(f failed) *Failure {
-	if g.index[f.Signature] != nil {
-		return g.index[f.Signature]
+// groupOf keeps the rounds whose failure is allowed apart from the others of their signature.
+func (g *failureGroups) groupOf(f failed, whyAllowed string) *Failure {
+	key := f.Signature + whyAllowed
+	if g.index[key] != nil {
+		return g.index[key]
 	}
-	group := &Failure{Signature: f.Signature, Outcome: f.Outcome, Test: g.test, TestCase: f.TestCase, needsProof: f.needsProof()}
+	group := &Failure{Signature: f.Signature, Outcome: f.Outcome, Test: g.test, TestCase: f.TestCase, Allowed: whyAllowed, needsProof: f.needsProof()}
 	for _, run := range g.baselines {
 		group.Unstressed = group.Unstressed || slices.ContainsFunc(run.Failures, func(b failed) bool { return b.Signature == f.Signature })
 	}
 	if g.index == nil {
 		g.index = map[string]*Failure{}
 	}
-	g.index[f.Signature], g.groups = group, append(g.groups, group)
+	g.index[key], g.groups = group, append(g.groups, group)
 	return group
 }
 
@@ -86,7 +92,7 @@ func (g *failureGroups) addTo(s *Summary) {
 		if group.Confirmed() || group.Unstressed {
 			group.FollowsStress = new(group.Confirmed())
 		}
-		if group.needsProof && !group.Confirmed() {
+		if group.Allowed != "" || group.needsProof && !group.Confirmed() {
 			s.Unconfirmed = append(s.Unconfirmed, *group)
 		} else {
 			s.Failures = append(s.Failures, *group)

@@ -23,7 +23,7 @@ type Summary struct {
 	Shards    int       `json:"shards"`
 	Failures  []Failure `json:"failures"`
 	// Unconfirmed outputs differed, or tests failed, without that being seen to
-	// follow the stress. They are no finding.
+	// follow the stress, or did so in a way that is allowed. They are no finding.
 	Unconfirmed []Failure `json:"unconfirmed"`
 	// StoppedEarly says that the sweep was to end at its first failure, and did.
 	StoppedEarly bool               `json:"stopped_early,omitempty"`
