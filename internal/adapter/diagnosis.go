@@ -48,6 +48,9 @@ type Freedom struct {
 	// They are for a Pin that cures real bugs too. With no Pin, a small program that
 	// has one of them explains a failure that no one optimisation does.
 	Symbols []string
+	// Common says that too many programs have the Symbols for them to explain
+	// anything. They only cast doubt on a wrong output.
+	Common bool
 	// EveryTier says that the freedom is not the optimiser's, and so explains only
 	// a failure that stays with the optimiser off.
 	EveryTier bool

@@ -45,7 +45,7 @@ func (s *session) gatherEvidence(ctx context.Context) error {
 	}
 	s.search.Stage = "evidence"
 	shown := q.failing
-	if q.pinned.Plain != nil {
+	if q.pinned.Plain != nil && len(shown.Command.Tests) == 0 {
 		shown = *q.pinned.Plain
 	}
 	seen, logs, err := s.search.KeepLogs(ctx, shown)

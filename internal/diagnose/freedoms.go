@@ -113,6 +113,9 @@ func (q *inquiry) likelyFreedom() *adapter.Freedom {
 		return q.suspected
 	}
 	for _, freedom := range q.search.Advice.Freedoms {
+		if freedom.Common && q.failing.Outcome() != trial.Mismatch {
+			continue
+		}
 		if freedom.Pin == nil && freedom.EveryTier == q.pinned.EveryTier && q.mentions(freedom.Symbols) {
 			return &freedom
 		}

@@ -161,7 +161,7 @@ func (q *inquiry) findMethods(ctx context.Context) (closed bool, err error) {
 	}
 	q.found("it needs the compilation of %s", strings.Join(q.pinned.Methods, " and "))
 	q.Judgement = q.blame()
-	return q.brief, nil
+	return q.brief && q.likelyFreedom() == nil, nil
 }
 
 const lookElsewhere = "Look for the cause in the program, its input, or another part of the runtime."
@@ -250,8 +250,13 @@ func (q *inquiry) findCures(ctx context.Context) (closed bool, err error) {
 	if len(specific) > 0 {
 		q.found("%s cures it", specific[0].Mode)
 	}
-	if len(specific) == 0 || q.pinned.EveryTier {
-		if freedom := q.likelyFreedom(); freedom != nil {
+	if freedom := q.likelyFreedom(); freedom != nil {
+		switch {
+		case len(specific) > 0 && !q.pinned.EveryTier:
+			q.notes = append(q.notes, "before reporting it, rule this out: "+freedom.Reason)
+		case freedom.Common:
+			return q.conclude(Unknown, freedom.Reason+" No one optimisation explains the failure, so that may.", freedom.Remedy+" If none does, it is a JIT bug.")
+		default:
 			return q.conclude(NotTheJIT, freedom.Reason+" That is likely and not proven: no one optimisation explains the failure.", freedom.Remedy)
 		}
 	}

@@ -90,7 +90,7 @@ func (s *session) run(ctx context.Context, others []installation) error {
 	if err := s.findAndJudge(ctx); err != nil || s.chosen == nil {
 		return err
 	}
-	if err := s.gatherEvidence(ctx); err != nil || s.result.Verdict == NotTheJIT {
+	if err := s.gatherEvidence(ctx); err != nil || s.chosen.Verdict == NotTheJIT {
 		return err
 	}
 	if err := s.checkVersions(ctx, others); err != nil {
@@ -137,7 +137,9 @@ func (s *session) describe(q *inquiry) error {
 	d, p := &s.result, q.pinned
 	d.Judgement, d.Signature, d.TestCase, d.Tests = q.Judgement, q.failing.Signature, q.failing.TestCase, q.failing.Command.Tests
 	d.Rate, d.CuresTried = q.failing.Tally, q.curesTried
-	d.Trigger, d.Settings = append(d.Trigger, q.trigger()...), reduce.SettingsOf(q.failing.Stress)
+	if q.triggered {
+		d.Trigger, d.Settings = append(d.Trigger, q.trigger()...), reduce.SettingsOf(q.failing.Stress)
+	}
 	d.Notes = slices.Concat(d.Notes, q.notes, p.Notes)
 	if q.Verdict != NotTheJIT {
 		d.Methods, d.Inlined, d.Cures = append(d.Methods, p.Methods...), append(d.Inlined, p.Inlined...), append(d.Cures, p.Cures...)

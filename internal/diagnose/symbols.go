@@ -19,7 +19,11 @@ var codeEndings = []string{".class", ".jar", ".dll", ".java", ".js", ".mjs", ".c
 func (s *session) mentions(symbols []string) bool {
 	if s.code == nil {
 		h := s.job.Subject.Harness
-		s.code = readCode(h.Command.Dir, h.Runtime.Info().Program)
+		s.code = readCode(h.Command.Dir, h.Program())
+		if len(s.code) == 0 {
+			// A small program may have large libraries.
+			s.code = readCode(h.Command.Dir, slices.DeleteFunc(h.Program(), func(path string) bool { return filepath.Ext(path) == ".jar" }))
+		}
 	}
 	return slices.ContainsFunc(symbols, func(symbol string) bool { return bytes.Contains(s.code, []byte(symbol)) })
 }

@@ -49,6 +49,9 @@ func (s *session) findWorkaround(ctx context.Context) error {
 		return err
 	}
 	s.result.Workaround = &Workaround{Mode: cure.Mode, Flags: added(bare.Command, plain.Command), Command: reduce.Line(plain.Command)}
+	if len(bare.Command.Tests) > 0 {
+		plain = cure.Apply(bare) // on the same few tests
+	}
 	return s.measureSlowdown(ctx, bare, plain)
 }
 

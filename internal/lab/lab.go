@@ -272,7 +272,7 @@ func (l *Lab) run(ctx context.Context, x Experiment) (trial.Observation, error) 
 	if err != nil {
 		return trial.Observation{}, err
 	}
-	request := harness.Request{Stress: x.Stress, Timeout: x.Timeout, Baseline: x.Baseline, ListMethods: x.ListMethods, Inspect: x.Inspect}
+	request := harness.Request{Stress: x.Stress, Timeout: x.Timeout, Baseline: x.Baseline, ListMethods: x.ListMethods, Inspect: x.Inspect, Tests: x.Command.Tests}
 	if x.Stress.DecidesMethods() {
 		request.Methods = l.subject.Request.Methods
 	}
@@ -287,6 +287,9 @@ func (l *Lab) run(ctx context.Context, x Experiment) (trial.Observation, error) 
 
 // Harness returns a command's harness, which is good for runs until a few others have been asked for.
 func (l *Lab) Harness(ctx context.Context, command trial.Command) (*harness.Harness, error) {
+	if len(command.Tests) > 0 {
+		command.Tests = l.subject.Harness.Command.Tests // each request names its own
+	}
 	digest := subject.DigestCommand(command)
 	if digest == subject.DigestCommand(l.subject.Harness.Command) {
 		return l.subject.Harness, nil

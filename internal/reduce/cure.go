@@ -79,13 +79,16 @@ func (s *Search) lastTries(ctx context.Context, start *Start) ([]Case, error) {
 }
 
 func (s *Search) cure(ctx context.Context, c *Case, f *Finding) (err error) {
+	*c, err = s.NarrowTests(ctx, *c)
+	if err != nil {
+		return err
+	}
 	*c, err = s.Measure(ctx, *c)
 	if err != nil {
 		return err
 	}
-	*c, err = s.NarrowTests(ctx, *c)
-	if err != nil {
-		return err
+	if c.Tally.Failures < 2 {
+		return s.cureRare(ctx, *c)
 	}
 	_, f.Logs, err = s.KeepLogs(ctx, *c)
 	if err != nil {
@@ -110,6 +113,27 @@ func (s *Search) cure(ctx context.Context, c *Case, f *Finding) (err error) {
 		f.Command = Line(workaround.Command)
 	}
 	return err
+}
+
+// cureRare is for a failure that came once. It can only be shown to have no cure.
+func (s *Search) cureRare(ctx context.Context, c Case) error {
+	strongest, known := s.strongestCure()
+	x := s.Experiment(c)
+	x.ListMethods = true
+	seen, err := s.Lab.Observe(ctx, x)
+	if err != nil {
+		return err
+	}
+	if known && len(seen.Methods) > 0 {
+		tally, err := s.lastRuns(ctx, c.With(strongest, seen.Methods...))
+		if err != nil {
+			return err
+		}
+		if tally.Failures > 0 {
+			return &NoCureError{c.Signature, "with " + strongest.Name + " on every method", tally}
+		}
+	}
+	return &NotRecurringError{Signature: c.Signature, Runs: c.Tally.Trials - c.Tally.Failures}
 }
 
 // culpritsOfCures puts each cure of the catalog on the methods. Until there is

@@ -255,7 +255,9 @@ func (s *Search) AddCommands(ctx context.Context, c Case, cures []Cure, plainFai
 	for i, cure := range cures {
 		cured := cure.Apply(c)
 		cured.Tally = c.Tally.Plus(c.Tally) // the cure is known, so this only checks how it is spelt
-		if plainFails && stopped == nil {
+		// The plain command of a narrowed case runs the whole suite.
+		dear := len(c.Command.Tests) > 0 && s.Lab.LongestPass().Seconds() > slowSeconds
+		if plainFails && stopped == nil && (i == 0 || !dear) {
 			plain, passes, err := s.Plain(ctx, cured, filepath.Join("cures", fileName(cure.Mode)), s.KeepsPassing)
 			stopped = err
 			if passes {

@@ -35,6 +35,8 @@ func (s *Search) Plain(ctx context.Context, c Case, folder string, accepts Check
 }
 
 func (s *Search) exports(ctx context.Context, c Case, folder string) ([]Case, error) {
+	// Only jitstress can select a runner's tests, so a plain command runs them all.
+	c.Command.Tests = nil
 	if !c.Stress.Active() {
 		return []Case{c}, nil
 	}

@@ -60,7 +60,7 @@ type Narrowing struct {
 // CaseOf makes a case of a repro. Any forced or forbidden modes of the subject
 // cost one run, which turns them into pairs like the others.
 func (s *Search) CaseOf(ctx context.Context, repro trial.Repro) (Case, error) {
-	c := Case{Repro: repro, TestCase: testCaseOf(repro.Signature)}
+	c := Case{Repro: repro}
 	c.Command, c.Stress, c.RuntimeVersion = s.Subject.Harness.Command, s.Subject.Request.Stress, s.Subject.Harness.Runtime.Info().Version
 	if len(c.Stress.Rules) == 0 {
 		return c.Only(c.Stress.Pairs), nil
@@ -167,22 +167,32 @@ func (n *Narrowing) noteSteadying(mode string, without minimize.Tally) {
 // neverFailed tells a failure that is gone from a rare one that needs no stress.
 func (s *Search) neverFailed(ctx context.Context, c Case, stressed minimize.Tally) error {
 	bare := c.Unstressed()
-	bare.Tally = minimize.Tally{}
-	for spent := 0.0; !s.Deterministic && bare.Tally.Trials < mostLastRuns && spent < mostLastSeconds; {
-		result, err := s.Lab.Try(ctx, s.Experiment(bare))
+	var err error
+	bare.Tally, err = s.lastRuns(ctx, bare)
+	switch {
+	case err != nil:
+		return err
+	case bare.Tally.Failures > 0:
+		return &FailsAnywayError{Unstressed: bare, Stressed: stressed}
+	}
+	return &NotRecurringError{Signature: c.Signature, Runs: stressed.Trials}
+}
+
+// lastRuns waits for one failure, for as long as runs are quick and the budget lasts.
+func (s *Search) lastRuns(ctx context.Context, c Case) (minimize.Tally, error) {
+	var tally minimize.Tally
+	for spent := 0.0; !s.Deterministic && tally.Failures == 0 && tally.Trials < mostLastRuns && spent < mostLastSeconds; {
+		result, err := s.Lab.Try(ctx, s.Experiment(c))
 		if StoppedEarly(err) != "" && ctx.Err() == nil {
 			break
 		}
 		if err != nil {
-			return err
+			return tally, err
 		}
 		spent += result.Seconds
-		bare.Tally.Add(result.FailedAs(c.Signature))
-		if bare.Tally.Failures > 0 {
-			return &FailsAnywayError{Unstressed: bare, Stressed: stressed}
-		}
+		tally.Add(result.FailedAs(c.Signature))
 	}
-	return &NotRecurringError{Signature: c.Signature, Runs: stressed.Trials}
+	return tally, nil
 }
 
 // Steady adds the runtime's steadying mode to a flaky case, if it then fails every time.

@@ -52,6 +52,10 @@ var freedoms = []adapter.Freedom{{
 	Remedy:    "Use the exact operation, or allow for the estimate's error.",
 	Symbols:   []string{"ReciprocalEstimate", "ReciprocalSqrtEstimate", "MultiplyAddEstimate", "ConvertToIntegerNative"},
 	EveryTier: true,
+}, {
+	Reason:  "The program reads the clock, and compiled code runs at another speed.",
+	Remedy:  "Check that no time decides what it prints.",
+	Symbols: []string{"Stopwatch", "get_TickCount", "get_UtcNow"}, Common: true,
 }}
 
 var (

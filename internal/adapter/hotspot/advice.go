@@ -43,6 +43,14 @@ var freedoms = []adapter.Freedom{{
 	Reason:  "The program reads the state of the JVM or its compilers, which changes with what is compiled.",
 	Remedy:  "Leave those values out of what is checked, or pass their lines to --ignore-output.",
 	Symbols: []string{"CompilationMXBean", "getInputArguments", "HotSpotDiagnosticMXBean", "java.vm.info"},
+}, {
+	Reason:  "The program catches a stack overflow, and frames differ in size between the interpreter and the compilers.",
+	Remedy:  "Give the thread a larger stack, and do not rely on the depth at which it overflows.",
+	Symbols: []string{"StackOverflowError"},
+}, {
+	Reason:  "The program reads the clock, and compiled code runs at another speed.",
+	Remedy:  "Check that no time decides what it prints.",
+	Symbols: []string{"nanoTime", "currentTimeMillis", "java/time/Instant", "TimeUnit"}, Common: true,
 }}
 
 func (j *jvm) Advice() adapter.Advice {

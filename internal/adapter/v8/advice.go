@@ -21,6 +21,14 @@ var freedoms = []adapter.Freedom{{
 	Remedy:  "Do not rely on the amount allocated.",
 	Pin:     &catalog.Mode{Name: "KeepAllocations", Scope: catalog.ProcessWide, Args: []string{"--no-turbo-escape"}},
 	Symbols: []string{"memoryUsage", "getHeapStatistics"},
+}, {
+	Reason:  "The program catches a stack overflow, and frames differ in size between the interpreter and the compilers.",
+	Remedy:  "Give the thread a larger stack, and do not rely on the depth at which it overflows.",
+	Symbols: []string{"RangeError", "call stack"},
+}, {
+	Reason:  "The program reads the clock, and compiled code runs at another speed.",
+	Remedy:  "Check that no time decides what it prints.",
+	Symbols: []string{"Date.now", "performance.now", "hrtime"}, Common: true,
 }}
 
 func (n *node) Advice() adapter.Advice {
