@@ -57,9 +57,9 @@ func (p *process) heard(variable string) (value, spelling string) {
 func (p *process) override(variables []string, given map[string]string) string {
 	for _, variable := range variables {
 		value, spelling := p.heard(variable)
-		switch {
-		case value == given[variable]:
-		case value == "":
+		switch value {
+		case given[variable]:
+		case "":
 			return "unsets " + variable
 		default:
 			return "sets " + spelling + "=" + value

@@ -61,10 +61,10 @@ func (n *node) programFiles() []string {
 	for _, script := range n.namedScripts() {
 		add(here, script)
 	}
-	for i := 0; i < len(files); i++ {
-		text, _ := textfile.Read(files[i], largestScript) // node complains of a script that it cannot read
+	for read := 0; read != len(files); read++ { // the list grows meanwhile
+		text, _ := textfile.Read(files[read], largestScript) // node complains of a script that it cannot read
 		for _, match := range localImport.FindAllSubmatch(text, -1) {
-			add(filepath.Dir(files[i]), string(match[1]))
+			add(filepath.Dir(files[read]), string(match[1]))
 		}
 	}
 	for _, name := range []string{"package.json", "package-lock.json", "yarn.lock", "pnpm-lock.yaml"} {
