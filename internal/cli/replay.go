@@ -40,7 +40,7 @@ in the stored way or in another.`,
 				return fmt.Errorf("the repro's stress reached none of its methods, such as %s, so the pass proves nothing; "+
 					"if that method was renamed or is no longer compiled, edit the repro or sweep again. See the names with: jitstress methods -- CMD", unreached[0])
 			}
-			result := runReport(s, seen, logs)
+			result := runReport(s, seen)
 			if seen.Outcome == trial.Mismatch {
 				result.Notes = append(result.Notes, seen.Difference)
 			}

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -40,7 +39,7 @@ With --json, the result has standard output and the target's goes to standard er
 			if err != nil {
 				return err
 			}
-			result := runReport(s, seen, logs)
+			result := runReport(s, seen)
 			if seen.Outcome != trial.Pass {
 				result.Reproduce = commandLine(cmd, args)
 			}
@@ -56,7 +55,7 @@ With --json, the result has standard output and the target's goes to standard er
 }
 
 // logFolder is where the logs of a failing run or replay go.
-type logFolder struct{ named, kept string }
+type logFolder struct{ named string }
 
 func (f *logFolder) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.named, "logs", "", "keep a failing run's logs in this `folder` (default: a temporary one, after a crash or a failed test)")
@@ -64,14 +63,14 @@ func (f *logFolder) register(cmd *cobra.Command) {
 
 // choose keeps unasked only what the user has not just seen.
 func (f *logFolder) choose(seen trial.Observation) string {
-	switch {
-	case seen.Outcome == trial.Pass:
-	case f.named != "":
-		f.kept = f.named
-	case seen.Fatal != nil || len(seen.FailedTests()) > 0:
-		f.kept, _ = os.MkdirTemp("", "jitstress-logs-") // the failure is still worth reporting
+	if seen.Outcome == trial.Pass {
+		return ""
 	}
-	return f.kept
+	if f.named != "" || seen.Fatal == nil && len(seen.FailedTests()) == 0 {
+		return f.named
+	}
+	made, _ := os.MkdirTemp("", "jitstress-logs-") // without one, the failure is still worth reporting
+	return made
 }
 
 // runInView runs a target with its streams joined to the user's.
@@ -90,12 +89,9 @@ func (a *app) runInView(ctx context.Context, s *subject.Subject, logs *logFolder
 
 func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }
 
-func runReport(s *subject.Subject, seen trial.Observation, logs logFolder) report.Run {
+func runReport(s *subject.Subject, seen trial.Observation) report.Run {
 	result := report.NewRun(seen, s.Request.Stress)
 	result.Runtime, result.RuntimeVersion, result.Skipped = s.Harness.Command.Runtime, s.Harness.Runtime.Info().Version, s.Skipped
-	if logs.kept != "" {
-		result.Logs = harness.KeptLogs(logs.kept)
-	}
 	return result
 }
 

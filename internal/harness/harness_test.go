@@ -112,11 +112,11 @@ func TestATimeoutHoldsWhileTheReaderBlocks(t *testing.T) {
 func TestARunLeavesNothingForTheNext(t *testing.T) {
 	g := open(t, trial.Command{}, `ls "$JITSTRESS_TREE"; cat state; echo left >"$JITSTRESS_TREE/extra.log"; exit 1`)
 	kept := t.TempDir()
-	g.run("first\n", harness.Request{LogDir: func(trial.Observation) string { return kept }})
+	first := g.run("first\n", harness.Request{LogDir: func(trial.Observation) string { return kept }})
 	if got := g.run("second\n", harness.Request{}).Stdout.Head; got != "stderr.log\nstdout.log\nsecond\n" {
 		t.Errorf("the second run printed %q", got)
 	}
-	if got := harness.KeptLogs(kept); len(got) != 3 {
+	if got := first.Logs; len(got) != 3 || got[0] != filepath.Join(kept, "extra.log") {
 		t.Errorf("kept %q", got)
 	}
 }

@@ -1,11 +1,13 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/secret"
@@ -17,9 +19,10 @@ const (
 	keptReportEnd = 8 << 20
 )
 
-// keepLogs copies the .log files that a run left.
-func keepLogs(from, to string) error {
-	entries, err := os.ReadDir(from)
+// keepLogs copies the .log files that the run left, and the reports of its failed tests.
+func (r *oneRun) keepLogs(to string) error {
+	const mostReports = 100
+	entries, err := os.ReadDir(r.scratch.dir)
 	if err != nil {
 		return err
 	}
@@ -29,29 +32,29 @@ func keepLogs(from, to string) error {
 	secret.Stored(to)
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".log") {
-			if err := copyEnds(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name()), keptLogEnd); err != nil {
-				return err
-			}
+			err = cmp.Or(err, r.keep(filepath.Join(r.scratch.dir, entry.Name()), to, keptLogEnd))
 		}
 	}
-	return nil
+	reports := r.failureReports()
+	for _, report := range reports[:min(len(reports), mostReports)] {
+		err = cmp.Or(err, r.keep(report, to, keptReportEnd))
+	}
+	return err
 }
 
-// keepReports copies the reports of failed tests, which may share a name.
-func keepReports(paths []string, to string) error {
-	const mostKept = 100
-	copies := map[string]int{}
-	for _, path := range paths[:min(len(paths), mostKept)] {
-		name := filepath.Base(path)
-		copies[name]++
-		if copies[name] > 1 {
-			name = fmt.Sprintf("%d-%s", copies[name], name)
-		}
-		if err := copyEnds(path, filepath.Join(to, name), keptReportEnd); err != nil {
-			return err
-		}
+// keep numbers a file whose name is taken, since tests in two folders may share one.
+func (r *oneRun) keep(path, to string, end int64) error {
+	kept := filepath.Join(to, filepath.Base(path))
+	for n := 2; slices.Contains(r.seen.Logs, kept); n++ {
+		kept = filepath.Join(to, fmt.Sprintf("%d-%s", n, filepath.Base(path)))
 	}
-	return nil
+	r.seen.Logs = append(r.seen.Logs, kept)
+	// The user may have named the report's own folder, and a copy would empty it.
+	source, _ := os.Stat(path)
+	if there, err := os.Stat(kept); err == nil && os.SameFile(source, there) {
+		return nil
+	}
+	return copyEnds(path, kept, end)
 }
 
 func copyEnds(from, to string, end int64) error {
@@ -77,13 +80,4 @@ func copyEnds(from, to string, end int64) error {
 	}
 	_, err = io.Copy(kept, content)
 	return errors.Join(err, kept.Close())
-}
-
-// KeptLogs lists the files in a folder that Request.LogDir named.
-func KeptLogs(dir string) (paths []string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		paths = append(paths, filepath.Join(dir, entry.Name()))
-	}
-	return paths
 }

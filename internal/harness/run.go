@@ -57,7 +57,8 @@ func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, 
 	if err := r.observe(ctx); err != nil {
 		return r.seen, err
 	}
-	return r.seen, r.keepEvidence()
+	err = r.keepEvidence()
+	return r.seen, err
 }
 
 // oneRun is the state of a run that is under way.
@@ -125,10 +126,7 @@ func (r *oneRun) keepEvidence() error {
 	if kept == "" {
 		return nil
 	}
-	if err := keepLogs(r.scratch.dir, kept); err != nil {
-		return err
-	}
-	return keepReports(r.failureReports(), kept)
+	return r.keepLogs(kept)
 }
 
 // withLastWords adds what the target said, which often explains the error.

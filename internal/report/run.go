@@ -48,7 +48,7 @@ func NewRun(seen trial.Observation, stress trial.Stress) Run {
 	run := Run{
 		Outcome: seen.Outcome, Signature: seen.Signature(), GC: seen.GC,
 		Seed: stress.Seed, Round: stress.Round, Metrics: seen.Metrics, Costs: seen.Costs,
-		Applied: append([]selection.Pair{}, seen.Applied...), Notes: seen.Notes,
+		Applied: append([]selection.Pair{}, seen.Applied...), Notes: seen.Notes, Logs: seen.Logs,
 	}
 	if seen.ExitCode != -1 {
 		run.ExitCode = &seen.ExitCode

@@ -3,12 +3,17 @@ package runner
 import (
 	"context"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/trial"
 )
+
+var dotnetChatter = regexp.MustCompile(`^ +(Determining projects|Restored |All projects are|\d+ of \d+ projects|\S+ -> )|: warning [A-Z]+\d+: |^Results File: `)
+
+var assembly = regexp.MustCompile(`(?i)^[^-].*\.(dll|exe)$`)
 
 // dotnet is "dotnet test" with VSTest, which runs tests in a test host.
 type dotnet struct{}
@@ -27,25 +32,28 @@ func openDotnet(_ context.Context, command trial.Command) Runner {
 
 // The results are the runner's own, but the build's obj and bin folders are not.
 func (dotnet) Info() Info {
-	return Info{Narrows: true, Builds: true, OwnReports: []string{"reports/*.trx"}}
+	return Info{Narrows: true, Builds: true, OwnReports: []string{"reports/*.trx"}, Chatter: []*regexp.Regexp{dotnetChatter}}
 }
 
 func (dotnet) Prepare(run Run, launch adapter.Launch) (adapter.Launch, error) {
 	added := []string{"--logger", "trx", "--results-directory", filepath.Join(run.Dir, "reports")}
-	// These reach the test host, and neither MSBuild nor the compiler.
-	for _, setting := range launch.Env {
-		added = append(added, "--environment", setting)
-	}
 	own := withoutOptions(launch.Args, "--results-directory")
 	if len(run.Tests) > 0 {
 		own = withoutOptions(own, "--filter")
 		added = append(added, "--filter", vstestFilter(run.Tests))
 	}
-	end := slices.Index(own, "--")
-	if end < 0 {
-		end = len(own)
+	if !slices.Contains(own, "--") {
+		own = append(own, "--")
 	}
-	launch.Args, launch.Env = inserted(own, end, added...), nil
+	// A run setting reaches only the test host, where --environment reaches the compiler too.
+	settings := prefixed("RunConfiguration.EnvironmentVariables.", launch.Env)
+	// The settings of a project, unlike an assembly's, pass through a list of MSBuild's.
+	if !slices.ContainsFunc(own, assembly.MatchString) {
+		for i, setting := range settings {
+			settings[i] = strings.NewReplacer("%", "%25", ";", "%3B").Replace(setting)
+		}
+	}
+	launch.Args, launch.Env = append(inserted(own, slices.Index(own, "--"), added...), settings...), nil
 	return launch, nil
 }
 

@@ -36,7 +36,7 @@ func TestEachRunnerIsGivenStressAndTestsInItsOwnWay(t *testing.T) {
 		{"gradle.bat :a:test --tests All", "p.A#m", "gradle.bat --no-daemon --init-script DIR/init.gradle :a:test"},
 		{"java -jar lib/junit-platform-console-standalone.jar execute --scan-classpath a -cp b -p p", "p.A#m",
 			"java -jar lib/junit-platform-console-standalone.jar execute -cp b --reports-dir=DIR/reports --select-method=p.A#m"},
-		{"dotnet test --filter All -- a=b", "N.C.M(n: 2)", "dotnet test --logger trx --results-directory DIR/reports --environment A=1 --filter FullyQualifiedName~N.C.M -- a=b"},
+		{"dotnet test --filter All -- a=b", "N.C.M(n: 2)", "dotnet test --logger trx --results-directory DIR/reports --filter FullyQualifiedName~N.C.M -- a=b RunConfiguration.EnvironmentVariables.A=1"},
 		{"node --test --test-reporter tap", "a+b", `node --test-reporter=junit --test-reporter-destination=DIR/junit.xml --test-reporter-destination=stdout --test-name-pattern=^a\+b$ --test --test-reporter tap`},
 		// These run no tests, so all their processes inherit the stress.
 		{"mvn exec:java", "", "mvn exec:java"},

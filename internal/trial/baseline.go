@@ -167,7 +167,7 @@ func (b *Baseline) difference(seen Observation) string {
 	switch {
 	case b == nil:
 		return ""
-	case b.Tests != nil && !(slices.Equal(b.Selected, seen.Selected) && slices.Equal(b.Failed, sorted(seen.FailedTests()))):
+	case b.Tests != nil && (!slices.Equal(b.Selected, seen.Selected) || !slices.Equal(b.Failed, sorted(seen.FailedTests()))):
 		return ""
 	case b.Patterns == nil:
 		return b.digestDifference(seen.Stdout)

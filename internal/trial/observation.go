@@ -65,6 +65,9 @@ type Observation struct {
 	// that was read back keeps the verdict on its output.
 	Texts []Text `json:"-"`
 
+	// Logs are the files that Request.LogDir kept.
+	Logs []string `json:"-"`
+
 	// Tests has the test cases that reported a result, where those are known.
 	Tests []TestResult `json:"tests,omitempty"`
 	// Selected is the Command.Tests of the run.

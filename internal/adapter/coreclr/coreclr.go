@@ -103,7 +103,7 @@ func (d *dotnet) Info() adapter.Info {
 	if !d.usesAgent() {
 		info.Unlisted = d.whyNoAgent()
 	}
-	if d.place.isHost && len(d.command.Args) > 1 && slices.Contains([]string{"run", "test"}, d.command.Args[1]) {
+	if d.place.isHost && len(d.command.Args) > 1 && d.command.Args[1] == "run" {
 		info.Notes = append(info.Notes, "the SDK's own processes are stressed and measured too; to leave them out, build first and run: dotnet App.dll")
 	}
 	return info
