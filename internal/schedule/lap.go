@@ -76,7 +76,7 @@ func (l *lap) placeOpening() {
 func (l *lap) placeSeededRound(way catalog.Tiering) {
 	l.setWay(l.first, way)
 	for _, mode := range l.schedule.dealt() {
-		if mode.Seeded() && !mode.Slow && l.schedule.actsIn(mode.Name, way) {
+		if mode.Seeded() && l.schedule.actsIn(mode.Name, way) {
 			l.add(l.first, mode)
 		}
 	}

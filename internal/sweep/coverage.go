@@ -39,11 +39,13 @@ func measureOwnCode(histories []*history, ownership adapter.Ownership) *OwnCode 
 	merged := map[string]methodRow{}
 	for _, h := range histories {
 		for _, row := range h.methods.rows {
-			if other := merged[row.name]; ownership.Owns(row.name) {
-				merged[row.name] = methodRow{optimized: row.optimized || other.optimized, profiled: row.profiled || other.profiled}
+			other := merged[row.name]
+			if ownership.Owns(row.name) {
+				merged[row.name] = methodRow{ran: row.ran || other.ran, optimized: row.optimized || other.optimized, profiled: row.profiled || other.profiled}
 			}
 		}
 	}
+	maps.DeleteFunc(merged, func(_ string, row methodRow) bool { return !row.ran })
 	own := &OwnCode{Ran: len(merged), NeverOptimized: []string{}}
 	for _, name := range slices.Sorted(maps.Keys(merged)) {
 		if !merged[name].optimized {

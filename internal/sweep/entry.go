@@ -60,6 +60,7 @@ type finished struct {
 	Methods []string `json:"methods,omitempty"`
 	// Reached lists by mode the numbers of methods that had it, unmasked.
 	Reached   map[string][]int `json:"reached,omitempty"`
+	Ran       []int            `json:"ran,omitempty"`
 	Optimized []int            `json:"optimized,omitempty"`
 	Profiled  []int            `json:"profiled,omitempty"`
 	// Listed has all the methods of a census, new or not.

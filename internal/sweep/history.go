@@ -110,7 +110,7 @@ func (h *history) addBaseline(run finished) error {
 
 func (h *history) addRound(run finished) error {
 	err := h.methods.add(run, false)
-	run.Methods, run.Reached, run.Optimized, run.Profiled = nil, nil, nil, nil
+	run.Methods, run.Reached, run.Ran, run.Optimized, run.Profiled = nil, nil, nil, nil, nil
 	h.rounds[run.Round] = run
 	for _, f := range run.Failures {
 		if f.Repro != "" {

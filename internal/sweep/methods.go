@@ -19,7 +19,7 @@ type methodTable struct {
 type methodRow struct {
 	name string
 	// unstressed says that a baseline run had it.
-	unstressed, optimized, profiled bool
+	unstressed, ran, optimized, profiled bool
 }
 
 func newMethodTable() methodTable {
@@ -31,7 +31,7 @@ func (t *methodTable) add(run finished, unstressed bool) error {
 		t.number[method] = len(t.rows)
 		t.rows = append(t.rows, methodRow{name: method, unstressed: unstressed})
 	}
-	for _, numbers := range append(slices.Collect(maps.Values(run.Reached)), run.Optimized, run.Profiled, run.Listed) {
+	for _, numbers := range append(slices.Collect(maps.Values(run.Reached)), run.Ran, run.Optimized, run.Profiled, run.Listed) {
 		if len(numbers) > 0 && (slices.Min(numbers) < 0 || slices.Max(numbers) >= len(t.rows)) {
 			return errors.New("an entry names a method that no earlier line lists")
 		}
@@ -43,6 +43,9 @@ func (t *methodTable) add(run finished, unstressed bool) error {
 		for _, method := range methods {
 			t.reachedIn[mode][method] = run.Round
 		}
+	}
+	for _, method := range run.Ran {
+		t.rows[method].ran = true
 	}
 	for _, method := range run.Optimized {
 		t.rows[method].optimized = true
@@ -75,8 +78,11 @@ func (t *methodTable) condense(stress trial.Stress, seen trial.Observation) (run
 		return added[method], methodRow{}
 	}
 	for _, method := range seen.Methods {
-		number, _ := find(method)
+		number, row := find(method)
 		listed = append(listed, number)
+		if _, unrun := slices.BinarySearch(seen.Unrun, method); !unrun && !row.ran {
+			run.Ran = append(run.Ran, number)
+		}
 	}
 	for _, compiled := range seen.Compiled {
 		number, row := find(compiled.Method)

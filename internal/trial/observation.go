@@ -52,6 +52,8 @@ type Observation struct {
 	Applied []selection.Pair `json:"applied,omitempty"`
 	// Methods were compiled, inlined or asked about. It is nil where the runtime did not say.
 	Methods []string `json:"methods,omitempty"`
+	// Unrun are those of Methods that may never have run, as they were only inlined. It is sorted.
+	Unrun []string `json:"-"`
 	// Compiled has an entry for each method and tier, where the runtime gives them.
 	Compiled []Compilation `json:"compiled,omitempty"`
 	Costs    []MethodCost  `json:"costs,omitempty"`  // where the runtime gives them, dearest first

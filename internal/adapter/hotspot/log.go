@@ -195,6 +195,9 @@ func addCompilations(logs []*processLog, seen *trial.Observation) {
 		}
 	}
 	seen.Methods = append([]string{}, slices.Sorted(maps.Keys(methods))...)
+	seen.Unrun = slices.DeleteFunc(slices.Clone(seen.Methods), func(method string) bool {
+		return slices.ContainsFunc(logs, func(log *processLog) bool { return log.queued[method] })
+	})
 	seen.Compiled = slices.SortedFunc(maps.Values(compiled), func(a, b trial.Compilation) int {
 		return cmp.Or(cmp.Compare(a.Method, b.Method), cmp.Compare(a.Tier, b.Tier))
 	})

@@ -44,6 +44,7 @@ func TestLogTellsCompiledFromInlinedAndQueued(t *testing.T) {
 	seen.Costs = costsOf([]*processLog{log})
 	want := trial.Observation{
 		Methods: []string{"App::<init>()V", "App::inlined()V", "App::late()V"},
+		Unrun:   []string{"App::inlined()V"},
 		Compiled: []trial.Compilation{
 			{Method: "App::<init>()V", Tier: "C2", Optimized: true, Profiled: true},
 			{Method: "App::inlined()V", Tier: "C2", Optimized: true, Profiled: true, Inlined: true},
