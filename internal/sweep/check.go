@@ -38,7 +38,7 @@ var (
 func (t *testRun) checkFailures(ctx context.Context) error {
 	for {
 		open := t.history.nextToCheck()
-		if len(open) == 0 || t.session.job.FailFast && t.history.anyConfirmed() {
+		if len(open) == 0 || t.session.job.FailFast && t.history.anyConfirmed(t.session.job.Known...) {
 			clear(t.originals)
 			return nil
 		}

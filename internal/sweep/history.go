@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/trial"
@@ -156,8 +155,14 @@ func (h *history) nextToCheck() (open []check) {
 	return open
 }
 
-func (h *history) anyConfirmed() bool {
-	return slices.Contains(slices.Collect(maps.Values(h.confirmed)), true)
+// anyConfirmed reports whether a failure was seen to follow its stress, beyond those with some signatures.
+func (h *history) anyConfirmed(but ...string) bool {
+	for signature, confirmed := range h.confirmed {
+		if confirmed && !slices.Contains(but, signature) {
+			return true
+		}
+	}
+	return false
 }
 
 // listedMethods are those of the first baseline runs and the census. The list

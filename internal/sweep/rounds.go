@@ -33,7 +33,7 @@ func (t *testRun) runRounds(ctx context.Context, end uint64) error {
 		if err := t.checkFailures(ctx); err != nil {
 			return err
 		}
-		if !t.skipFinished(q) || t.session.job.FailFast && t.history.anyConfirmed() {
+		if !t.skipFinished(q) || t.session.job.FailFast && t.history.anyConfirmed(t.session.job.Known...) {
 			return nil
 		}
 		if t.needsCensus(q.next) {

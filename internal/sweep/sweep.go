@@ -31,6 +31,8 @@ type Job struct {
 	Jobs   int           // runs at once; 0 for one to a CPU
 	// FailFast stops at the first failure that is seen to follow its stress.
 	FailFast bool
+	// Known are the signatures of failures at which FailFast does not stop.
+	Known    []string
 	Progress func(Progress) // may be nil
 }
 
@@ -130,7 +132,7 @@ func (s *session) takeTurns(ctx context.Context) error {
 		var unfinished []int
 		for _, test := range left {
 			done, err := s.sweepOrSetAside(ctx, test, horizon)
-			if err != nil || s.job.FailFast && s.histories[test].anyConfirmed() {
+			if err != nil || s.job.FailFast && s.histories[test].anyConfirmed(s.job.Known...) {
 				return err
 			}
 			if !done {
