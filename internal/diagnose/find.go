@@ -40,10 +40,7 @@ func (s *session) findAndJudge(ctx context.Context) error {
 	if err := s.judgeUnstressed(ctx, start, s.affordable(firstSeconds, firstRuns)); err != nil || s.settled() {
 		return err
 	}
-	summary, sweepErr := s.judgeSweep(ctx, true)
-	if sweepErr == nil && summary.StoppedEarly && !s.settled() {
-		summary, sweepErr = s.judgeSweep(ctx, false)
-	}
+	summary, sweepErr := s.judgeSweeps(ctx)
 	if _, changed := errors.AsType[*campaign.ChangedError](sweepErr); changed || s.current != nil && sweepErr != nil || reduce.StoppedEarly(sweepErr) != "" {
 		return sweepErr
 	}
@@ -79,9 +76,6 @@ func (s *session) judgeNothingFound(start *reduce.Start, summary sweep.Summary) 
 		return nil
 	}
 	reason := fmt.Sprintf("The program passed %d runs as it is, and %d rounds of a sweep.", start.Tally.Trials, summary.RoundsRun)
-	if len(s.search.Modes) == 0 {
-		reason += " It has no stress modes, so nothing was stressed."
-	}
 	if compared := start.Baseline.Compared(); compared != "" {
 		reason += fmt.Sprintf(" It agreed with a run under %s on %s.", start.Reference, compared)
 	} else {
@@ -137,8 +131,19 @@ func (s *session) trustBaseline(ctx context.Context, c reduce.Case) (reduce.Case
 	return cases[0], nil
 }
 
-func (s *session) judgeSweep(ctx context.Context, failFast bool) (sweep.Summary, error) {
-	summary, err := s.sweep(ctx, failFast)
+// judgeSweeps stops the sweep at each new failure, and lets it go on past a harmless one.
+func (s *session) judgeSweeps(ctx context.Context) (sweep.Summary, error) {
+	for {
+		known := len(s.judged)
+		summary, err := s.judgeSweep(ctx)
+		if err != nil || s.settled() || len(s.judged) == known {
+			return summary, err
+		}
+	}
+}
+
+func (s *session) judgeSweep(ctx context.Context) (sweep.Summary, error) {
+	summary, err := s.sweep(ctx)
 	if err != nil {
 		return summary, err
 	}
@@ -155,13 +160,16 @@ func (s *session) judgeSweep(ctx context.Context, failFast bool) (sweep.Summary,
 	return summary, s.judgeAll(ctx, cases)
 }
 
-func (s *session) sweep(ctx context.Context, failFast bool) (sweep.Summary, error) {
+func (s *session) sweep(ctx context.Context) (sweep.Summary, error) {
 	ctx, cancel := s.search.Lab.WithinBudget(ctx)
 	defer cancel()
 	options := s.job.Subject.Options
 	options.NoStress = false
+	if len(s.judged) > 0 {
+		options.Note = nil // which has said it all before
+	}
 	job := sweep.Job{
-		Tests: []sweep.Test{{Command: s.job.Subject.Harness.Command, ExitGiven: s.job.ExitGiven}}, Options: options, FailFast: failFast,
+		Tests: []sweep.Test{{Command: s.job.Subject.Harness.Command, ExitGiven: s.job.ExitGiven}}, Options: options, FailFast: true, Known: s.judged,
 		Store: campaign.Store{Dir: filepath.Join(s.job.Store.Dir, sweepFolder)},
 		Progress: func(p sweep.Progress) {
 			s.job.Progress(cmp.Or(p.Doing, fmt.Sprintf("sweep, round %d of %d, at most %v left", p.Done, p.Total, p.Remaining.Round(time.Second))))

@@ -38,12 +38,14 @@ func (s *session) findWorkaround(ctx context.Context) error {
 	}
 	plain, cure, found, err := s.search.Workaround(ctx, q.unsteadied, cures)
 	bare := q.unsteadied.Unstressed()
-	if q.unsteadied.Stress.Active() && err == nil {
-		// The user does not run the trigger, so the cure is spelt out by itself.
+	if (q.unsteadied.Stress.Active() || len(bare.Command.Tests) > 0) && err == nil {
+		// The user runs neither the trigger nor a few tests, so the cure is spelt out by itself.
 		if found {
 			cures = []reduce.Cure{cure}
 		}
-		plain, cure, found, err = s.search.Workaround(ctx, bare, cures)
+		whole := bare
+		whole.Command.Tests = nil
+		plain, cure, found, err = s.search.Workaround(ctx, whole, cures)
 	}
 	if !found {
 		return err

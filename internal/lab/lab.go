@@ -268,7 +268,11 @@ func (l *Lab) run(ctx context.Context, x Experiment) (trial.Observation, error) 
 	if err := ctx.Err(); err != nil {
 		return trial.Observation{}, err
 	}
-	h, err := l.Harness(ctx, x.Command)
+	command := x.Command
+	if len(command.Tests) > 0 {
+		command.Tests = l.subject.Harness.Command.Tests // the request names its own, which saves a probe
+	}
+	h, err := l.Harness(ctx, command)
 	if err != nil {
 		return trial.Observation{}, err
 	}
@@ -287,9 +291,6 @@ func (l *Lab) run(ctx context.Context, x Experiment) (trial.Observation, error) 
 
 // Harness returns a command's harness, which is good for runs until a few others have been asked for.
 func (l *Lab) Harness(ctx context.Context, command trial.Command) (*harness.Harness, error) {
-	if len(command.Tests) > 0 {
-		command.Tests = l.subject.Harness.Command.Tests // each request names its own
-	}
 	digest := subject.DigestCommand(command)
 	if digest == subject.DigestCommand(l.subject.Harness.Command) {
 		return l.subject.Harness, nil

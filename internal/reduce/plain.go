@@ -35,9 +35,7 @@ func (s *Search) Plain(ctx context.Context, c Case, folder string, accepts Check
 }
 
 func (s *Search) exports(ctx context.Context, c Case, folder string) ([]Case, error) {
-	// Only jitstress can select a runner's tests, so a plain command runs them all.
-	c.Command.Tests = nil
-	if !c.Stress.Active() {
+	if !c.Stress.Active() && len(c.Command.Tests) == 0 {
 		return []Case{c}, nil
 	}
 	h, err := s.Lab.Harness(ctx, c.Command)
@@ -57,6 +55,10 @@ func (s *Search) exports(ctx context.Context, c Case, folder string) ([]Case, er
 	for _, launch := range launches {
 		plain := c.Unstressed()
 		plain.Command.Args, plain.Command.Env = launch.Args, slices.Concat(c.Command.Env, launch.Env)
+		if len(c.Command.Tests) > 0 {
+			// The command selects the tests if its runner can, and otherwise runs them all.
+			plain.Command.Tests, plain.Baseline = nil, nil
+		}
 		cases = append(cases, plain)
 	}
 	return cases, err
