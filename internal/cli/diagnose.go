@@ -22,6 +22,7 @@ type diagnoseFlags struct {
 	targetFlags
 	storeFlags
 	limitFlags
+	sourceFlags
 	also []string
 	run  bool
 }
@@ -46,6 +47,7 @@ Exits 0 only if no failure was found.`,
 	flags.registerJudging(cmd)
 	flags.registerStore(cmd, "`folder` for the report, its evidence and a journal; the same command resumes from it")
 	flags.registerLimits(cmd)
+	flags.registerSources(cmd, "source file or folder, at this `path`, to shrink a JIT bug into the report; may be repeated")
 	set := cmd.Flags()
 	_ = set.MarkHidden("no-stress")
 	set.StringArrayVar(&flags.also, "also", nil, "repeat the check on another `installation`: its folder, or its java, dotnet or node")
@@ -88,7 +90,7 @@ func (a *app) diagnose(cmd *cobra.Command, f *diagnoseFlags, args []string) erro
 	if err != nil {
 		return err
 	}
-	return a.runDiagnosis(cmd.Context(), job)
+	return a.runDiagnosis(cmd.Context(), f, job)
 }
 
 // crashLogIn reads the first argument, if that is a crash log.
@@ -132,7 +134,7 @@ func (a *app) diagnoseCrashLog(cmd *cobra.Command, f *diagnoseFlags, crash diagn
 }
 
 func (a *app) diagnoseRepro(cmd *cobra.Command, f *diagnoseFlags, job diagnose.Job, args []string) error {
-	if err := checkReproFlags(cmd, args, "also"); err != nil {
+	if err := checkReproFlags(cmd, args, "also", "source", "build", "compiler"); err != nil {
 		return err
 	}
 	if sameFile(trial.ReproPath(args[0]), filepath.Join(f.out, trial.ReproName)) {
@@ -143,7 +145,7 @@ func (a *app) diagnoseRepro(cmd *cobra.Command, f *diagnoseFlags, job diagnose.J
 		return err
 	}
 	job.Subject, job.Repro = s, &repro
-	return a.runDiagnosis(cmd.Context(), job)
+	return a.runDiagnosis(cmd.Context(), f, job)
 }
 
 func sameFile(a, b string) bool {
@@ -152,13 +154,14 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
-func (a *app) runDiagnosis(ctx context.Context, job diagnose.Job) error {
+func (a *app) runDiagnosis(ctx context.Context, f *diagnoseFlags, job diagnose.Job) error {
 	defer job.Subject.Close()
 	d, err := job.Run(ctx)
 	if d.Verdict == "" {
 		return err
 	}
 	a.noteRuns(job.Store, &d.Runs)
+	a.addReproducer(ctx, f, job, &d)
 	return a.deliverDiagnosis(d, job.Store.Dir, errors.Join(err, ctx.Err()))
 }
 

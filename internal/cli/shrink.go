@@ -1,15 +1,19 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/diagnose"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/shrink"
 	"github.com/jitstress/jitstress/internal/shrink/build"
@@ -159,4 +163,31 @@ by default the current one. As reducers expect, it exits 0 if they still have th
 			return finding(!verdict.Interesting)
 		},
 	}
+}
+
+// addReproducer shrinks the program of a diagnosis that found a JIT bug, if its
+// sources were given. What goes wrong is a note, since the diagnosis stands without.
+func (a *app) addReproducer(ctx context.Context, f *diagnoseFlags, diagnosed diagnose.Job, d *diagnose.Diagnosis) {
+	if len(f.sources) == 0 || d.Verdict != diagnose.JITBug || d.Stopped != "" || d.Repro == "" {
+		return
+	}
+	result, err := a.shrinkDiagnosed(ctx, f, diagnosed.Limits.Deadline, d.Repro)
+	if err != nil {
+		d.Notes = append(d.Notes, "the sources were not shrunk: "+withShrinkRemedy(err).Error())
+		return
+	}
+	d.Reproducer, d.Notes = &result, append(d.Notes, result.Notes...)
+}
+
+func (a *app) shrinkDiagnosed(ctx context.Context, f *diagnoseFlags, deadline time.Time, path string) (shrink.Result, error) {
+	repro, err := trial.ReadRepro(path)
+	if err != nil {
+		return shrink.Result{}, err
+	}
+	job := a.shrinkJob(f.sourceFlags, repro)
+	job.Modes, job.Store = f.modes, campaign.Store{Dir: filepath.Join(f.out, "small"), Restart: f.restart}
+	if !deadline.IsZero() {
+		job.Budget = max(time.Until(deadline), time.Nanosecond)
+	}
+	return shrink.Run(ctx, job)
 }

@@ -28,6 +28,7 @@ import (
 	"github.com/jitstress/jitstress/internal/minimize"
 	"github.com/jitstress/jitstress/internal/reduce"
 	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/shrink"
 	"github.com/jitstress/jitstress/internal/textfile"
 )
 
@@ -105,6 +106,8 @@ type Diagnosis struct {
 	Actual   string         `json:"actual,omitempty"`
 	Rate     minimize.Tally `json:"rate"`
 	Host     Host           `json:"host"`
+	// Reproducer is the program, shrunk from its sources.
+	Reproducer *shrink.Result `json:"reproducer,omitempty"`
 	// Evidence names the files beside the report.
 	Evidence []Evidence `json:"evidence,omitempty"`
 	Notes    []string   `json:"notes,omitempty"`

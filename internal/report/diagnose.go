@@ -61,6 +61,7 @@ func DiagnosisFacts(d diagnose.Diagnosis) [][]string {
 	if w := d.Workaround; w != nil {
 		add("workaround", w.Flags, slowdownText(*w))
 	}
+	add("reproducer", reproducerFacts(d.Reproducer)...)
 	add("each failure", each(d.Failures, func(f diagnose.Failure) string { return fmt.Sprintf("%s: %s", f.Verdict, f.Signature) })...)
 	return rows
 }

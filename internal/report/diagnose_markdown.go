@@ -12,6 +12,7 @@ import (
 func WriteDiagnosisMarkdown(w io.Writer, d diagnose.Diagnosis) {
 	fmt.Fprintf(w, "# %s\n\n**%s** %s\n", issueTitle(d), Headline(d.Verdict), markdownText(strings.TrimSpace(d.Reason+" "+d.Remedy)))
 	writeReproduction(w, d)
+	writeReproducer(w, d.Reproducer)
 	writeCompilation(w, d)
 	writeOptimisation(w, d)
 	if len(d.Versions) > 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/shell"
@@ -65,4 +66,33 @@ func WriteVerdict(w io.Writer, verdict shrink.Verdict) {
 	}
 	first, _, _ := strings.Cut(verdict.Reason, "\n")
 	fmt.Fprintf(w, "not interesting: %s\n", Plain(first))
+}
+
+func reproducerFacts(result *shrink.Result) []string {
+	if result == nil {
+		return nil
+	}
+	return append([]string{fmt.Sprintf("%s, from %d", Count(result.LinesAfter, "line"), result.LinesBefore)}, result.Sources...)
+}
+
+// writeReproducer writes a shrunk program, if there is one, into a diagnosis's report.
+func writeReproducer(w io.Writer, result *shrink.Result) {
+	const mostLines = 300
+	if result == nil {
+		return
+	}
+	fmt.Fprintf(w, "\n## Reproducer\n\nThe sources were shrunk from %d to %s. The result failed %d of %s, and runs correctly under %s.\n",
+		result.LinesBefore, Count(result.LinesAfter, "line"), result.Failures, Count(result.Trials, "run"), markdownCode(result.Reference))
+	for i, file := range result.Program {
+		fmt.Fprintf(w, "\n%s\n", markdownCode(result.Sources[i]))
+		if result.LinesAfter <= mostLines {
+			language := map[string]string{".java": "java", ".cs": "csharp"}[path.Ext(file.Path)]
+			writeBlock(w, cmp.Or(language, "text"), strings.TrimRight(file.Text, "\n"))
+		}
+	}
+	fmt.Fprint(w, "\nThis command shows its failure:\n")
+	writeBlock(w, "sh", cmp.Or(result.Command, NewShrunk(*result).Reproduce))
+	if result.Test != "" {
+		fmt.Fprintf(w, "\n%s has it as a regression test.\n", markdownCode(result.Test))
+	}
 }

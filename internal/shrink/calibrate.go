@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/minimize"
 	"github.com/jitstress/jitstress/internal/shrink/build"
 	"github.com/jitstress/jitstress/internal/shrink/source"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -60,7 +61,7 @@ func (s *search) measureFirst(ctx context.Context) (trial.Observation, error) {
 			return seen, err
 		}
 		if failed {
-			q.Stress = stress
+			q.Stress, q.Rate = stress, minimize.Tally{}
 			break
 		}
 	}

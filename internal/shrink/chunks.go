@@ -141,6 +141,10 @@ func (p *pass) settle(batch []*attempt) (gained bool, err error) {
 		default:
 			again = append(again, p.partsOf(each)...)
 			digests = append(digests, p.refusalsOf(each)...)
+			if each.answer.wavered && p.question.isSteady() {
+				// The failure may be less steady than it looked. The round's end will tell.
+				p.question.Rate.Add(false)
+			}
 		}
 	}
 	p.queue = append(again, p.queue...)
@@ -148,11 +152,14 @@ func (p *pass) settle(batch []*attempt) (gained bool, err error) {
 		p.show(p.stage)
 		return false, err
 	}
-	p.draft = kept.draft
+	p.draft, kept.answer.next.Rate = kept.draft, p.question.Rate
 	return true, p.adopt(kept.edited.Program, *kept.answer.next)
 }
 
 func (p *pass) refusalsOf(refused *attempt) (digests []string) {
+	if refused.answer.wavered {
+		return nil
+	}
 	if !refused.answer.unsure {
 		digests = append(digests, p.verdictKey(refused.edited.Program))
 	}

@@ -102,11 +102,13 @@ func (s *search) tidy(ctx context.Context, complete bool) error {
 		return err
 	}
 	for _, pair := range s.question.Stress.Pairs {
-		// Without the steadying mode, a failure may show on a busy machine and not on an idle one.
-		if pair.Mode == timings[s.spec.Command.Runtime].steady || len(s.question.Stress.Pairs) == 1 {
+		// With its timing unsettled, a failure may show on a busy machine and not on an idle one.
+		less := without(s.question.Stress, func(other selection.Pair) bool { return other == pair })
+		settled := timings[s.spec.Command.Runtime].settled
+		if !less.Active() || settled != nil && settled.MatchString(settingsOf(s.question.Stress)) && !settled.MatchString(settingsOf(less)) {
 			continue
 		}
-		if _, err := s.prefer(ctx, without(s.question.Stress, func(other selection.Pair) bool { return other == pair })); err != nil {
+		if _, err := s.prefer(ctx, less); err != nil {
 			return err
 		}
 	}

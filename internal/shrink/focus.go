@@ -93,8 +93,9 @@ func (s *search) dropBulk(ctx context.Context) error {
 
 func (s *search) steady(ctx context.Context) error {
 	q := &s.question
-	mode, usable := s.mode(timings[s.spec.Command.Runtime].steady)
-	if !usable || q.Stress.Names(mode.Name) {
+	timing := timings[s.spec.Command.Runtime]
+	mode, usable := s.mode(timing.steady)
+	if !usable || timing.settled.MatchString(settingsOf(q.Stress)) {
 		return nil
 	}
 	wasSteady := q.isSteady()
@@ -132,7 +133,7 @@ func (s *search) pin(ctx context.Context) error {
 
 func (s *search) confine(ctx context.Context) error {
 	q := &s.question
-	methods, err := s.suspects(ctx)
+	methods, hinted, err := s.suspects(ctx)
 	if err != nil || len(methods) == 0 {
 		return err
 	}
@@ -149,6 +150,11 @@ func (s *search) confine(ctx context.Context) error {
 		if failed {
 			continue
 		}
+		if hinted {
+			if guessed, err := s.prefer(ctx, confined(methods[:1])); guessed || err != nil {
+				return err
+			}
+		}
 		found, err := least(ctx, s, methods, confined)
 		if found == nil {
 			return err
@@ -160,16 +166,16 @@ func (s *search) confine(ctx context.Context) error {
 }
 
 // suspects lists the compiled methods: first those that the failure or the
-// stress names, then the program's own, and then the libraries'.
-func (s *search) suspects(ctx context.Context) ([]string, error) {
+// stress names, then the program's own, and then the libraries'. It reports
+// whether the first was named.
+func (s *search) suspects(ctx context.Context) (methods []string, hinted bool, err error) {
 	q, w := &s.question, s.benches[0]
 	var seen trial.Observation
 	for try := 0; try < 2*q.tries() && !q.sameFailure(seen); try++ {
-		var err error
 		s.counts.runs.Add(1)
 		seen, err = w.harness.Run(ctx, harness.Request{Stress: q.Stress, Timeout: s.trialLimit(), Baseline: q.Right, ListMethods: true})
 		if err != nil {
-			return nil, ctx.Err()
+			return nil, false, ctx.Err()
 		}
 	}
 	named := q.Signature
@@ -178,7 +184,7 @@ func (s *search) suspects(ctx context.Context) ([]string, error) {
 	}
 	words := strings.Fields(source.Loose(named))
 	// A method whose compilation crashed, or a run that was killed, may be in no list.
-	methods := slices.Clone(seen.Methods)
+	methods = slices.Clone(seen.Methods)
 	for _, method := range w.product.Methods {
 		if slices.Contains(words, source.Loose(method)) || seen.Outcome != trial.Mismatch && seen.Outcome != trial.Fail {
 			methods = append(methods, method)
@@ -205,7 +211,7 @@ func (s *search) suspects(ctx context.Context) ([]string, error) {
 		return listed
 	})
 	slices.SortStableFunc(methods, func(a, b string) int { return cmp.Compare(ranks[a], ranks[b]) })
-	return methods, nil
+	return methods, len(methods) > 0 && ranks[methods[0]] <= 1, nil
 }
 
 // dropPairs drops the per-method pairs and the optimiser's modes that the failure

@@ -90,7 +90,7 @@ func (s *search) round(ctx context.Context, steps []step) error {
 			return err
 		}
 	}
-	if slices.Equal(start, s.best) {
+	if slices.Equal(start, s.best) && s.question.Rate == asked.Rate {
 		return nil
 	}
 	if err := s.benches[0].load(ctx, s.best); err != nil {

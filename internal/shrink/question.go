@@ -42,6 +42,8 @@ type answer struct {
 	broken *compiler.RejectedError
 	// unsure says that a run timed out, which a busy machine may have caused.
 	unsure bool
+	// wavered says that the candidate failed, and then did not.
+	wavered bool
 }
 
 // refusal ends the runs of a candidate.
@@ -69,13 +71,13 @@ func (q *Question) isWrongAnswer() bool {
 
 func (q *Question) isSteady() bool { return q.Rate.Failures == q.Rate.Trials }
 
-// tries is how many runs miss a failure of the known rate one time in five.
+// tries is how many runs miss a failure of the known rate one time in ten.
 func (q *Question) tries() int {
-	const miss, most = 0.2, 16
+	const miss, most = 0.1, 24
 	if q.isSteady() {
 		return 1
 	}
-	rate := (float64(q.Rate.Failures) + 0.5) / float64(q.Rate.Trials+1)
+	rate := float64(max(1, q.Rate.Failures)) / float64(q.Rate.Trials+1)
 	return min(most, int(math.Ceil(math.Log(miss)/math.Log(1-rate))))
 }
 
@@ -122,7 +124,7 @@ func (q *Question) ask(ctx context.Context, w *workbench, program source.Program
 	e.next.Right, e.next.StressedSeconds = nil, 0
 	err = e.examine(ctx, seeds)
 	if refused, ok := errors.AsType[*refusal](err); ok {
-		return answer{why: refused.why, unsure: refused.unsure}, nil
+		return answer{why: refused.why, unsure: refused.unsure, wavered: e.wavered}, nil
 	}
 	if err != nil {
 		// Such as a stress that reaches no method. The original program ran, so the cut is the cause.
@@ -140,6 +142,7 @@ type examination struct {
 	failed []trial.Observation
 	// sameAnswer says that the reference printed what it does for the best program, which is known to repeat.
 	sameAnswer bool
+	wavered    bool
 }
 
 // examine makes the runs in the order stress, reference, stress, control. The
@@ -157,7 +160,8 @@ func (e *examination) examine(ctx context.Context, seeds int) error {
 		return err
 	}
 	// One failure would also keep a cut that makes the bug rare.
-	if err := e.lookForFailure(ctx, e.asked.tries(), func(int) trial.Stress { return e.next.Stress }); err != nil {
+	if err := e.lookForFailure(ctx, 2*e.asked.tries()-1, func(int) trial.Stress { return e.next.Stress }); err != nil {
+		e.wavered = true
 		return err
 	}
 	return e.checkControl(ctx)
@@ -254,8 +258,12 @@ func (q *Question) fails(ctx context.Context, w *workbench, stress trial.Stress,
 // takes. It gives up on one that never does.
 func (q *Question) measure(ctx context.Context, w *workbench, timeout time.Duration, patience int) (last trial.Observation, err error) {
 	const steadyRuns, flakyRuns, enoughFailures = 3, 10, 2
+	least := steadyRuns
+	if !q.isSteady() {
+		least = 2 * steadyRuns
+	}
 	q.Rate = minimize.Tally{}
-	for q.Rate.Trials < steadyRuns || !q.isSteady() && (q.Rate.Trials < flakyRuns || q.Rate.Failures < enoughFailures) && q.Rate.Trials < patience {
+	for q.Rate.Trials < least || !q.isSteady() && (q.Rate.Trials < flakyRuns || q.Rate.Failures < enoughFailures) && q.Rate.Trials < patience {
 		failed, seen, err := q.fails(ctx, w, q.Stress, timeout)
 		if err != nil {
 			return last, err

@@ -1,7 +1,6 @@
 package shrink
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,13 +16,15 @@ import (
 type timing struct {
 	// steady makes that independent of the clock, which cuts change all the time.
 	steady string
+	// settled matches the settings that have that effect already.
+	settled *regexp.Regexp
 	// early compiles a method before its first call, so that it needs no warm-up.
 	early string
 }
 
 var timings = map[string]timing{
-	"hotspot": {steady: "Xbatch", early: "Cold"},
-	"coreclr": {steady: "NoTierDelay", early: "NoTiering"},
+	"hotspot": {steady: "Xbatch", settled: regexp.MustCompile(`-Xbatch|-Xcomp`), early: "Cold"},
+	"coreclr": {steady: "NoTierDelay", settled: regexp.MustCompile(`TieredCompilation=0|CallCountingDelayMs=0`), early: "NoTiering"},
 }
 
 // ownSettings is the mode that holds the JIT settings of the user's command.
@@ -57,6 +58,10 @@ func liftSettings(command trial.Command, stress trial.Stress, optionCount int) (
 	if len(mode.Args)+len(mode.Env) == 0 || stress.Names(ownSettings) {
 		return command, stress
 	}
+	// Left to draw its own seed, the JVM would make the failure flaky for no reason.
+	if settings := strings.Join(mode.Args, " ") + settingsOf(stress); strings.Contains(settings, "-XX:+Stress") && !strings.Contains(settings, "StressSeed=") {
+		mode.Args = append(mode.Args, "-XX:StressSeed={seed}")
+	}
 	command.Args, command.Env = args, env
 	return command, with(stress, mode)
 }
@@ -88,10 +93,20 @@ func modeOf(stress trial.Stress, pair selection.Pair) catalog.Mode {
 
 // isSeeded reports whether the runtime draws random numbers under a stress.
 func isSeeded(stress trial.Stress) bool {
-	return slices.ContainsFunc(stress.Modes, func(mode catalog.Mode) bool {
-		settings := strings.Join(slices.AppendSeq(slices.Clone(mode.Args), maps.Values(mode.Env)), " ")
-		return strings.Contains(settings, "{seed}") || fixedSeed.MatchString(settings)
-	})
+	settings := settingsOf(stress)
+	return strings.Contains(settings, "{seed}") || fixedSeed.MatchString(settings)
+}
+
+// settingsOf joins the arguments and variables of a stress's modes.
+func settingsOf(stress trial.Stress) string {
+	var settings []string
+	for _, mode := range stress.Modes {
+		settings = append(settings, mode.Args...)
+		for name, value := range mode.Env {
+			settings = append(settings, name+"="+value)
+		}
+	}
+	return strings.Join(settings, " ")
 }
 
 // reseeded gives the runtime the nth other seed, or for 0 its own.

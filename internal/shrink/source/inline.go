@@ -67,10 +67,22 @@ func (p *Plan) inlinedMethods() (cuts []Cut) {
 			cut.Edits = append(cut.Edits, edits...)
 		}
 		if cut.Edits != nil {
+			cut.Edits = append(cut.Edits, p.staticImportsOf(method)...)
 			cuts = append(cuts, cut)
 		}
 	}
 	return cuts
+}
+
+// staticImportsOf removes the imports that name a Java method.
+func (p *Plan) staticImportsOf(method Declaration) (edits []Edit) {
+	name := strings.NewReplacer("::", ".", "$", ".").Replace(method.Name) + ";"
+	for _, declaration := range p.outline.Declarations {
+		if declaration.Kind == Import && strings.HasSuffix(p.Program.Text(declaration.Span), " "+name) {
+			edits = append(edits, Edit{Span: declaration.Span})
+		}
+	}
+	return edits
 }
 
 // inline returns the edits that put a method's text in place of one call, or nil.
