@@ -109,7 +109,7 @@ func (a *app) shrink(cmd *cobra.Command, flags *shrinkFlags, args []string) erro
 	}
 	result, err := shrink.Run(cmd.Context(), job)
 	if cmd.Context().Err() != nil {
-		a.note("the best sources so far are in %s; the same command goes on from there", flags.out)
+		a.note("any cuts so far are saved in %s; the same command goes on from there", flags.out)
 	}
 	if err != nil {
 		return err
@@ -136,9 +136,6 @@ func withShrinkRemedy(err error) error {
 	}
 	if _, missing := errors.AsType[*compiler.NoCompilerError](err); missing {
 		return fmt.Errorf("%w; name one with --compiler, or give --build", err)
-	}
-	if errors.Is(err, shrink.ErrBudget) {
-		return fmt.Errorf("%w; give a larger --budget", err)
 	}
 	return withRemedy(err)
 }

@@ -24,6 +24,8 @@ type pass struct {
 	wanted func(source.Draft, source.Cut) bool
 	// once ends the pass at the first gain, after which the plan is out of date.
 	once bool
+	// patience, if set, ends the pass after so many candidates that together have not halved the program.
+	patience int
 }
 
 // attempt is one chunk, made into a candidate.
@@ -41,7 +43,14 @@ func (s *search) newPass(plan *source.Plan, chunks [][]source.Cut) *pass {
 
 // run tries as many chunks at once as there are workbenches, on the guess that all will be refused.
 func (p *pass) run(ctx context.Context) error {
+	lines, tried := p.best.Lines(), 0
 	for {
+		if now := p.best.Lines(); 2*now <= lines {
+			lines, tried = now, 0
+		}
+		if p.patience > 0 && tried >= p.patience {
+			return nil
+		}
 		var batch []*attempt
 		for len(batch) < len(p.benches) && len(p.queue) > 0 {
 			chunk := p.queue[0]
@@ -53,6 +62,7 @@ func (p *pass) run(ctx context.Context) error {
 		if len(batch) == 0 {
 			return ctx.Err()
 		}
+		tried += len(batch)
 		var group errgroup.Group
 		for i, each := range batch {
 			group.Go(func() (err error) {

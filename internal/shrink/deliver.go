@@ -101,6 +101,10 @@ func (s *search) tidy(ctx context.Context, complete bool) error {
 	if err := s.benches[0].load(ctx, s.best); err != nil {
 		return err
 	}
+	const fewPairs = 16
+	if len(s.question.Stress.Pairs) > fewPairs {
+		return s.dropPairs(ctx)
+	}
 	for _, pair := range s.question.Stress.Pairs {
 		// With its timing unsettled, a failure may show on a busy machine and not on an idle one.
 		less := without(s.question.Stress, func(other selection.Pair) bool { return other == pair })

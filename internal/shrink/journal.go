@@ -81,9 +81,12 @@ func (e entry) applyTo(last source.Program) source.Program {
 
 // adopt makes a program the best so far.
 func (s *search) adopt(program source.Program, question Question) error {
-	stored := question
-	stored.Right = nil
-	step := entry{Question: &stored}
+	var step entry
+	if s.focused {
+		stored := question
+		stored.Right = nil
+		step.Question = &stored
+	}
 	known := map[source.File]bool{}
 	for _, file := range s.best {
 		known[file] = true

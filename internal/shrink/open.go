@@ -41,8 +41,8 @@ type search struct {
 	thorough bool
 	// planned is the plan of the best program, if it has been made.
 	planned *source.Plan
-	// probedAt is how many lines there were when it was last seen which of them run.
-	probedAt int
+	// probedAt and shortcutAt are how many lines there were when those steps were last taken.
+	probedAt, shortcutAt int
 }
 
 // open builds the sources, and checks that they show the failure.

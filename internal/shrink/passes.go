@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/shrink/compiler"
@@ -26,9 +24,11 @@ func (s *search) tiers() [][]step {
 			{{"runs of lines", s.lineRuns}},
 		}
 	}
+	// A brief walk is enough where the faulty code is merely buried, and keeps the program's own calls of it.
+	const brief = 16
 	unused := step{"unused code", s.together(source.Unused)}
 	return [][]step{
-		{unused, {"code that never runs", s.cold}, {"statements", s.walk}, {"one file", s.merge}},
+		{unused, {"code that never runs", s.cold}, {"statements", s.walk(brief)}, {"direct calls", s.shortcut}, {"statements", s.walk(0)}, {"one file", s.merge}},
 		{
 			{"modifiers", s.modifiers}, {"helpers", s.oneByOne(source.InlineMethod)}, unused,
 			{"branches", s.oneAtATime(source.Branch)}, {"variables", s.oneByOne(source.InlineVariable)},
@@ -133,7 +133,7 @@ func (s *search) hasten(ctx context.Context) error {
 	}
 	steps := s.tiers()[0]
 	if s.project.Language != nil {
-		steps = []step{{"warm-up", s.walk}, {"warm-up", s.oneAtATime(source.Branch)}}
+		steps = []step{{"warm-up", s.walk(0)}, {"warm-up", s.oneAtATime(source.Branch)}}
 	}
 	err := s.round(ctx, steps)
 	if s.best.Weight() >= start.Weight() {
@@ -202,24 +202,30 @@ func (s *search) oneByOne(kind source.Kind) func(context.Context) error {
 }
 
 // walk follows the calls from the entry point, so that a cut high up spares the runs for all below it.
-func (s *search) walk(ctx context.Context) error {
-	plan, err := s.plan(ctx)
-	if err != nil {
-		return err
-	}
-	var chunks [][]source.Cut
-	for _, group := range plan.Groups(source.Body, source.Statement, source.Element, source.Expression) {
-		if group[0].Kind == source.Expression || len(group) == 1 {
-			chunks = append(chunks, singly(group)...)
-		} else {
-			chunks = append(chunks, split(group)...) // all of it would be the same as an earlier cut
+func (s *search) walk(patience int) func(context.Context) error {
+	return func(ctx context.Context) error {
+		if patience > 0 && s.best.Lines() < fewLines {
+			return nil
 		}
+		plan, err := s.plan(ctx)
+		if err != nil {
+			return err
+		}
+		var chunks [][]source.Cut
+		for _, group := range plan.Groups(source.Body, source.Statement, source.Element, source.Expression) {
+			if group[0].Kind == source.Expression || len(group) == 1 {
+				chunks = append(chunks, singly(group)...)
+			} else {
+				chunks = append(chunks, split(group)...) // all of it would be the same as an earlier cut
+			}
+		}
+		p := s.newPass(plan, chunks)
+		p.patience = patience
+		p.wanted = func(draft source.Draft, cut source.Cut) bool {
+			return cut.Kind != source.Expression || draft.Orphans(cut)
+		}
+		return p.run(ctx)
 	}
-	p := s.newPass(plan, chunks)
-	p.wanted = func(draft source.Draft, cut source.Cut) bool {
-		return cut.Kind != source.Expression || draft.Orphans(cut)
-	}
-	return p.run(ctx)
 }
 
 // modifiers saves no line, but lets code move between classes.
@@ -228,41 +234,6 @@ func (s *search) modifiers(ctx context.Context) error {
 		return nil
 	}
 	return s.together(source.Modifier)(ctx)
-}
-
-// cold runs the program with a probe in each block, and cuts those that were never entered.
-func (s *search) cold(ctx context.Context) error {
-	const fewLines = 100
-	lines := s.best.Lines()
-	if lines < fewLines || s.probedAt > 0 && 3*lines > 2*s.probedAt {
-		return nil
-	}
-	s.probedAt = lines
-	plan, err := s.plan(ctx)
-	if err != nil {
-		return err
-	}
-	language, path := s.project.Language, filepath.Join(s.scratch.Dir, "ran")
-	probed, blocks := plan.Probed(language.Probe)
-	_ = os.Remove(path) // an earlier run's
-	err = s.benches[0].load(ctx, append(probed, language.Recorder(blocks, path)))
-	if _, rejected := errors.AsType[*compiler.RejectedError](err); rejected {
-		return nil // the probes made a method too large, and the other passes do without them
-	}
-	if err == nil {
-		_, err = s.benches[0].run(ctx, s.question.Reference, 3*limit(s.question.ReferenceSeconds))
-	}
-	if err != nil {
-		return err
-	}
-	ran, _ := os.ReadFile(path) // a program that halts leaves none
-	if len(ran) != blocks {
-		return nil
-	}
-	if err := s.newPass(plan, [][]source.Cut{plan.Cold(ran)}).run(ctx); err != nil {
-		return err
-	}
-	return s.together(source.Stub)(ctx)
 }
 
 func (s *search) lineRuns(ctx context.Context) error {

@@ -53,6 +53,7 @@ type Job struct {
 	// Store is the folder for the results and for the journal that resumes the job.
 	Store campaign.Store
 	// Budget, if set, is the time after which the best program so far is delivered.
+	// The first check of the sources and the last of the result always finish.
 	Budget time.Duration
 	// Jobs is how many candidates are tried at once.
 	Jobs int
@@ -96,23 +97,22 @@ type Result struct {
 	Program source.Program `json:"-"`
 }
 
-// ErrBudget says that the budget was spent before the failure had been seen.
-var ErrBudget = errors.New("the budget was spent before the sources had shown the failure")
-
 // Run shrinks a program, or goes on with that. After an interruption, the best
 // sources so far are in the folder for results.
 func Run(ctx context.Context, job Job) (Result, error) {
 	start := time.Now()
-	preparing, cancel := within(ctx, start, job.Budget)
-	defer cancel()
-	s, err := open(preparing, job)
+	s, err := open(ctx, job)
 	if err != nil {
-		return Result{}, orBudget(ctx, preparing, err)
+		return Result{}, err
 	}
 	defer s.close()
 
-	cutting, cancel := within(ctx, start, job.Budget-min(job.Budget/3, s.timeToDeliver()))
-	defer cancel()
+	cutting := ctx
+	if job.Budget > 0 {
+		var cancel context.CancelFunc
+		cutting, cancel = context.WithDeadline(ctx, start.Add(job.Budget-min(job.Budget/3, s.timeToDeliver())))
+		defer cancel()
+	}
 	err = s.focus(cutting)
 	if err == nil {
 		err = s.shrink(cutting)
@@ -122,20 +122,6 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		return Result{}, errors.Join(err, saveErr, ctx.Err())
 	}
 	return s.deliver(ctx, err == nil)
-}
-
-func within(ctx context.Context, start time.Time, budget time.Duration) (context.Context, context.CancelFunc) {
-	if budget <= 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithDeadline(ctx, start.Add(budget))
-}
-
-func orBudget(ctx, limited context.Context, err error) error {
-	if limited.Err() != nil && ctx.Err() == nil {
-		return ErrBudget
-	}
-	return err
 }
 
 // checkOut refuses a folder for results in which a file of the user's would be replaced.

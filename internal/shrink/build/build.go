@@ -96,10 +96,6 @@ type Language struct {
 	Compiler  *compiler.Compiler
 	// IsEntry tells the methods that something outside the sources calls.
 	IsEntry func(method string) bool
-	// Probe is a statement that notes that a block ran. Recorder is a file that
-	// holds so many notes, and at the program's end writes a byte for each to a path.
-	Probe    func(block int) string
-	Recorder func(blocks int, path string) source.File
 }
 
 // Project is a program's sources, with the means to build them.

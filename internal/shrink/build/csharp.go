@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/adapter"
@@ -16,13 +15,6 @@ import (
 	"github.com/jitstress/jitstress/internal/shrink/source"
 	"github.com/jitstress/jitstress/internal/trial"
 )
-
-const csharpRecorder = `static class JitstressProbe
-{
-    public static readonly byte[] Ran = new byte[%d];
-    static JitstressProbe() => System.AppDomain.CurrentDomain.ProcessExit += (_, _) => System.IO.File.WriteAllBytes(%s, Ran);
-}
-`
 
 // implicitUsings stands for the file that the SDK writes for most projects.
 var implicitUsings = source.File{Path: "ImplicitUsings.cs", Text: `global using System;
@@ -87,10 +79,6 @@ func openCSharp(ctx context.Context, spec Spec, files []string, options Options)
 	return &Project{Program: program, Builder: b, scratch: options.Scratch, Language: &Language{
 		Extension: ".cs", Compiler: b.csc,
 		IsEntry: func(string) bool { return false }, // Roslyn knows the entry point
-		Probe:   func(block int) string { return fmt.Sprintf("global::JitstressProbe.Ran[%d] = 1;", block) },
-		Recorder: func(blocks int, path string) source.File {
-			return source.File{Path: "JitstressProbe.cs", Text: fmt.Sprintf(csharpRecorder, blocks, strconv.Quote(path))}
-		},
 	}}, nil
 }
 

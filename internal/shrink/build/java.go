@@ -18,23 +18,6 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-const javaRecorder = `package jitstress;
-public final class Probe {
-    public static final byte[] ran = new byte[%d];
-    static {
-        Runtime.getRuntime().addShutdownHook(new Thread() {
-            public void run() {
-                try (java.io.OutputStream out = new java.io.FileOutputStream(%s)) {
-                    out.write(ran);
-                } catch (java.io.IOException e) {
-                    throw new IllegalStateException(e);
-                }
-            }
-        });
-    }
-}
-`
-
 type javaBuilder struct {
 	command trial.Command
 	launch  javaLaunch
@@ -75,10 +58,6 @@ func openJava(ctx context.Context, spec Spec, files []string, options Options) (
 	}
 	return &Project{Program: program, Builder: b, scratch: options.Scratch, Language: &Language{
 		Extension: ".java", Compiler: b.javac, IsEntry: b.isEntry,
-		Probe: func(block int) string { return fmt.Sprintf("jitstress.Probe.ran[%d] = 1;", block) },
-		Recorder: func(blocks int, path string) source.File {
-			return source.File{Path: "jitstress/Probe.java", Text: fmt.Sprintf(javaRecorder, blocks, strconv.Quote(path))}
-		},
 	}}, nil
 }
 

@@ -117,7 +117,7 @@ func JTReg(program source.Program, main string, c Case) Test {
 }
 
 // JTRegRoot makes a folder a test suite of its own.
-var JTRegRoot = source.File{Path: "TEST.ROOT", Text: "requiredVersion=6\n"}
+var JTRegRoot = source.File{Path: "TEST.ROOT", Text: "requiredVersion=6+1\n"}
 
 // XUnit makes a test for dotnet/runtime's src/tests/JIT/Regression.
 func XUnit(program source.Program, library compiler.Library, c Case) Test {

@@ -93,8 +93,8 @@ func (g *graph) reach(roots []int, gone gaps) reach {
 	for _, root := range roots {
 		mark(root)
 	}
-	for next := 0; next < len(r.order); next++ {
-		d := r.order[next]
+	for visited := 0; len(r.order) > visited; visited++ {
+		d := r.order[visited]
 		mark(g.parent[d])
 		for _, i := range g.usesIn[d] {
 			use := g.uses[i]

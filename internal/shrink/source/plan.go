@@ -153,14 +153,14 @@ func withComma(list []Span, i int) Span {
 
 // Key is equal for a cut and the same one in a later plan, as long as the lines that it touches are.
 func (p *Plan) Key(cut Cut) string {
-	key := string(cut.Kind) + Loose(p.graph.declarations[p.ownerOf(cut)].Name)
+	parts := []string{string(cut.Kind), Loose(p.graph.declarations[p.ownerOf(cut)].Name)}
 	for _, edit := range cut.Edits {
 		text := p.Program[edit.Span.File].Text
 		before, after := text[:edit.Span.Start], text[edit.Span.End:]
 		after, _, _ = strings.Cut(after, "\n")
-		key += strings.Join([]string{"", before[strings.LastIndex(before, "\n")+1:], p.Program.Text(edit.Span), edit.Text, after}, "\x00")
+		parts = append(parts, before[strings.LastIndex(before, "\n")+1:], p.Program.Text(edit.Span), edit.Text, after)
 	}
-	return strings.Join(strings.Fields(key), "")
+	return strings.Join(strings.Fields(strings.Join(parts, "\x00")), "")
 }
 
 // Blame splits cuts into those in the members that hold some places, and the rest.
