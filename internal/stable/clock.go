@@ -41,6 +41,7 @@ func namesMemory(t token) bool {
 // be in milliseconds, but a long figure is a result: it would have varied.
 func (c Clock) couldMeasure(text string) bool {
 	const mostBareDigits = 6
+	text = strings.TrimLeft(text, "< ")
 	figure := text[:scanFigure(text, ".,:")]
 	name, _ := unitAt(text, len(figure))
 	unit := timeUnits[name]

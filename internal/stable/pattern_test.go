@@ -49,6 +49,7 @@ func TestWhatVariesIsExcusedAndNothingElse(t *testing.T) {
 		"slower units":          {[]string{"Total time:  0.9 s, sum 7"}, []string{"Total time: 1:02 min, sum 7", "Total time: 1m 2s, sum 7", "Total time: 1,204 ms, sum 7"}, []string{"Total time:  0.9 s, sum 8"}},
 		"a time only if slow":   {[]string{"ok adds 5\nok sorts (80ms)"}, []string{"ok adds 5 (120ms)\nok sorts"}, []string{"ok adds 6 (120ms)\nok sorts"}},
 		"colours":               {[]string{"Time: \x1b[1m0.2\x1b[m \x1b[1m5\x1b[m"}, []string{"Time: \x1b[1m9.25\x1b[m \x1b[1m5\x1b[m"}, []string{"Time: \x1b[1m0.2\x1b[m \x1b[1m6\x1b[m"}},
+		"less than a unit":      {[]string{"Total: 2, Duration: < 1 ms - A"}, []string{"Total: 2, Duration: 1 m 5 s - A"}, []string{"Total: 3, Duration: < 1 ms - A"}},
 		"a lucky timestamp":     {[]string{"2026-01-31T10:04:58Z 42"}, []string{"2027-03-02T09:00:01.5Z 42"}, []string{"2027-03-02T09:00:01Z 43"}},
 		"a logger":              {[]string{"2026-01-31 10:04:58,120 sum=5"}, []string{"2027-03-02 09:00:00,007 sum=5"}, []string{"2026-01-31 10:04:58,120 sum=-5"}},
 		"a spelt date":          {[]string{"Sat Jan 31 10:04:59 UTC 2026 42"}, []string{"Tue Mar  2 09:00:00 UTC 2027 42"}, []string{"Sat Jan 31 10:04:59 UTC 2026 41"}},
@@ -156,4 +157,23 @@ func FuzzLearn(f *testing.F) {
 			edited.Learn(textOf(thatDay, a)).Ignored()
 		}
 	})
+}
+
+// learnt checks that each run is allowed once it is learnt.
+func TestAnyRunCanBeLearntAndAFixedResultSurvives(t *testing.T) {
+	pieces := strings.Split("a|b|1|22|,|:|(|)| |  |\n|\n|\n|5 ms|Time: |-|.|<|\x1b[1m|\xff|10:04:59|Jan 31", "|")
+	random := rand.New(rand.NewPCG(2, 3))
+	for range 400 {
+		runs := make([]string, 4)
+		for i := range runs {
+			for range random.IntN(14) {
+				runs[i] += pieces[random.IntN(len(pieces))]
+			}
+			runs[i] += "\nchecksum 48213\n"
+		}
+		pattern := learnt(t, runs...)
+		if pattern.Difference(textOf(thatDay, strings.Replace(runs[3], "48213", "48214", 1))) == "" {
+			t.Fatalf("after %q a wrong checksum is excused by %q", runs, pattern.Ignored())
+		}
+	}
 }

@@ -78,6 +78,12 @@ func scan(text, space string, before []token) (int, kind) {
 		length, kind := scan(text[1:], space, before)
 		return length + 1, kind
 	}
+	if text[0] == '<' && hasTimeLabel(before) {
+		figure := skip(text, 1, isSpace)
+		if length, _ := scanDuration(text[figure:]); length > 0 {
+			return figure + length, duration // as in "Duration: < 1 ms"
+		}
+	}
 	end := skip(text, 0, isWordByte)
 	switch {
 	case strings.HasPrefix(text, "\x1b["): // a colour, whose 1m is no minute
