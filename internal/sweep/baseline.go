@@ -36,6 +36,9 @@ type testRun struct {
 	// come from the journal.
 	originals    map[uint64]trial.Observation
 	triedNeutral bool
+	// unseen says that the baseline came from the journal, so that the adapter has
+	// yet to learn what options a wrapper adds.
+	unseen bool
 }
 
 // A BaselineError is a target that does not pass with no stress.
@@ -135,6 +138,9 @@ func (t *testRun) establishBaseline(ctx context.Context, commit func() error) er
 	command := &t.subject.Harness.Command
 	if len(t.history.baselines) > 0 && t.history.baselines[0].Outcome == trial.Pass {
 		command.ExpectExit = t.history.baselines[0].ExitCode
+	}
+	if len(t.history.baselines) >= firstBaselines {
+		t.unseen = true
 	}
 	for len(t.history.baselines) < firstBaselines {
 		seen, err := t.subject.Harness.Run(ctx, harness.Request{Timeout: t.subject.Request.Timeout, ListMethods: true})

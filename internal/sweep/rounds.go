@@ -3,6 +3,7 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -41,11 +42,16 @@ func (t *testRun) runRounds(ctx context.Context, end uint64) error {
 				return err
 			}
 		}
-		workers, ctx := errgroup.WithContext(ctx)
+		workers, together := errgroup.WithContext(ctx)
 		for range t.jobs() {
-			workers.Go(func() error { return t.work(ctx, q) })
+			workers.Go(func() error { return t.work(together, q) })
 		}
-		if err := workers.Wait(); err != nil {
+		err := workers.Wait()
+		if _, fatal := errors.AsType[fatalError](err); err != nil && !fatal && t.unseen {
+			t.unseen, q.next = false, uint64(shard.Index)
+			_, err = t.subject.Harness.Run(ctx, harness.Request{Timeout: t.subject.Request.Timeout})
+		}
+		if err != nil {
 			return err
 		}
 	}

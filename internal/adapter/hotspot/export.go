@@ -25,6 +25,7 @@ func (j *jvm) Export(stress trial.Stress, dir string) ([]adapter.Launch, error) 
 	if err != nil || len(plan.commands)+len(optimized) > maxExported {
 		return nil, err
 	}
+	plan.commands = slices.Concat(plan.general, plan.commands)
 	options, err := plan.writeDirectives(dir)
 	if err != nil {
 		return nil, err

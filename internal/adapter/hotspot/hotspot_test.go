@@ -2,16 +2,20 @@ package hotspot_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/adapter/hotspot"
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/testenv"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -70,6 +74,7 @@ func TestOnRealJVMs(t *testing.T) {
 		t.Run(jdk+"/awkward names are addressed", w.awkwardNamesAreAddressed)
 		t.Run(jdk+"/every mode is accepted", w.everyModeIsAccepted)
 		t.Run(jdk+"/metrics", w.metrics)
+		t.Run(jdk+"/a long list changes only its own methods", w.aLongListChangesOnlyItsOwnMethods)
 		t.Run(jdk+"/names stay text", w.namesStayText)
 	}
 }
@@ -187,5 +192,35 @@ func TestShenandoahPhasesAreCollected(t *testing.T) {
 	seen := passing(t, open(t, testenv.Pinned(t, "jdk25", "bin/java"), "-XX:+UseShenandoahGC", "-cp", classes, "Twins"), harness.Request{})
 	if !slices.ContainsFunc(seen.Phases, func(p trial.Phase) bool { return p.Name == "Concurrent Marking" && p.Cycles == 1 && p.Seconds >= 0 }) {
 		t.Errorf("got %v", seen.Phases)
+	}
+}
+
+// A long list is reordered, with commands that match every method.
+func (w twins) aLongListChangesOnlyItsOwnMethods(t *testing.T) {
+	const own, library = "Twins::left(I)I", "java.lang.String::hashCode()I"
+	methods := []string{own, library}
+	for i := range 600 {
+		methods = append(methods, fmt.Sprintf("absent.Class::method%d()V", i))
+	}
+	seen := passing(t, w.h, harness.Request{Stress: stress(t, w.h, "Exclude", "DontInline"), Methods: methods, ListMethods: true})
+	for _, method := range []string{own, library, "Twins::right(I)I", "java.lang.String::isLatin1()Z"} {
+		if want := method != own && method != library; !slices.Contains(w.plain.Methods, method) || slices.Contains(seen.Methods, method) != want {
+			t.Errorf("%s: compiled should be %v", method, want)
+		}
+	}
+	if !slices.ContainsFunc(seen.Compiled, func(c trial.Compilation) bool { return c.Inlined }) {
+		t.Error("nothing was inlined")
+	}
+}
+
+func TestAnExportedCureStartsByItself(t *testing.T) {
+	h := open(t, testenv.Pinned(t, "jdk25", "bin/java"), "-version")
+	cure := stress(t, h).Only([]selection.Pair{{Method: "App::hash()I", Mode: "NoIntrinsics"}})
+	launches, err := h.Runtime.(adapter.Exporter).Export(cure, t.TempDir())
+	if err != nil || len(launches) == 0 {
+		t.Fatal(launches, err)
+	}
+	if output, err := exec.Command(launches[0].Args[0], launches[0].Args[1:]...).CombinedOutput(); err != nil {
+		t.Errorf("%v: %v\n%s", launches[0].Args, err, output)
 	}
 }

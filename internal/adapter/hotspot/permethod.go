@@ -23,8 +23,9 @@ const (
 
 // perMethod is what a run's stress says of single methods, in the JVM's terms.
 type perMethod struct {
-	applied  []selection.Pair
-	commands []string
+	applied []selection.Pair
+	// commands are for single methods, and general ones for whole packages.
+	commands, general []string
 	// byOptions lists patterns by the options that they get. The JVM takes the
 	// first directive that matches and merges none, so each combination of
 	// modes needs one of its own.
@@ -122,14 +123,12 @@ func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, patterns patterns
 		return err
 	}
 	own, spares := ownCodeOf(j.command), false
-	var scalings []string
 	for _, mode := range appliedModes(stress, process.Applied) {
 		spares = spares || mode.SparesLibraries
 		if mode.OwnThresholds > 0 {
-			scalings = own.scaling(mode.OwnThresholds)
+			plan.general = own.scaling(mode.OwnThresholds)
 		}
 	}
-	plan.commands = inSearchOrder(plan.commands, scalings)
 	switch {
 	case plan.confined && plan.allTiers:
 		plan.fallbacks = []string{directive([]string{everyMethod}, interpreted)}
@@ -147,28 +146,6 @@ func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, patterns patterns
 		plan.fallbacks = append(plan.fallbacks, own.sparing(hot)...)
 	}
 	return nil
-}
-
-// manyCommands is how long a list must be for its order to matter to the JVM's speed.
-const manyCommands = 500
-
-// inSearchOrder puts the general scalings before those of single methods, which
-// therefore win. The JVM searches all commands as one list, from the last, and
-// it looks up a method's scaling far more often than anything else. So in a long
-// list the scalings come last, after one that ends every search.
-func inSearchOrder(commands, general []string) []string {
-	var scalings, others []string
-	for _, command := range commands {
-		if strings.HasPrefix(command, scalingOption+",") {
-			scalings = append(scalings, command)
-		} else {
-			others = append(others, command)
-		}
-	}
-	if len(commands) > manyCommands && len(scalings) > 0 {
-		others = append(others, scalingCommand(everyMethod, 1))
-	}
-	return slices.Concat(others, general, scalings)
 }
 
 func directive(patterns []string, options string) string {

@@ -37,7 +37,12 @@ func (j *jvm) Prepare(run adapter.Run) (adapter.Launch, error) {
 		return adapter.Launch{}, err
 	}
 	options := slices.Concat(j.observingOptions(run, plan), directives, j.unlocked(process.Args))
-	launch, err := j.deliver(options, plan.commands, run)
+	commands := slices.Concat(plan.general, plan.commands)
+	// Commands that end every search would hide any that the JVM has read before them.
+	if len(commands) > manyCommands && !run.Placed && (!j.direct || !j.user.sets("CompileCommand")) {
+		commands = inSearchOrder(plan.commands, plan.general)
+	}
+	launch, err := j.deliver(options, commands, run)
 	if err != nil {
 		return launch, err
 	}
