@@ -185,7 +185,12 @@ func (s Setup) addDraws(modes []Mode, method string) {
 		modes[i].Enabled, modes[i].Draw = window.Contains(value), &Draw{Value: value, Start: window.Start, Width: window.Width}
 		modes[i].Scheduled = planned != nil && mode.Weight > 0 && (mode.Scope == catalog.ProcessWide || window.Width == 0)
 		// Every cycle has the mode once, and so does every lap of a schedule that has room for it.
-		const longestWait = 2 * selection.FullPoints
+		longestWait := uint64(2 * selection.FullPoints)
+		if planned != nil && mode.Scope == catalog.ProcessWide {
+			// Planning a lap is slow, and some modes are only in the first.
+			const mostLaps = 3
+			longestWait = mostLaps * uint64(s.Catalog.Rounds)
+		}
 		for round := s.Round + 1; !modes[i].Enabled && mode.Weight > 0 && round > s.Round && round-s.Round <= longestWait; round++ {
 			if value, window := drawAt(round); window.Contains(value) {
 				modes[i].NextRound = &round

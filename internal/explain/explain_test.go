@@ -9,6 +9,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/ryujit"
+	"github.com/jitstress/jitstress/internal/schedule"
 	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -37,7 +38,7 @@ func TestAgreesWithWhatARunDecides(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s.Seed, s.Round = rapid.Uint64().Draw(t, "seed"), rapid.Uint64().Draw(t, "round")
 		method := methodNames.Draw(t, "method")
-		stress := trial.Stress{Modes: s.Catalog.Modes, Seed: s.Seed, Round: s.Round, Drawn: true}
+		stress := trial.Stress{Modes: s.Catalog.Modes, Seed: s.Seed, Round: s.Round, Drawn: true, Schedule: schedule.New(s.Catalog, s.Seed)}
 		decider, _ := selection.NewDecider(stress.Plan())
 		process, _ := stress.Process()
 		for i, mode := range modesOf(t, s, method) {
