@@ -50,7 +50,7 @@ func (a *app) printJSON(result any) error {
 
 // note tells the user something on standard error.
 func (a *app) note(format string, args ...any) {
-	a.status.print(secret.Mask("jitstress: " + fmt.Sprintf(format, args...)))
+	a.status.print("jitstress: " + fmt.Sprintf(format, args...))
 }
 
 // noteStoredSecrets names the files of this command that are not safe to share.

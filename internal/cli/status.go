@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/jitstress/jitstress/internal/secret"
 )
 
 // quietInterval is how often progress is logged where it cannot be redrawn.
@@ -25,7 +27,7 @@ type statusLine struct {
 }
 
 func newStatusLine(out io.Writer) *statusLine {
-	s := &statusLine{out: out, logged: time.Now()}
+	s := &statusLine{out: secret.Masking(out), logged: time.Now()}
 	if file, ok := out.(*os.File); ok && os.Getenv("TERM") != "dumb" {
 		s.width, _, _ = term.GetSize(int(file.Fd()))
 	}

@@ -42,7 +42,9 @@ func openJUnit4(ctx context.Context, command trial.Command) Runner {
 	return j
 }
 
-func (j junit4) Info() Info { return Info{Narrows: j.classPath != ""} }
+func (j junit4) Info() Info {
+	return Info{Narrows: j.classPath != "", Chatter: []*regexp.Regexp{stackFrame}}
+}
 
 func (j junit4) Prepare(run Run, launch adapter.Launch) (adapter.Launch, error) {
 	if j.classPath == "" {

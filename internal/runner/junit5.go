@@ -33,10 +33,13 @@ func launcherAt(args []string) int {
 func isJUnit5(args []string) bool { return named("java")(args) && launcherAt(args) > 0 }
 
 func openJUnit5(_ context.Context, command trial.Command) Runner {
+	info := Info{Narrows: true, Chatter: []*regexp.Regexp{stackFrame}}
 	if dir := optionValue(command.Args, "--reports-dir"); dir != "" {
-		return junit5{Info{Narrows: true, Reports: []string{filepath.ToSlash(filepath.Join(dir, "TEST-*.xml"))}}}
+		info.Reports = []string{filepath.ToSlash(filepath.Join(dir, "TEST-*.xml"))}
+	} else {
+		info.OwnReports = []string{"reports/TEST-*.xml"}
 	}
-	return junit5{Info{Narrows: true, OwnReports: []string{"reports/TEST-*.xml"}}}
+	return junit5{info}
 }
 
 func (j junit5) Info() Info { return j.info }

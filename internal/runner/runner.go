@@ -31,6 +31,10 @@ var registered = []struct {
 	{"v8", isNodeTest, openNode},
 }
 
+// stackFrame is left out of a Java runner's output. The JVM may shorten a trace,
+// and that of a test which is set aside must not make a mismatch.
+var stackFrame = regexp.MustCompile(`^\s+(\[junit\]\s+)?(at )?[\w.$/@-]+\.[\w$<>]+\(([\w$]+\.[a-z]+(:\d+)?|Native Method|Unknown Source)\)\s*$|^\s+\.\.\. \d+ (more|trimmed)\s*$`)
+
 // Runner drives the tests of one command. It is safe for concurrent runs.
 type Runner interface {
 	Info() Info
@@ -51,7 +55,7 @@ type Info struct {
 	Builds bool
 	// Silent is set where tests' output goes to reports, and never to standard output.
 	Silent bool
-	// Chatter matches what the tool prints about its build, which depends on earlier builds.
+	// Chatter matches lines that are no test's answer, such as those about the build.
 	Chatter []*regexp.Regexp
 	// ProbeEnv shows the adapter the JDK and options that the tests will have.
 	ProbeEnv []string
