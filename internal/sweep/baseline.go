@@ -24,6 +24,9 @@ const (
 	// method run interpreted, and a short program's time is mostly noise.
 	timeoutFactor = 30
 	timeoutMargin = 10 * time.Second
+	// With no --timeout, a target that never exits gets its advice after this long.
+	patience      = 45 * time.Second
+	serviceAdvice = "if it is a service, which never exits, sweep a script that starts it, drives it and stops it"
 )
 
 // testRun is the sweep of one open test.
@@ -52,7 +55,7 @@ func (e *BaselineError) Error() string {
 	problem := fmt.Sprintf("with no stress, the target does not pass (%s)", e.Seen.Signature())
 	switch {
 	case e.Seen.Outcome == trial.Timeout:
-		return problem + "; if it is a service, which never exits, sweep a script that starts it, drives it and stops it. Otherwise raise --timeout"
+		return problem + "; " + serviceAdvice + ". Otherwise raise --timeout"
 	case e.Seen.Outcome == trial.Fail && e.Seen.Reason == "":
 		problem += fmt.Sprintf("; if that is success, add --expect-exit %d", e.Seen.ExitCode)
 	}
@@ -98,7 +101,15 @@ func (t *testRun) begin(ctx context.Context) (rounds uint64, err error) {
 		}
 		return t.record(entry{Start: &started})
 	})
-	if err := t.establishBaseline(ctx, commit); err != nil {
+	unlimited := request.Timeout == 0
+	waiting := time.AfterFunc(patience, func() {
+		if unlimited {
+			t.note("still waiting for the target's unstressed runs; " + serviceAdvice)
+		}
+	})
+	err = t.establishBaseline(ctx, commit)
+	waiting.Stop()
+	if err != nil {
 		return 0, err
 	}
 	request.Timeout = cmp.Or(request.Timeout, t.derivedTimeout())
