@@ -129,7 +129,7 @@ func (s *session) compareOwnCode(ctx context.Context) error {
 	q := s.chosen
 	// Unoptimised code inlines nothing, so each difference is in its own method.
 	c := q.failing.ConfinedTo(nil, false)
-	seen, _, err := s.search.Observe(ctx, c, "")
+	seen, _, err := s.search.Observe(ctx, c)
 	if err != nil {
 		return err
 	}

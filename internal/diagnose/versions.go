@@ -14,7 +14,6 @@ import (
 	"github.com/jitstress/jitstress/internal/minimize"
 	"github.com/jitstress/jitstress/internal/reduce"
 	"github.com/jitstress/jitstress/internal/selection"
-	"github.com/jitstress/jitstress/internal/subject"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -55,12 +54,17 @@ func (job Job) installations() ([]installation, error) {
 		if err != nil {
 			return nil, err
 		}
-		if runtime := job.Subject.Harness.Command.Runtime; subject.RuntimeOf([]string{program}) != runtime {
-			return nil, fmt.Errorf("%s is not the program of a %s runtime", given, runtime)
+		if !isLauncher(program, layout) {
+			return nil, fmt.Errorf("%s is not the program of a %s runtime", given, job.Subject.Harness.Command.Runtime)
 		}
 		found = append(found, installation{program, layout})
 	}
 	return found, nil
+}
+
+func isLauncher(program string, layout adapter.Installation) bool {
+	name := strings.TrimSuffix(filepath.Base(program), ".exe")
+	return slices.ContainsFunc(layout.Launchers, func(launcher string) bool { return filepath.Base(launcher) == name })
 }
 
 func launcherIn(given string, layout adapter.Installation) (string, error) {
@@ -77,9 +81,9 @@ func launcherIn(given string, layout adapter.Installation) (string, error) {
 }
 
 // move points a command at the installation. A wrapper finds it through its environment.
-func (in installation) move(command trial.Command, own string) trial.Command {
+func (in installation) move(command trial.Command) trial.Command {
 	command.Args, command.Env = slices.Clone(command.Args), slices.Concat(command.Env, in.layout.Env)
-	if subject.RuntimeOf(command.Args) == own {
+	if isLauncher(command.Args[0], in.layout) {
 		command.Args[0] = in.program
 		return command
 	}
@@ -115,13 +119,17 @@ func (s *session) checkVersions(ctx context.Context, others []installation) erro
 
 func (s *session) checkVersion(ctx context.Context, other installation, v *Version) error {
 	c := s.chosen.failing
-	c.Command = other.move(c.Command, c.Command.Runtime)
+	c.Command = other.move(c.Command)
 	h, err := s.search.Lab.Harness(ctx, c.Command)
 	if err != nil {
 		v.Note = err.Error()
 		return ctx.Err()
 	}
 	v.RuntimeVersion = h.Runtime.Info().Version
+	if !isLauncher(c.Command.Args[0], other.layout) && v.RuntimeVersion == s.result.Host.RuntimeVersion {
+		v.RuntimeVersion, v.Note = "", "the command still seems to start the first runtime; it may name that itself"
+		return nil
+	}
 	if _, _, err := h.Fit(c.Stress); err != nil {
 		v.Note = err.Error()
 		return nil

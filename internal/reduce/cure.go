@@ -20,14 +20,14 @@ var (
 // A NoCureError is a failure that stays whatever is taken away.
 type NoCureError struct {
 	Signature string
-	// Tried says what was taken away, and Tally counts the runs without it, if there were several.
+	// Tried says what was taken away, and Tally counts runs that show the failure rate.
 	Tried string
 	Tally minimize.Tally
 }
 
 func (e *NoCureError) Error() string {
 	if e.Tally.Failures < e.Tally.Trials {
-		return fmt.Sprintf("the target fails anyway: %d of %d runs failed %s, so the fault is probably not in the optimiser (%s)",
+		return fmt.Sprintf("the target fails anyway, in %d of %d runs, and does so %s too, so the fault is probably not in the optimiser (%s)",
 			e.Tally.Failures, e.Tally.Trials, e.Tried, e.Signature)
 	}
 	return fmt.Sprintf("the target still fails %s, so the fault is probably not in the optimiser (%s)", e.Tried, e.Signature)
@@ -105,9 +105,9 @@ func (s *Search) cure(ctx context.Context, c *Case, f *Finding) (err error) {
 		return err
 	}
 	if len(f.Cures) == 0 {
-		return &NoCureError{Signature: c.Signature, Tried: "with the optimiser off, and with each cure"}
+		return &NoCureError{Signature: c.Signature, Tried: "with each cure", Tally: c.Tally}
 	}
-	f.Passes = f.Cures[0].Passes
+	f.Passes, f.Minimal = f.Cures[0].Passes, f.Minimal || len(pinned.Methods) == 0
 	workaround, _, found, err := s.Workaround(ctx, *c, f.Cures)
 	if found {
 		f.Command = Line(workaround.Command)
@@ -118,9 +118,7 @@ func (s *Search) cure(ctx context.Context, c *Case, f *Finding) (err error) {
 // cureRare is for a failure that came once. It can only be shown to have no cure.
 func (s *Search) cureRare(ctx context.Context, c Case) error {
 	strongest, known := s.strongestCure()
-	x := s.Experiment(c)
-	x.ListMethods = true
-	seen, err := s.Lab.Observe(ctx, x)
+	seen, err := s.Lab.Observe(ctx, s.listing(c))
 	if err != nil {
 		return err
 	}
@@ -179,7 +177,7 @@ func (s *Search) exclude(ctx context.Context, c Case, likely []string) (Pinning,
 	if !known {
 		return Pinning{}, nil
 	}
-	seen, _, err := s.Observe(ctx, c, "")
+	seen, _, err := s.Observe(ctx, c)
 	if err != nil || len(seen.Methods) == 0 {
 		return Pinning{}, err
 	}
@@ -192,7 +190,7 @@ func (s *Search) exclude(ctx context.Context, c Case, likely []string) (Pinning,
 		}
 	}
 	others := slices.DeleteFunc(methods, func(method string) bool { return slices.Contains(likely, method) })
-	methods = slices.Concat(likely, bySuspicion(others, seen.Fatal, s.Subject.Harness.Ownership()).all())
+	methods = slices.Concat(likely, bySuspicion(others, seen, s.Subject.Harness.Ownership()).all())
 	result, err := minimize.Cure(ctx, methods, func(ctx context.Context, methods []string) (bool, error) {
 		passed, err := s.Passes(ctx, c.With(strongest, methods...))
 		return !passed, err

@@ -137,9 +137,7 @@ func (s *Search) trustDeoptimized(ctx context.Context, start *Start, methods []s
 func (s *Search) allMethods(ctx context.Context, c Case, strongest catalog.Mode, methods []string) ([]string, error) {
 	methods = byHash(methods)
 	for range mostListings {
-		x := s.Experiment(c.With(strongest, methods...))
-		x.ListMethods = true
-		seen, err := s.Lab.Observe(ctx, x)
+		seen, err := s.Lab.Observe(ctx, s.listing(c.With(strongest, methods...)))
 		if err != nil {
 			return nil, err
 		}

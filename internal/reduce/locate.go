@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -15,7 +16,9 @@ const (
 	// The search for inlined methods gets about so many seconds, within these numbers of runs.
 	inlinedSeconds  = 60
 	leastInlineRuns = 12
-	mostInlineRuns  = 90
+	// verifyingRuns are what a search takes beyond its halving.
+	verifyingRuns  = 8
+	mostInlineRuns = 90
 )
 
 // Reasons for which no compilation can be named.
@@ -42,17 +45,41 @@ func (l Location) Methods() []string { return l.Stress.Optimized }
 // optimiser, or with allTiers a lower one. It gives [ErrEveryTier] if there is none.
 func (s *Search) SuspectTier(ctx context.Context, c Case) (allTiers bool, err error) {
 	s.Stage = "which compiler"
-	failed, err := s.Recurs(ctx, c.ConfinedTo(nil, false))
+	failed, err := s.stays(ctx, c, c.ConfinedTo(nil, false))
 	if !failed || err != nil {
 		return false, err
 	}
 	if s.Advice.Interprets {
-		failed, err = s.Recurs(ctx, c.ConfinedTo(nil, true))
+		failed, err = s.stays(ctx, c, c.ConfinedTo(nil, true))
 		if !failed || err != nil {
 			return true, err
 		}
 	}
 	return false, ErrEveryTier
+}
+
+// stays reports whether a changed case fails about as often as the case does. A
+// program may have a rare failure of its own beside the compiler's.
+func (s *Search) stays(ctx context.Context, c, changed Case) (bool, error) {
+	const mostPairs = 60
+	failed, err := s.Recurs(ctx, changed)
+	if !failed || err != nil {
+		return false, err
+	}
+	var contrast minimize.Contrast
+	for contrast.With.Trials < mostPairs && contrast.Verdict() == minimize.Open {
+		failed, err = s.Fails(ctx, changed)
+		if err != nil || failed && contrast.Without.Trials == 0 && c.Steady() {
+			return true, err
+		}
+		contrast.Without.Add(failed)
+		failed, err = s.Fails(ctx, c)
+		if err != nil {
+			return false, err
+		}
+		contrast.With.Add(failed)
+	}
+	return contrast.Verdict() != minimize.Follows, nil
 }
 
 // Locate finds the compilations that a failure needs, by letting the suspect
@@ -88,12 +115,12 @@ func (s *Search) confinableSuspects(ctx context.Context, c Case, allTiers bool) 
 	var methods []string
 	// Under confinement, methods that were only inlined ask to be compiled themselves.
 	for _, inlinedToo := range []bool{false, true} {
-		seen, _, err := s.Observe(ctx, c, "")
+		seen, _, err := s.Observe(ctx, c)
 		if err != nil {
 			return nil, err
 		}
 		methods = append(methods, compiledIn(seen, allTiers, inlinedToo)...)
-		ordered := bySuspicion(methods, seen.Fatal, s.Subject.Harness.Ownership())
+		ordered := bySuspicion(methods, seen, s.Subject.Harness.Ownership())
 		if s.Subject.Harness.Runtime.Info().ConfinesByPrefix {
 			return s.longestPrefix(ctx, c, allTiers, ordered.all())
 		}
@@ -131,7 +158,7 @@ func compiledIn(seen trial.Observation, allTiers, inlinedToo bool) []string {
 // fails when it is compiled by itself, that smaller compilation takes its place.
 func (s *Search) Refine(ctx context.Context, l Location) (Location, error) {
 	s.Stage = "which inlined methods"
-	seen, _, err := s.Observe(ctx, l.Case, "")
+	seen, _, err := s.Observe(ctx, l.Case)
 	if err != nil {
 		return l, err
 	}
@@ -151,7 +178,7 @@ func (s *Search) Refine(ctx context.Context, l Location) (Location, error) {
 		callees = slices.DeleteFunc(seen.Methods, func(method string) bool { return slices.Contains(l.Methods(), method) })
 		l.Tiers = s.tiersOf(l.Stress.AllTiers)
 	}
-	ordered := bySuspicion(callees, nil, s.Subject.Harness.Ownership())
+	ordered := bySuspicion(callees, trial.Observation{}, s.Subject.Harness.Ownership())
 	if err := s.findInlined(ctx, &l, ordered.all()); err != nil {
 		return l, err
 	}
@@ -183,6 +210,11 @@ func (s *Search) findInlined(ctx context.Context, l *Location, callees []string)
 	options := s.options(l.Case)
 	options.Deterministic = options.Deterministic || l.Steady()
 	options.MaxRuns = int(min(max(inlinedSeconds/max(l.Seconds, 0.01), leastInlineRuns), mostInlineRuns))
+	// One needed method takes about this many runs.
+	if bits.Len(uint(len(callees)))+verifyingRuns > options.MaxRuns {
+		l.Notes = append(l.Notes, fmt.Sprintf("the failure needs some of the %d methods that are inlined into it; runs take too long to find which", len(callees)))
+		return nil
+	}
 	result, err := minimize.Minimize(ctx, callees, func(ctx context.Context, allowed []string) (bool, error) {
 		return s.Fails(ctx, inlining(allowed))
 	}, options)

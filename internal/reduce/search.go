@@ -97,6 +97,20 @@ func (s *Search) Experiment(c Case) lab.Experiment {
 	return x
 }
 
+// listing is one run of a case that lists its methods.
+func (s *Search) listing(c Case) lab.Experiment {
+	x := s.Experiment(c)
+	x.ListMethods = true
+	// An embedded JIT asks only about the modes that it is given, though they be off.
+	for _, mode := range s.Modes {
+		given := slices.ContainsFunc(x.Stress.Modes, func(other catalog.Mode) bool { return other.Name == mode.Name })
+		if !given && !s.Confinable() {
+			x.Stress.Modes = append(slices.Clip(x.Stress.Modes), mode)
+		}
+	}
+	return x
+}
+
 // Fails runs a case once, and reports whether it failed in its own way.
 func (s *Search) Fails(ctx context.Context, c Case) (bool, error) {
 	result, err := s.Lab.Try(ctx, s.Experiment(c))
@@ -161,11 +175,9 @@ func (s *Search) Measure(ctx context.Context, c Case) (Case, error) {
 	return c, nil
 }
 
-// Observe runs a case until it fails in its own way, and returns that run with
-// its methods. Any logs of that run are kept in a folder, if one is named.
-func (s *Search) Observe(ctx context.Context, c Case, logs string) (seen trial.Observation, failed bool, err error) {
-	x := s.Experiment(c)
-	x.ListMethods, x.Logs, x.Keeps = true, logs, logs
+// Observe runs a case until it fails in its own way, and returns that run with its methods.
+func (s *Search) Observe(ctx context.Context, c Case) (seen trial.Observation, failed bool, err error) {
+	x := s.listing(c)
 	for range max(s.tries(c), 2) {
 		seen, err = s.Lab.Observe(ctx, x)
 		if err != nil || seen.FailedAs(c.Signature) {

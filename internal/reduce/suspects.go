@@ -11,18 +11,22 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
+// traceLines of a stack trace are near enough to its top to say something.
+const traceLines = 8
+
 // suspects are methods in the order in which a search should prefer them.
 type suspects struct {
 	named, own, others []string
 }
 
-// bySuspicion puts first the method that a crash names, then the program's own,
+// bySuspicion puts first the methods that a failure names, then the program's own,
 // then the runtime's library. Within each, neighbours are unrelated.
-func bySuspicion(methods []string, crash *trial.Fatal, ownership adapter.Ownership) suspects {
+func bySuspicion(methods []string, failed trial.Observation, ownership adapter.Ownership) suspects {
 	var s suspects
+	trace := failed.Excerpt(traceLines)
 	for _, method := range byHash(methods) {
 		switch {
-		case crashNames(crash, method):
+		case crashNames(failed.Fatal, method), ownership.Owns(method) && strings.Contains(trace, asInTrace(method)):
 			s.named = append(s.named, method)
 		case ownership.Owns(method):
 			s.own = append(s.own, method)
@@ -31,6 +35,12 @@ func bySuspicion(methods []string, crash *trial.Fatal, ownership adapter.Ownersh
 		}
 	}
 	return s
+}
+
+// asInTrace spells a method as a stack trace does.
+func asInTrace(method string) string {
+	name, _, _ := strings.Cut(method, "(")
+	return " " + strings.NewReplacer("::", ".", ":", ".").Replace(name) + "("
 }
 
 func crashNames(crash *trial.Fatal, method string) bool {

@@ -41,5 +41,5 @@ func (n *node) Advice() adapter.Advice {
 }
 
 func (n *node) Installation() adapter.Installation {
-	return adapter.Installation{Launchers: []string{"bin/node", "node"}}
+	return adapter.Installation{Launchers: []string{"bin/node", "node", "nodejs"}}
 }
