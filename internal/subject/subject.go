@@ -149,6 +149,9 @@ func (s *Subject) noteSkipped() {
 	var reasons []string
 	names := map[string][]string{}
 	for _, mode := range s.Skipped {
+		if listed, _ := s.Catalog.Find(mode.Name); listed.Weight == 0 {
+			continue // it would not have been drawn
+		}
 		if names[mode.Reason] == nil {
 			reasons = append(reasons, mode.Reason)
 		}
