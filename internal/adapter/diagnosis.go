@@ -23,6 +23,8 @@ type Advice struct {
 	// Vague names the cures that say less than the others, because they turn off a
 	// whole family or reshape most methods. The least vague is first.
 	Vague []string
+	// Wholesale names the cures that turn off at once what a record's switches turn off one by one.
+	Wholesale []string
 	// Switches are cures that are of no use as stress, and so are in no catalog.
 	Switches []catalog.Mode
 	// Variations name process-wide modes that bring a method to its compiler in another way.

@@ -43,7 +43,7 @@ Exits 0 only if no failure was found.`,
   jitstress diagnose --out why hs_err_pid4711.log`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.diagnose(cmd, &flags, args) },
 	}
-	flags.targetFlags.register(cmd)
+	flags.register(cmd)
 	flags.registerJudging(cmd)
 	flags.registerStore(cmd, "`folder` for the report, its evidence and a journal; the same command resumes from it")
 	flags.registerLimits(cmd)

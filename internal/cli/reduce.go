@@ -80,7 +80,7 @@ the allowed modes. That has been tested on stand-ins, and never on a real Checke
 			return a.reduce(cmd, &flags, job, args)
 		},
 	}
-	flags.targetFlags.register(cmd)
+	flags.register(cmd)
 	flags.registerJudging(cmd)
 	flags.registerStore(cmd, "`folder` for the new repro and the journal (default: the old repro's, or "+cureFolder+")")
 	flags.registerLimits(cmd)

@@ -153,9 +153,9 @@ func (d Diagnosis) Write(dir string) error {
 func FindAll(dirs []string) ([]Diagnosis, error) {
 	var paths []string
 	for _, dir := range dirs {
-		_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
 			switch {
-			case err != nil:
+			case entry == nil: // the path is no folder
 			case entry.IsDir() && (strings.Count(name, "/") >= deepestFolder || strings.HasPrefix(entry.Name(), "earlier-")):
 				return fs.SkipDir
 			case entry.Name() == FileName && !slices.Contains(paths, filepath.Join(dir, name)):

@@ -57,7 +57,8 @@ func (s *session) findAndJudge(ctx context.Context) error {
 	if sweepErr != nil {
 		return sweepErr
 	}
-	return s.judgeNothingFound(start, summary)
+	s.result.Judgement = judgeNothingFound(start, summary)
+	return nil
 }
 
 // settled reports whether there is no point in looking for another failure.
@@ -70,10 +71,9 @@ func (s *session) affordable(seconds float64, most int) int {
 	return max(1, min(most, int(seconds/max(s.search.Lab.LongestPass().Seconds(), 0.001))))
 }
 
-func (s *session) judgeNothingFound(start *reduce.Start, summary sweep.Summary) error {
+func judgeNothingFound(start *reduce.Start, summary sweep.Summary) Judgement {
 	if doubt := summary.Doubt(); doubt != nil {
-		s.result.Judgement = Judgement{Verdict: Unknown, Reason: "No run failed, but that proves nothing: " + doubt.Error() + "."}
-		return nil
+		return Judgement{Verdict: Unknown, Reason: "No run failed, but that proves nothing: " + doubt.Error() + "."}
 	}
 	reason := fmt.Sprintf("The program passed %d runs as it is, and %d rounds of a sweep.", start.Tally.Trials, summary.RoundsRun)
 	if compared := start.Baseline.Compared(); compared != "" {
@@ -81,8 +81,7 @@ func (s *session) judgeNothingFound(start *reduce.Start, summary sweep.Summary) 
 	} else {
 		reason += " Its output was not compared with that of a trusted run."
 	}
-	s.result.Judgement = Judgement{NoFailure, reason, "To look for longer, use jitstress sweep with a --budget."}
-	return nil
+	return Judgement{NoFailure, reason, "To look for longer, use jitstress sweep with a --budget."}
 }
 
 func (s *session) judgeUnstressed(ctx context.Context, start *reduce.Start, tries int) error {

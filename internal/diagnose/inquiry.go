@@ -64,7 +64,6 @@ func (q *inquiry) found(format string, args ...any) {
 }
 
 func (q *inquiry) reproduce(ctx context.Context) (closed bool, err error) {
-	q.search.Stage = "the failure rate"
 	q.failing, err = q.trustBaseline(ctx, q.failing)
 	if err != nil {
 		return false, err

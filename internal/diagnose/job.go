@@ -2,8 +2,10 @@ package diagnose
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +20,7 @@ import (
 // ownFiles are what a diagnosis writes beside its journal.
 var ownFiles = []string{
 	FileName, ReportName, trial.ReproName, confinedName, sweepFolder, othersFolder, differenceName,
-	"logs", "cures", "workaround", "bad.asm", "good.asm", "bad-compilation.xml", "directives.json",
+	"bad-own.asm", "good-own.asm", "cures", "workaround", "bad.asm", "good.asm", "bad-compilation.xml", "directives.json",
 }
 
 // Job is a diagnosis to make or resume.
@@ -63,8 +65,8 @@ func (job Job) Run(ctx context.Context) (Diagnosis, error) {
 	if err != nil {
 		return Diagnosis{}, err
 	}
-	job.Store.Evidence = ownFiles
-	runs, err := lab.Open(job.Store, Kind, job.Subject)
+	job.Store.Evidence = filesOfEarlier(dir)
+	runs, err := lab.Open(job.Store, Kind, job.asked(), job.Subject)
 	if err != nil {
 		return Diagnosis{}, err
 	}
@@ -76,6 +78,22 @@ func (job Job) Run(ctx context.Context) (Diagnosis, error) {
 		err = s.run(ctx, others)
 	}
 	return s.finish(errors.Join(err, runs.Close()))
+}
+
+// asked keeps the evidence of two failures out of one folder.
+func (job Job) asked() campaign.Identity {
+	options := job.Subject.Options
+	asked := campaign.Identity{"forced modes": campaign.Digest(options.Force...), "forbidden modes": campaign.Digest(options.Forbid...)}
+	if job.Repro != nil {
+		stress, _ := json.Marshal(job.Repro.Stress) // which was read from JSON
+		asked["repro"] = campaign.Digest(job.Repro.Signature, string(stress))
+	}
+	return asked
+}
+
+func filesOfEarlier(dir string) []string {
+	logs, _ := fs.Glob(os.DirFS(dir), reduce.LogsPrefix+"*")
+	return slices.Concat(ownFiles, logs)
 }
 
 func (s *session) count() campaign.Runs {

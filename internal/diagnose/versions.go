@@ -130,9 +130,11 @@ func (s *session) checkVersion(ctx context.Context, other installation, v *Versi
 		v.RuntimeVersion, v.Note = "", "the command still seems to start the first runtime; it may name that itself"
 		return nil
 	}
-	if _, _, err := h.Fit(c.Stress); err != nil {
-		v.Note = err.Error()
-		return nil
+	for _, mode := range c.Stress.Modes {
+		if reason := h.Runtime.Lacks(mode); reason != "" {
+			v.Note = fmt.Sprintf("it cannot apply %s: %s", mode.Name, reason)
+			return nil
+		}
 	}
 	if runnable, err := s.ownBaseline(ctx, &c, v); !runnable || err != nil {
 		return err

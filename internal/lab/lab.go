@@ -91,10 +91,12 @@ const (
 
 func (d detail) observes() bool { return d == observation || d == newBaseline }
 
-// plan is empty, since each entry names its experiment and the program is pinned.
-type plan struct{}
+// plan needs little, since each entry names its experiment and the program is pinned.
+type plan struct {
+	Asked campaign.Identity `json:"asked,omitempty"`
+}
 
-func (plan) Identity() campaign.Identity { return campaign.Identity{} }
+func (p plan) Identity() campaign.Identity { return p.Asked }
 
 // Limits bound a search. Zero values mean none.
 type Limits struct {
@@ -119,9 +121,9 @@ type Lab struct {
 }
 
 // Open starts or resumes the journal of a job on a subject. It refuses one
-// that was made on another build of the program.
-func Open(store campaign.Store, kind string, s *subject.Subject) (*Lab, error) {
-	journal, err := campaign.Open[plan, entry](store, kind, plan{}, nil)
+// that was made on another build of the program, or for which something else was asked.
+func Open(store campaign.Store, kind string, asked campaign.Identity, s *subject.Subject) (*Lab, error) {
+	journal, err := campaign.Open[plan, entry](store, kind, plan{asked}, nil)
 	if err != nil {
 		return nil, err
 	}

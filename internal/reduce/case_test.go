@@ -29,17 +29,17 @@ func TestAModeDisplacesOnlyThoseThatWouldUndoIt(t *testing.T) {
 func TestCuresAreRankedFromTheMostSpecific(t *testing.T) {
 	early, late := catalog.Mode{Name: "early", Enables: []string{"middle"}}, catalog.Mode{Name: "late"}
 	s := &Search{Modes: []catalog.Mode{early, {Name: "middle", Enables: []string{"late"}}, late}}
-	s.Advice.Vague = []string{"family"}
+	s.Advice.Vague, s.Advice.Wholesale = []string{"family"}, []string{"twenty"}
 	cures := []Cure{
 		{Mode: "perturbs", VariantsCured: 1}, {Mode: "early", mode: early, VariantsCured: 2}, {Mode: "family", VariantsCured: 2},
-		{Mode: "late", mode: late, VariantsCured: 2}, {Mode: "intrinsic", inUse: true, VariantsCured: 2},
+		{Mode: "twenty", VariantsCured: 2}, {Mode: "late", mode: late, VariantsCured: 2}, {Mode: "intrinsic", inUse: true, VariantsCured: 2},
 	}
 	s.rank(cures)
 	var got []string
 	for _, cure := range cures {
 		got = append(got, cure.Mode)
 	}
-	if want := []string{"intrinsic", "late", "family", "early", "perturbs"}; !slices.Equal(got, want) {
+	if want := []string{"intrinsic", "late", "family", "twenty", "early", "perturbs"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -115,7 +115,7 @@ func (s *Search) cure(ctx context.Context, c *Case, f *Finding) (err error) {
 	return err
 }
 
-// cureRare is for a failure that came once. It can only be shown to have no cure.
+// cureRare is for a failure that seldom comes. It can only be shown to have no cure.
 func (s *Search) cureRare(ctx context.Context, c Case) error {
 	strongest, known := s.strongestCure()
 	seen, err := s.Lab.Observe(ctx, s.listing(c))
@@ -197,7 +197,7 @@ func (s *Search) exclude(ctx context.Context, c Case, likely []string) (Pinning,
 	}, s.options(c))
 	switch {
 	case errors.Is(err, minimize.ErrNeverFails):
-		return Pinning{}, &NotRecurringError{Signature: c.Signature, Runs: result.Runs}
+		return Pinning{}, s.cureRare(ctx, c)
 	case errors.Is(err, minimize.ErrNoCure):
 		return Pinning{}, &NoCureError{c.Signature, fmt.Sprintf("with %s on all %d of its methods", strongest.Name, len(methods)), result.Control.Without}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// logsFolder takes the logs of one failing run.
-const logsFolder = "logs"
+// LogsPrefix starts the name of a folder with the logs of one failing run.
+const LogsPrefix = "logs-"
 
 // A Record is a file that shows how the runtime compiled some methods.
 type Record struct {
@@ -27,9 +27,9 @@ type Record struct {
 
 // KeepLogs runs a case until it fails, and returns that run and the files that it left.
 func (s *Search) KeepLogs(ctx context.Context, c Case) (seen trial.Observation, paths []string, err error) {
-	dir := filepath.Join(s.Dir, logsFolder)
 	x := s.Experiment(c)
-	x.Logs, x.Keeps = dir, logsFolder
+	dir := filepath.Join(s.Dir, LogsPrefix+shortDigest(x))
+	x.Logs, x.Keeps = dir, LogsPrefix
 	// Only the last run's logs stay, since their names hold a process id.
 	x.Inspect = func(string) error { return os.RemoveAll(dir) }
 	for range max(s.tries(c), 2) {
@@ -72,8 +72,8 @@ func (s *Search) Record(ctx context.Context, c Case, methods []string, name stri
 		if result.FailedAs(c.Signature) == cured {
 			continue
 		}
-		text, err := os.ReadFile(recording.Path)
-		if err != nil || len(text) == 0 {
+		text, _ := os.ReadFile(recording.Path) // a crash may have left none
+		if len(text) == 0 {
 			break
 		}
 		read := recorder.ReadRecord(string(text))

@@ -35,7 +35,7 @@ func (job Job) Run(ctx context.Context) (Finding, error) {
 	}
 	_, absent := os.Stat(dir)
 	store := campaign.Store{Dir: filepath.Join(job.Dir, job.journalFolder()), Restart: job.Restart}
-	runs, err := lab.Open(store, Kind, job.Subject)
+	runs, err := lab.Open(store, Kind, nil, job.Subject)
 	if err != nil {
 		return Finding{}, err
 	}
@@ -72,8 +72,13 @@ func (job Job) search(ctx context.Context, runs *lab.Lab, dir string) (Finding, 
 // journalFolder is named after what is asked, so that reductions can share a folder.
 func (job Job) journalFolder() string {
 	request, h := job.Subject.Request, job.Subject.Harness
-	asked, _ := json.Marshal([]any{job.Repro, h.Command, h.Runtime.Info().Settings, request.Stress.Rules, request.Stress.Seed, request.Timeout})
-	return "journal-" + strings.TrimLeft(campaign.Digest(string(asked)), "#")[:8]
+	return "journal-" + shortDigest([]any{job.Repro, h.Command, h.Runtime.Info().Settings, request.Stress.Rules, request.Stress.Seed, request.Timeout})
+}
+
+// shortDigest stands for plain data in the name of a file.
+func shortDigest[T any](value T) string {
+	encoded, _ := json.Marshal(value)
+	return strings.TrimLeft(campaign.Digest(string(encoded)), "#")[:8]
 }
 
 // isDeadEnd reports a search that ran to its end and has no culprit.

@@ -26,6 +26,13 @@ func (s *Search) rank(cures []Cure) {
 			}
 		}
 	}
+	for _, name := range s.Advice.Wholesale {
+		for _, single := range cures {
+			if single.inUse {
+				covered[name] = max(covered[name], covered[single.Mode]+1)
+			}
+		}
+	}
 	slices.SortStableFunc(cures, func(a, b Cure) int {
 		return cmp.Or(
 			cmp.Compare(b.VariantsCured, a.VariantsCured),

@@ -161,6 +161,7 @@ func (s *Search) tries(c Case) int {
 
 // Measure reruns a case until its failure rate is roughly known.
 func (s *Search) Measure(ctx context.Context, c Case) (Case, error) {
+	s.Stage = "the failure rate"
 	for passes := 0; c.Tally.Failures <= steadyRuns && passes < firstTries; passes++ {
 		result, err := s.Lab.Try(ctx, s.Experiment(c))
 		if err != nil {

@@ -62,6 +62,7 @@ func (j *jvm) Advice() adapter.Advice {
 			"NoLoopMaxUnroll", "NoLoopUnrolling", "NoIncrementalInline", "NoBimorphicInlining", "NoTypeSpeculation", "NoRegisterScheduling", "PlainBlockLayout",
 			"NoAVX512", "NoAVX", "NoCompressedOops", "NoIntrinsics", "NoMathIntrinsics", "NoNativeIntrinsics",
 		},
+		Wholesale:     []string{"NoIntrinsics", "NoMathIntrinsics", "NoNativeIntrinsics"},
 		Variations:    []string{"Xbatch", "NoTiering"},
 		OptimizerOnly: []string{"NoTiering", "Xcomp"},
 		Switches: []catalog.Mode{

@@ -76,7 +76,7 @@ func (job Job) Run(ctx context.Context) (Finding, error) {
 	asked, _ := json.Marshal([]any{job.Subject.Harness.Command, job.Settings, job.Subject.Request.Timeout})
 	folder := "journal-" + strings.TrimLeft(campaign.Digest(string(asked)), "#")[:8]
 	store := campaign.Store{Dir: filepath.Join(job.Dir, folder), Restart: job.Restart}
-	runs, err := lab.Open(store, journalKind, job.Subject)
+	runs, err := lab.Open(store, journalKind, nil, job.Subject)
 	if err != nil {
 		return Finding{}, err
 	}
