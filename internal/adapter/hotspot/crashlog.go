@@ -31,7 +31,7 @@ var (
 	// A stub, such as that of arraycopy, stands for the compiled code that called it.
 	stubFrames = regexp.MustCompile(`^(?:v .*\n)*`)
 	vmBuild    = regexp.MustCompile(`(?m)^# Java VM: .*? \(([^,)]+)`)
-	launcher   = regexp.MustCompile(`(?m)\s(/.*/bin/java)$|\s([A-Za-z]:\\.*\\bin\\java\.exe)$`)
+	launcher   = regexp.MustCompile(`(?m)\s(/.*/bin/java)[ \t]*$|\s([A-Za-z]:\\.*\\bin\\java\.exe)[ \t]*$`)
 	// observing are the options that tie a run under jitstress to its scratch folder.
 	observing = regexp.MustCompile(`^-XX:[+-]?(DisplayVMOutput|LogVMOutput|LogFile|LogCompilation|PerfDataSaveToFile|PerfDataSaveFile|ErrorFile|ReplayDataFile)\b`)
 	// passFrames give the flag that turns off the pass to which a frame belongs.
