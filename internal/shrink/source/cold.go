@@ -45,7 +45,7 @@ func (p *Plan) stubs() (cuts []Cut) {
 		if len(cut.Edits) > 1 || edit.Text != "" || cut.Kind == Element {
 			continue
 		}
-		if text := p.Program.Text(edit.Span); text != strings.TrimSpace(stubText) && onlyStub.MatchString(text) {
+		if text := strings.TrimSpace(p.Program.Text(edit.Span)); text != strings.TrimSpace(stubText) && onlyStub.MatchString(text) {
 			cuts = append(cuts, removal(Stub, edit.Span))
 		}
 	}
