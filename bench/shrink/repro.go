@@ -49,12 +49,12 @@ func compile(bug buglist.Bug, sources []string, dir string) (buglist.Command, er
 // reproFromTrigger stores the failure under the bug's known trigger, which becomes a part of the command.
 func reproFromTrigger(bug buglist.Bug, command buglist.Command, dir string) (string, error) {
 	const tries = 20
-	unoptimised := "DOTNET_JITMinOpts=1"
+	references := []string{"DOTNET_JITMinOpts=1", "DOTNET_TieredCompilation=0"}
 	if bug.IsJava() {
-		unoptimised = "-Xint"
+		references = []string{"-Xint"}
 	}
 	var baseline *trial.Baseline
-	for _, setting := range append([]string{unoptimised}, bug.Cures...) {
+	for _, setting := range append(references, bug.Cures...) {
 		_, seen, err := observe(command.With(setting), dir, nil, 1)
 		if err != nil {
 			return "", err

@@ -69,7 +69,8 @@ func (s *search) measureFirst(ctx context.Context) (trial.Observation, error) {
 }
 
 // references lists the stresses under which the program might be right, the
-// most trusted first. A bug that shows at every tier leaves only the cures.
+// most trusted first. A bug of the lowest tier is absent from optimised code, and
+// one that shows at every tier leaves only the cures.
 func (s *search) references() []trial.Stress {
 	var trusted, cures []catalog.Mode
 	for _, mode := range s.catalog.Modes {
@@ -88,6 +89,9 @@ func (s *search) references() []trial.Stress {
 	}
 	if s.question.Stress.Active() {
 		stresses = append(stresses, trial.Stress{})
+	}
+	if early, usable := s.mode(timings[s.spec.Command.Runtime].early); usable {
+		cures = append(cures, early)
 	}
 	for _, mode := range cures {
 		stresses = append(stresses, with(trial.Stress{}, mode))

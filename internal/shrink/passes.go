@@ -63,7 +63,7 @@ func (s *search) shrink(ctx context.Context) error {
 	if s.project.Language == nil {
 		return nil
 	}
-	return s.round(ctx, []step{{"constants", s.oneAtATime(source.Constant)}, {"braces", s.together(source.Braces)}, {"layout", s.format}})
+	return s.round(ctx, []step{{"constants", s.constants}, {"braces", s.together(source.Braces)}, {"layout", s.format}})
 }
 
 // exhaust goes down the tiers, and back to the first after any gain.
@@ -226,6 +226,15 @@ func (s *search) walk(patience int) func(context.Context) error {
 		}
 		return p.run(ctx)
 	}
+}
+
+// constants leaves the loop counts and pauses of a program that races with the
+// compiler, since the least that fail on this machine would pass on the next.
+func (s *search) constants(ctx context.Context) error {
+	if !timings[s.spec.Command.Runtime].foreground.MatchString(settingsOf(s.question.Stress)) {
+		return nil
+	}
+	return s.oneAtATime(source.Constant)(ctx)
 }
 
 // modifiers saves no line, but lets code move between classes.

@@ -18,13 +18,18 @@ type timing struct {
 	steady string
 	// settled matches the settings that have that effect already.
 	settled *regexp.Regexp
+	// foreground matches those under which a method does not run on while it is compiled.
+	foreground *regexp.Regexp
 	// early compiles a method before its first call, so that it needs no warm-up.
 	early string
 }
 
 var timings = map[string]timing{
-	"hotspot": {steady: "Xbatch", settled: regexp.MustCompile(`-Xbatch|-Xcomp`), early: "Cold"},
-	"coreclr": {steady: "NoTierDelay", settled: regexp.MustCompile(`TieredCompilation=0|CallCountingDelayMs=0`), early: "NoTiering"},
+	"hotspot": {steady: "Xbatch", early: "Cold", settled: regexp.MustCompile(`-Xbatch|-Xcomp`), foreground: regexp.MustCompile(`-Xbatch|-Xcomp`)},
+	"coreclr": {
+		steady: "NoTierDelay", early: "NoTiering",
+		settled: regexp.MustCompile(`TieredCompilation=0|CallCountingDelayMs=0`), foreground: regexp.MustCompile(`TieredCompilation=0`),
+	},
 }
 
 // ownSettings is the mode that holds the JIT settings of the user's command.
