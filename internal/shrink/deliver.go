@@ -11,7 +11,6 @@ import (
 
 	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/harness"
-	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/shell"
 	"github.com/jitstress/jitstress/internal/shrink/build"
 	"github.com/jitstress/jitstress/internal/shrink/source"
@@ -90,33 +89,21 @@ func (s *search) deliver(ctx context.Context, complete bool) (Result, error) {
 	return result, err
 }
 
-// tidy formats a program that the budget cut short, or drops the modes that a finished one does without.
+// tidy merges and formats a program that the budget cut short, or drops the modes that a finished one does without.
 func (s *search) tidy(ctx context.Context, complete bool) error {
 	if !complete {
 		if s.project.Language == nil {
 			return nil
 		}
-		return s.format(ctx)
+		return s.merge(ctx)
 	}
 	if err := s.benches[0].load(ctx, s.best); err != nil {
 		return err
 	}
-	const fewPairs = 16
-	if len(s.question.Stress.Pairs) > fewPairs {
-		return s.dropPairs(ctx)
+	if err := s.dropPairs(ctx); err != nil {
+		return err
 	}
-	for _, pair := range s.question.Stress.Pairs {
-		// With its timing unsettled, a failure may show on a busy machine and not on an idle one.
-		less := without(s.question.Stress, func(other selection.Pair) bool { return other == pair })
-		settled := timings[s.spec.Command.Runtime].settled
-		if !less.Active() || settled != nil && settled.MatchString(settingsOf(s.question.Stress)) && !settled.MatchString(settingsOf(less)) {
-			continue
-		}
-		if _, err := s.prefer(ctx, less); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.dropModes(ctx)
 }
 
 // install builds the best program in the folder for results, without the original's libraries if it can do without.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -27,7 +28,7 @@ func (s *search) focus(ctx context.Context) error {
 	if err := s.benches[0].load(ctx, s.best); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) error{s.dropBulk, s.steady, s.pin, s.dropPairs} {
+	for _, step := range []func(context.Context) error{s.dropBulk, s.steady, s.pin, s.dropPairs, s.dropModes} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -215,7 +216,7 @@ func (s *search) suspects(ctx context.Context) (methods []string, hinted bool, e
 }
 
 // dropPairs drops the per-method pairs and the optimiser's modes that the failure
-// can do without. Modes that set the tiering stay, since they keep it steady.
+// can do without.
 func (s *search) dropPairs(ctx context.Context) error {
 	whole := s.question.Stress
 	var fixed, likely, others []selection.Pair
@@ -242,6 +243,26 @@ func (s *search) dropPairs(ctx context.Context) error {
 		_, err = s.prefer(ctx, narrowed(found))
 	}
 	return err
+}
+
+// dropModes drops the other process-wide modes that the failure can do without,
+// before cuts come to rely on them. Those that take the clock out of compilation
+// stay, or the failure might show on a busy machine and not on an idle one.
+func (s *search) dropModes(ctx context.Context) error {
+	timing := timings[s.spec.Command.Runtime]
+	for _, pair := range s.question.Stress.Pairs {
+		less := without(s.question.Stress, func(other selection.Pair) bool { return other == pair })
+		loses := func(settings *regexp.Regexp) bool {
+			return settings != nil && settings.MatchString(settingsOf(s.question.Stress)) && !settings.MatchString(settingsOf(less))
+		}
+		if isPerMethod(pair) || !less.Active() || loses(timing.settled) || loses(timing.foreground) {
+			continue
+		}
+		if _, err := s.prefer(ctx, less); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // least returns few items under whose stress the loaded best program fails, or nil.
