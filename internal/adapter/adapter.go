@@ -86,6 +86,9 @@ type Run struct {
 	// processes that run tests. A test's own flags may override them, so a
 	// process that did is no error as long as another took the stress.
 	Placed bool
+	// Retried says that the runner runs a test again if its flags clash with a
+	// mode's, so one test's flags need not keep that mode from the others.
+	Retried bool
 }
 
 // Launch is how to start a prepared run.

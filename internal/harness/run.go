@@ -84,6 +84,7 @@ func (r *oneRun) observe(ctx context.Context) error {
 	run := adapter.Run{
 		Dir: r.scratch.dir, Stress: request.Stress, Methods: request.Methods, ListMethods: request.ListMethods, Placed: h.runner.Info().Places,
 	}
+	_, run.Retried = h.runner.(runner.Retrier)
 	launch, err := h.Runtime.Prepare(run)
 	if err != nil {
 		return cmp.Or(r.scratch.checkRoom(), err)

@@ -23,7 +23,10 @@ const (
 var unlockers = map[string]string{"diagnostic": unlockFlag, "experimental": unlockExperimental}
 
 func (j *jvm) Prepare(run adapter.Run) (adapter.Launch, error) {
-	clashes := j.dropClashing(&run.Stress)
+	var clashes []string
+	if !run.Retried {
+		clashes = j.dropClashing(&run.Stress)
+	}
 	process, err := run.Stress.Process()
 	if err != nil {
 		return adapter.Launch{}, err
