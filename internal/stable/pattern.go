@@ -2,6 +2,7 @@ package stable
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 )
 
@@ -93,6 +94,8 @@ func (p *Pattern) Compares() bool {
 	return slices.ContainsFunc(p.rules(), func(rule line) bool { return !rule.optional && rule.compared() > 0 })
 }
 
+var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
 // Ignored describes each thing that is not compared, once.
 func (p *Pattern) Ignored() []string {
 	if p.Anything {
@@ -109,10 +112,11 @@ func (p *Pattern) Ignored() []string {
 			continue
 		}
 		shown[rule.shape()] = true
+		text := colour.ReplaceAllString(rule.String(), "")
 		if rule.optional {
-			parts = append(parts, fmt.Sprintf("the line %.120q, which comes and goes", &rule))
+			parts = append(parts, fmt.Sprintf("the line %.120q, which comes and goes", text))
 		} else {
-			parts = append(parts, fmt.Sprintf("<*> in %.120q", &rule))
+			parts = append(parts, fmt.Sprintf("<*> in %.120q", text))
 		}
 	}
 	if moving > 0 {

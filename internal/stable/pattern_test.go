@@ -86,11 +86,11 @@ func TestWhatVariesIsExcusedAndNothingElse(t *testing.T) {
 }
 
 func TestTheUserIsShownWhatIsIgnoredAndWhatDiffers(t *testing.T) {
-	pattern := learnt(t, "pid 71 sum 5\n", "note\npid 72 sum 5\n")
+	pattern := learnt(t, "pid 71 sum 5\n", "\x1b[1mnote\npid 72 sum 5\n")
 	if got, want := pattern.Ignored(), []string{`<*> in "pid <*> sum 5"`, `the line "note", which comes and goes`}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if got, want := pattern.Difference(textOf(laterDay, "note\npid 9 sum 6\n")), `line 2 is "pid 9 sum 6", and in the baseline "pid <*> sum 5"`; got != want {
+	if got, want := pattern.Difference(textOf(laterDay, "\x1b[1mnote\npid 9 sum 6\n")), `line 2 is "pid 9 sum 6", and in the baseline "pid <*> sum 5"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	for _, runs := range [][]string{{""}, {"\n"}, {"71\n", "72\n"}} {

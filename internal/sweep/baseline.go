@@ -104,10 +104,13 @@ func (t *testRun) begin(ctx context.Context) (rounds uint64, err error) {
 	unlimited := request.Timeout == 0
 	waiting := time.AfterFunc(patience, func() {
 		if unlimited {
-			t.note("still waiting for the target's unstressed runs; " + serviceAdvice)
+			t.note("still waiting for the target's first run to end; " + serviceAdvice)
 		}
 	})
-	err = t.establishBaseline(ctx, commit)
+	err = t.establishBaseline(ctx, func() error {
+		waiting.Stop()
+		return commit()
+	})
 	waiting.Stop()
 	if err != nil {
 		return 0, err
