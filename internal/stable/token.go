@@ -80,7 +80,7 @@ func scan(text, space string, before []token) (int, kind) {
 	}
 	if text[0] == '<' && hasTimeLabel(before) {
 		figure := skip(text, 1, isSpace)
-		if length, _ := scanDuration(text[figure:]); length > 0 {
+		if length := scanDuration(text[figure:]); length > 0 {
 			return figure + length, duration // as in "Duration: < 1 ms"
 		}
 	}
@@ -105,7 +105,7 @@ func scanNumeric(text, space string, before []token) (int, kind) {
 	if length, kind := scanMoment(text, digits); length > 0 {
 		return length, kind
 	}
-	if length, _ := scanDuration(text); length > 0 {
+	if length := scanDuration(text); length > 0 {
 		return length, duration
 	}
 	widest := scanFigure(text, ".,:")
@@ -142,8 +142,8 @@ func scanMoment(text string, digits int) (int, kind) {
 }
 
 // scanDuration measures a time with its units: 1,204 ms, 1:02 min or 1m 2.5s.
-// It returns the last unit, which is the smallest.
-func scanDuration(text string) (length int, last time.Duration) {
+func scanDuration(text string) (length int) {
+	var last time.Duration
 	for at := 0; isDigit(byteAt(text, at)); {
 		figure := scanFigure(text[at:], ".,:")
 		name, end := unitAt(text, at+figure)
@@ -159,7 +159,7 @@ func scanDuration(text string) (length int, last time.Duration) {
 			at++
 		}
 	}
-	return length, last
+	return length
 }
 
 var oneFigure = regexp.MustCompile(`^(\d{1,3}([.,]\d{3})+([.,]\d+)?|\d{1,2}([.,]\d+|(:\d\d)+(\.\d+)?))$`)
