@@ -147,7 +147,7 @@ func (a *app) interestingCommand() *cobra.Command {
 		Long: `Ask the question that "shrink --question" stored in DIR about the sources in the folder SOURCES,
 by default the current one. As reducers expect, it exits 0 if they still have the bug, and 1 if not.`,
 		Example: `  jitstress shrink repro.json --source src --out small --question
-  jitstress interesting small small/src`,
+  jitstress interesting small small/copy`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			verdict, err := shrink.Ask(cmd.Context(), args[0], append(args, ".")[1])

@@ -26,7 +26,7 @@ const (
 	optionsFolder = "options"
 )
 
-var products = []string{sourceFolder, programFolder, testFolder, optionsFolder, build.LibraryFolder, trial.ReproName, questionFile, scriptFile}
+var products = []string{sourceFolder, programFolder, testFolder, optionsFolder, build.LibraryFolder, trial.ReproName, questionFile, scriptFile, copyFolder}
 
 // timeToDeliver is what deliver is likely to take.
 func (s *search) timeToDeliver() time.Duration {

@@ -8,7 +8,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/proc"
 	"github.com/jitstress/jitstress/internal/shell"
@@ -19,6 +21,7 @@ import (
 
 const (
 	questionFile    = "question.json"
+	copyFolder      = "copy"
 	scriptFile      = "interesting.sh"
 	questionVersion = 1
 	maxQuestionSize = 256 << 20
@@ -30,8 +33,28 @@ type storedQuestion struct {
 	Spec     build.Spec  `json:"spec"`
 	Setup    build.Setup `json:"setup"`
 	Question Question    `json:"question"`
-	// Paths are the source files, of which a candidate may lack any.
-	Paths []string `json:"paths"`
+	// Files are the sources, of which a candidate may lack any.
+	Files []flatFile `json:"files"`
+}
+
+// flatFile is a source file in a folder that has no others, since C-Vise takes none.
+type flatFile struct {
+	Name string `json:"name"`
+	Path string `json:"path"`
+}
+
+// flatten gives each file a name of its own, with no folder.
+func flatten(program source.Program) (flat source.Program, files []flatFile) {
+	taken := map[string]bool{}
+	for _, file := range program {
+		name := path.Base(file.Path)
+		for n := 2; taken[strings.ToLower(name)]; n++ {
+			name = fmt.Sprintf("%d-%s", n, path.Base(file.Path))
+		}
+		taken[strings.ToLower(name)] = true
+		flat, files = append(flat, source.File{Path: name, Text: file.Text}), append(files, flatFile{name, file.Path})
+	}
+	return flat, files
 }
 
 // Handover is a program made ready for another reducer.
@@ -54,21 +77,25 @@ func HandOver(ctx context.Context, job Job, program string) (Handover, error) {
 	if err := s.focus(ctx); err != nil {
 		return Handover{}, err
 	}
-	if _, err := s.writeSources(); err != nil {
+	flat, files := flatten(s.best)
+	handover := Handover{Folder: filepath.Join(s.spec.Out, copyFolder), Script: filepath.Join(s.spec.Out, scriptFile)}
+	for _, file := range flat {
+		handover.Files = append(handover.Files, file.Path)
+	}
+	if err := os.RemoveAll(handover.Folder); err != nil {
+		return Handover{}, err
+	}
+	if _, err := flat.Write(handover.Folder); err != nil {
 		return Handover{}, err
 	}
 	if err := s.project.KeepLibraries(s.spec.Out); err != nil {
 		return Handover{}, err
 	}
-	stored := storedQuestion{Version: questionVersion, Spec: s.spec, Setup: s.project.Setup(), Question: s.question}
-	for _, file := range s.best {
-		stored.Paths = append(stored.Paths, file.Path)
-	}
+	stored := storedQuestion{Version: questionVersion, Spec: s.spec, Setup: s.project.Setup(), Question: s.question, Files: files}
 	err = textfile.Write(filepath.Join(s.spec.Out, questionFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(stored) })
 	if err != nil {
 		return Handover{}, err
 	}
-	handover := Handover{Folder: filepath.Join(s.spec.Out, sourceFolder), Files: stored.Paths, Script: filepath.Join(s.spec.Out, scriptFile)}
 	return handover, os.WriteFile(handover.Script, []byte("#!/bin/sh\nexec "+shell.Join(program, "interesting", s.spec.Out)+"\n"), 0o777)
 }
 
@@ -81,22 +108,25 @@ type Verdict struct {
 
 // Ask puts the question that HandOver stored in a folder to the sources in another.
 func Ask(ctx context.Context, stored, candidate string) (Verdict, error) {
-	path := filepath.Join(stored, questionFile)
-	text, err := textfile.Read(path, maxQuestionSize)
+	question := filepath.Join(stored, questionFile)
+	text, err := textfile.Read(question, maxQuestionSize)
 	if err != nil {
 		return Verdict{}, err
 	}
 	asked, err := parseQuestion(text)
 	if err != nil {
-		return Verdict{}, fmt.Errorf("%s: %w", path, err)
+		return Verdict{}, fmt.Errorf("%s: %w", question, err)
 	}
 	var program source.Program
-	for _, name := range asked.Paths {
-		file, err := source.Read(candidate, []string{filepath.Join(candidate, name)})
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	for _, file := range asked.Files {
+		read, err := source.Read(candidate, []string{filepath.Join(candidate, file.Name)})
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
 			return Verdict{}, err
 		}
-		program = append(program, file...)
+		program = append(program, source.File{Path: file.Path, Text: read[0].Text})
 	}
 	scratch, err := proc.NewSupervisor()
 	if err != nil {
