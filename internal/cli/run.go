@@ -76,6 +76,7 @@ func (f *logFolder) choose(seen trial.Observation) string {
 // runInView runs a target with its streams joined to the user's.
 func (a *app) runInView(ctx context.Context, s *subject.Subject, logs *logFolder) (trial.Observation, error) {
 	request := s.Request
+	request.Unjudged = request.Baseline == nil
 	request.Stdout, request.Stderr, request.LogDir = a.targetOut, a.stderr, logs.choose
 	if a.json {
 		request.Stdout = a.stderr

@@ -40,7 +40,8 @@ func (r *oneRun) launch(ctx context.Context, launch adapter.Launch) error {
 		patterns: r.h.patterns, chatter: r.h.chatter, scratch: []byte(r.scratch.dir), seen: &r.seen,
 		clock: stable.Clock{Start: start, Longest: max(time.Since(start), cpu)},
 	}
-	if err := reader.readStreams(stdout, stderr, !r.h.runner.Info().Silent, r.h.Command.CompareStderr); err != nil {
+	judged := r.request.Baseline != nil || !r.request.Unjudged
+	if err := reader.readStreams(stdout, stderr, judged && !r.h.runner.Info().Silent, judged && r.h.Command.CompareStderr); err != nil {
 		return err
 	}
 	r.seen.Notes = append(r.seen.Notes, r.h.patterns.unmatched(r.seen.Metrics)...)

@@ -23,6 +23,8 @@ type Request struct {
 	Timeout time.Duration
 	// Baseline, if set, makes other output than its own a mismatch.
 	Baseline *trial.Baseline
+	// Unjudged says that no baseline will see the run, which saves reading a long output closely.
+	Unjudged bool
 	// ListMethods asks for Observation.Methods even where they cost time.
 	ListMethods bool
 	// Tests narrows this run, in place of Command.Tests.

@@ -174,6 +174,7 @@ func preparedTarget(s *subject.Subject, prepare chore, logsCosts bool) Target {
 		}
 		request := s.Request
 		request.ListMethods = logsCosts
+		request.Unjudged = true
 		return s.Harness.Run(ctx, request)
 	}
 }
