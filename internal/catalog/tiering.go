@@ -20,7 +20,7 @@ type Tiering struct {
 	// with no other mode but those of weight 100. A way of rank 0 has none.
 	Rank int `toml:"rank" json:"rank,omitempty"`
 	// Seeds is how many rounds it has after the plain ones with every seeded mode
-	// on, and no other that might hide what those expose.
+	// on that is not slow, and no other that might hide what those expose.
 	Seeds int `toml:"seeds" json:"seeds,omitempty"`
 	// Last gives it a plain round at the end of a sweep, for a way that is too dear to come sooner.
 	Last bool `toml:"last" json:"last,omitempty"`

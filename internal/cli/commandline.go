@@ -10,12 +10,15 @@ import (
 	"github.com/jitstress/jitstress/internal/shell"
 )
 
+// The annotation of a command whose first operand is its own file, and not the start of a target.
+const firstOperand, aFile = "first operand", "file"
+
 // commandLine writes the running command out again, to paste. Its target
 // goes after --.
 func commandLine(cmd *cobra.Command, args []string) string {
 	words := append(strings.Fields(cmd.CommandPath()), flagWords(cmd)...)
 	own := max(0, cmd.ArgsLenAtDash())
-	if cmd.ArgsLenAtDash() < 0 && strings.Contains(cmd.Use, "REPRO") {
+	if cmd.ArgsLenAtDash() < 0 && cmd.Annotations[firstOperand] == aFile {
 		own = min(1, len(args))
 	}
 	if words = append(words, args[:own]...); own < len(args) {

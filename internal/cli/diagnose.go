@@ -30,8 +30,9 @@ type diagnoseFlags struct {
 func (a *app) diagnoseCommand() *cobra.Command {
 	var flags diagnoseFlags
 	cmd := &cobra.Command{
-		Use:   "diagnose --out DIR [flags] (REPRO | CRASH-LOG | -- CMD...)",
-		Short: "Take a suspect program to a report for its runtime's developers",
+		Use:         "diagnose --out DIR [flags] (REPRO | CRASH-LOG | -- CMD...)",
+		Annotations: map[string]string{firstOperand: aFile},
+		Short:       "Take a suspect program to a report for its runtime's developers",
 		Long: `Say whether a failure is the JIT's, which compilation and which optimisation it needs, which
 versions have it, and what to do until it is fixed. A program that passes is swept first.
 The answers and their evidence go into DIR, where report.md is ready to paste into an issue.

@@ -17,8 +17,9 @@ func (a *app) replayCommand() *cobra.Command {
 	var flags targetFlags
 	var logs logFolder
 	cmd := &cobra.Command{
-		Use:   "replay [flags] REPRO [-- CMD...]",
-		Short: "Rerun a stored failure",
+		Use:         "replay [flags] REPRO [-- CMD...]",
+		Annotations: map[string]string{firstOperand: aFile},
+		Short:       "Rerun a stored failure",
 		Long: `Apply exactly the stress that a repro file lists, and judge the run against the baseline
 that it stores. Give another command to check a fix on a new build. Exits 1 if the run fails,
 in the stored way or in another.`,

@@ -10,11 +10,12 @@ import (
 	"github.com/jitstress/jitstress/internal/selection"
 )
 
-// The least shares of a way's turns, in percent.
+// Shares of a way's turns, in percent. A slow mode has at most its share in the
+// first lap, and at least that later. The others are the least that a mode has.
 const (
-	seededShare       = 80
-	laterLapShare     = 25
-	laterLapSlowShare = 12
+	slowShare     = 12
+	seededShare   = 80
+	laterLapShare = 25
 )
 
 // lap is the rounds of one lap while they are planned.
@@ -76,7 +77,7 @@ func (l *lap) placeOpening() {
 func (l *lap) placeSeededRound(way catalog.Tiering) {
 	l.setWay(l.first, way)
 	for _, mode := range l.schedule.dealt() {
-		if mode.Seeded() && l.schedule.actsIn(mode.Name, way) {
+		if mode.Seeded() && !mode.Slow && l.schedule.actsIn(mode.Name, way) {
 			l.add(l.first, mode)
 		}
 	}
@@ -94,7 +95,8 @@ func (l *lap) placeEnding() {
 }
 
 // comesLast reports whether a per-method mode gets only the last of the cycles
-// that fit, because it is slow or narrows the choice of ways. Any other gets half of them.
+// that fit, because it is slow or narrows the choice of ways. Any other gets
+// the first, and half of the rest.
 func comesLast(mode catalog.Mode) bool { return mode.Slow || len(mode.Needs) > 0 }
 
 // placePerMethodModes starts with the modes that have no choice.
@@ -125,7 +127,7 @@ func (l *lap) placeCycles(mode catalog.Mode) {
 	case comesLast(mode):
 		starts = starts[len(starts)-1:]
 	default:
-		starts = l.inRollOrder(mode.HashedName(), starts)[:(len(starts)+1)/2]
+		starts = append(l.inRollOrder(mode.HashedName(), starts[1:])[:(len(starts)-1)/2], starts[0])
 	}
 	for _, start := range starts {
 		for round := start; round < start+length; round++ {
@@ -242,9 +244,9 @@ func (l *lap) placeTurn(mode catalog.Mode, turns []int, nth int) {
 func (l *lap) share(mode catalog.Mode) float64 {
 	switch {
 	case mode.Slow && l.number > 0:
-		return max(mode.Weight, laterLapSlowShare)
+		return max(mode.Weight, slowShare)
 	case mode.Slow:
-		return mode.Weight
+		return min(mode.Weight, slowShare)
 	case mode.Seeded():
 		return max(mode.Weight, seededShare)
 	case l.number > 0:

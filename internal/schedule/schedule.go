@@ -10,7 +10,7 @@
 //     for each ranked way, and a few with only the seeded modes. After that the
 //     ways take turns, and one that is dear may have a plain round at the end.
 //   - A process-wide mode is on in its weight's share of the turns of each way
-//     that it can act in, and in at least one. Slow modes come late. A mode that
+//     that it can act in, and in at least one. Slow modes come seldom and late. A mode that
 //     takes a seed is on in most turns, to try many seeds. Later laps have more
 //     modes in a round, so that every two of them come to meet.
 //   - A per-method mode is off for the first third of a lap, since it can hide a
