@@ -93,8 +93,10 @@ func (g *graph) reach(roots []int, gone gaps) reach {
 	for _, root := range roots {
 		mark(root)
 	}
-	for visited := 0; len(r.order) > visited; visited++ {
+	visited := 0
+	for visited < len(r.order) { // which grows meanwhile
 		d := r.order[visited]
+		visited++
 		mark(g.parent[d])
 		for _, i := range g.usesIn[d] {
 			use := g.uses[i]
