@@ -15,7 +15,8 @@ func FromEnv() (*Selector, error) {
 	s := &Selector{}
 	var err error
 	if path := os.Getenv(protocol.RecordVariable); path != "" {
-		if s.metrics, err = protocol.OpenRecorder(path); err != nil {
+		s.metrics, err = protocol.OpenRecorder(path)
+		if err != nil {
 			return nil, fmt.Errorf("stress: %s: %w", protocol.RecordVariable, err)
 		}
 	}

@@ -70,7 +70,8 @@ func run(t tools, benchmarks int) error {
 	if err != nil {
 		return err
 	}
-	if t.dir, err = os.MkdirTemp("", "alarms"); err != nil {
+	t.dir, err = os.MkdirTemp("", "alarms")
+	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(t.dir) }()

@@ -22,7 +22,8 @@ func searchByHand(program buglist.Program, command buglist.Command) (handSearch,
 	tries := dotnetTries
 	if program.IsJava() {
 		var err error
-		if tries, err = hotspotTries(command.Args[0]); err != nil {
+		tries, err = hotspotTries(command.Args[0])
+		if err != nil {
 			return handSearch{}, err
 		}
 	}

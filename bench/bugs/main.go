@@ -71,7 +71,8 @@ func measure() error {
 	if err != nil {
 		return fmt.Errorf("-only: %w", err)
 	}
-	if b.jitstress, err = filepath.Abs(*jitstress); err != nil {
+	b.jitstress, err = filepath.Abs(*jitstress)
+	if err != nil {
 		return err
 	}
 	if err := b.choose(*chosen, pattern); err != nil {

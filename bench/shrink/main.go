@@ -73,7 +73,8 @@ func measure() error {
 	if err != nil {
 		return fmt.Errorf("-only: %w", err)
 	}
-	if b.jitstress, err = filepath.Abs(b.jitstress); err != nil {
+	b.jitstress, err = filepath.Abs(b.jitstress)
+	if err != nil {
 		return err
 	}
 	bugs, err := buglist.Bugs()
@@ -161,7 +162,8 @@ func (b *bench) try(bug buglist.Bug) (o outcome, err error) {
 	if b.keep == "" {
 		defer func() { _ = os.RemoveAll(dir) }()
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return o, err
 	}
 	repro, err := b.prepare(bug, dir)
@@ -169,13 +171,15 @@ func (b *bench) try(bug buglist.Bug) (o outcome, err error) {
 		return o, err
 	}
 	command := []string{b.jitstress, "shrink", repro, "--source", "src", "--json", "--jobs", strconv.Itoa(b.jobs)}
-	if o.took, err = run(dir, 0, append(command, "--out", filepath.Join(dir, "small"), "--budget", b.budget.String())...); err != nil {
+	o.took, err = run(dir, 0, append(command, "--out", filepath.Join(dir, "small"), "--budget", b.budget.String())...)
+	if err != nil {
 		return o, err
 	}
 	if err := json.Unmarshal(o.took.stdout, &o.Result); err != nil {
 		return o, err
 	}
-	if o.Program, err = source.Read(dir, o.Sources); err != nil || !b.cvise {
+	o.Program, err = source.Read(dir, o.Sources)
+	if err != nil || !b.cvise {
 		return o, err
 	}
 	return o, b.runRival(&o, dir, command)
@@ -213,7 +217,8 @@ func (b *bench) runRival(o *outcome, dir string, shrinkCommand []string) error {
 		return err
 	}
 	cvise := append([]string{"cvise", "--not-c", "--tidy", "--n", strconv.Itoa(b.jobs), handover.Script}, handover.Files...)
-	if o.rival, err = run(handover.Folder, timesAsLong*o.took.elapsed, cvise...); err != nil {
+	o.rival, err = run(handover.Folder, timesAsLong*o.took.elapsed, cvise...)
+	if err != nil {
 		return err
 	}
 	for i, file := range handover.Files {

@@ -89,7 +89,8 @@ func observe(command buglist.Command, dir string, baseline *trial.Baseline, trie
 	defer h.Close()
 	request := harness.Request{Baseline: baseline, Timeout: 5 * time.Minute}
 	for range tries {
-		if seen, err = h.Run(ctx, request); err != nil || seen.Outcome != trial.Pass {
+		seen, err = h.Run(ctx, request)
+		if err != nil || seen.Outcome != trial.Pass {
 			break
 		}
 	}

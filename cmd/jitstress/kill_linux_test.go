@@ -124,7 +124,8 @@ func TestNoProcessOutlivesItsRun(t *testing.T) {
 			if ending.signal != 0 {
 				_ = cmd.Process.Signal(ending.signal)
 			}
-			if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != ending.exitCode {
+			_ = cmd.Wait()
+			if cmd.ProcessState.ExitCode() != ending.exitCode {
 				t.Errorf("got %v, want exit code %d", cmd.ProcessState, ending.exitCode)
 			}
 			for _, pid := range pids {

@@ -75,7 +75,8 @@ func jsonField(ts *testscript.TestScript, negated bool, args []string) {
 	for step := range strings.SplitSeq(args[0], ".") {
 		switch parent := value.(type) {
 		case map[string]any:
-			if value = parent[step]; step == "#" {
+			value = parent[step]
+			if step == "#" {
 				value = len(parent)
 			}
 		case []any:

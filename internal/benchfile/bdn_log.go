@@ -143,7 +143,8 @@ func (l *bdnLog) readSummary(c *bdnCase, line, mean, n, stdev string) (err error
 	}
 	c.summary = &Summary{}
 	c.summary.N, _ = strconv.Atoi(n) // digits
-	if c.summary.Mean, err = l.notation.read(mean, timeUnits, ""); err != nil {
+	c.summary.Mean, err = l.notation.read(mean, timeUnits, "")
+	if err != nil {
 		return err
 	}
 	c.summary.Stdev, err = l.notation.read(stdev, timeUnits, "")

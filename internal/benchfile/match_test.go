@@ -63,7 +63,8 @@ func TestMatch(t *testing.T) {
 		for _, pair := range pairs {
 			got = append(got, pair.Old.Name+" = "+pair.New.Name)
 		}
-		if got = slices.Concat(got, onlyOld, onlyNew); !slices.Equal(got, test.want) {
+		got = slices.Concat(got, onlyOld, onlyNew)
+		if !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
 	}

@@ -153,7 +153,8 @@ func TestBuiltinListsHaveTheEnumsValues(t *testing.T) {
 		after := false
 		for _, row := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
 			fields := strings.Split(row, "\t")
-			if after = after || fields[0] == varnMarker; fields[3] != "marker" {
+			after = after || fields[0] == varnMarker
+			if fields[3] != "marker" {
 				want = append(want, fmt.Sprint(fields[0]+fields[1]+" ", fields[2] == "unknown", after))
 			}
 		}

@@ -40,7 +40,8 @@ func (r NameRule) ApplyAll(printed []string) []string {
 	seen := make(map[string]bool, len(printed))
 	names := make([]string, 0, len(printed))
 	for _, name := range printed {
-		if name = r.Apply(name); !seen[name] {
+		name = r.Apply(name)
+		if !seen[name] {
 			seen[name] = true
 			names = append(names, name)
 		}

@@ -85,7 +85,8 @@ func lineOf(text []byte, mode int, field string) int {
 	table, found := -1, 1
 	for i, line := range strings.Split(string(text), "\n") {
 		if modeHeader.MatchString(line) {
-			if table++; table == mode {
+			table++
+			if table == mode {
 				found = i + 1
 			}
 		}

@@ -21,7 +21,8 @@ func commandLine(cmd *cobra.Command, args []string) string {
 	if cmd.ArgsLenAtDash() < 0 && cmd.Annotations[firstOperand] == aFile {
 		own = min(1, len(args))
 	}
-	if words = append(words, args[:own]...); own < len(args) {
+	words = append(words, args[:own]...)
+	if own < len(args) {
 		words = append(append(words, "--"), args[own:]...)
 	}
 	return shell.Join(words...)

@@ -92,10 +92,12 @@ func (a *app) explainMethod(f *explainFlags, method string, target []string, dia
 	}
 	setup := explain.Setup{Seed: uint64(f.seed), Round: uint64(f.round)}
 	var err error
-	if setup.Catalog, err = catalog.Load(source); err != nil {
+	setup.Catalog, err = catalog.Load(source)
+	if err != nil {
 		return err
 	}
-	if setup.Scheme, setup.Settings, err = f.resolve(setup.Catalog); err != nil {
+	setup.Scheme, setup.Settings, err = f.resolve(setup.Catalog)
+	if err != nil {
 		return err
 	}
 	warnings := f.warnings(setup)
@@ -112,7 +114,8 @@ func (a *app) explainMethod(f *explainFlags, method string, target []string, dia
 		return err
 	}
 	result.Warnings = append(result.Warnings, warnings...)
-	if result.Reproduce = explain.Exports(result, dialect); setup.Scheme == catalog.XXHash {
+	result.Reproduce = explain.Exports(result, dialect)
+	if setup.Scheme == catalog.XXHash {
 		result.Reproduce = runCommandFor(setup, runtime, target)
 	}
 	return a.print(result, func(w io.Writer) { report.WriteExplanation(w, result) })

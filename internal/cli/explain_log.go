@@ -16,11 +16,13 @@ import (
 func (a *app) explainLog(f *explainFlags, dialect shell.Dialect) error {
 	setup := explain.Setup{Seed: uint64(f.seed), Round: uint64(f.round)}
 	var err error
-	if setup.Scheme, setup.Settings, err = f.given(); err != nil {
+	setup.Scheme, setup.Settings, err = f.given()
+	if err != nil {
 		return err
 	}
 	if f.modes != "" {
-		if setup.Catalog, err = catalog.Load(f.modes); err != nil {
+		setup.Catalog, err = catalog.Load(f.modes)
+		if err != nil {
 			return err
 		}
 		setup.Scheme = cmp.Or(setup.Scheme, setup.Catalog.Scheme)
@@ -29,7 +31,8 @@ func (a *app) explainLog(f *explainFlags, dialect shell.Dialect) error {
 	if f.log == "-" {
 		name = "standard input"
 	} else if f.log != "" {
-		if input, err = os.Open(f.log); err != nil {
+		input, err = os.Open(f.log)
+		if err != nil {
 			return fmt.Errorf("--log: %w", err)
 		}
 		defer func() { _ = input.Close() }()

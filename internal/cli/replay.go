@@ -69,7 +69,8 @@ func (a *app) openRepro(cmd *cobra.Command, f *targetFlags, args []string) (*sub
 	if err != nil {
 		return nil, repro, err
 	}
-	if repro.Command, err = a.reproCommand(f, repro.Command, args[1:]); err != nil {
+	repro.Command, err = a.reproCommand(f, repro.Command, args[1:])
+	if err != nil {
 		return nil, repro, err
 	}
 	if cmd.Flags().Changed("expect-exit") {

@@ -93,7 +93,8 @@ func commonestKind(dirs []string) string {
 	commonest, votes := sweep.Kind, map[string]int{}
 	for _, dir := range dirs {
 		if kind, err := campaign.Kind(dir); err == nil {
-			if votes[kind]++; votes[kind] > votes[commonest] {
+			votes[kind]++
+			if votes[kind] > votes[commonest] {
 				commonest = kind
 			}
 		}

@@ -27,7 +27,8 @@ func sweepsAmong(dirs []string) []string {
 // reportDiagnoses is report on folders that hold diagnoses, and perhaps a sweep.
 func (a *app) reportDiagnoses(diagnoses []diagnose.Diagnosis, dirs []string, files sweepFiles) error {
 	var swept *sweep.Summary
-	if dirs = sweepsAmong(dirs); len(dirs) > 0 {
+	dirs = sweepsAmong(dirs)
+	if len(dirs) > 0 {
 		summary, err := sweep.Summarize(dirs)
 		if err != nil {
 			return err

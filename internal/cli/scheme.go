@@ -36,11 +36,13 @@ func (f *schemeFlags) resolve(modes *catalog.Catalog) (catalog.Scheme, ryujit.Se
 // given reads the flags with no defaults.
 func (f *schemeFlags) given() (scheme catalog.Scheme, settings ryujit.Settings, err error) {
 	if f.scheme != "" {
-		if scheme, err = catalog.ParseScheme(f.scheme); err != nil {
+		scheme, err = catalog.ParseScheme(f.scheme)
+		if err != nil {
 			return "", nil, fmt.Errorf("--scheme: %w", err)
 		}
 	}
-	if settings, err = ryujit.ParseEnv(f.env); err != nil {
+	settings, err = ryujit.ParseEnv(f.env)
+	if err != nil {
 		return "", nil, fmt.Errorf("--env %w", err)
 	}
 	return scheme, settings, nil

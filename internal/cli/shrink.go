@@ -94,7 +94,8 @@ func (a *app) shrink(cmd *cobra.Command, flags *shrinkFlags, args []string) erro
 	if err != nil {
 		return err
 	}
-	if repro.Command, err = a.reproCommand(&targetFlags{}, repro.Command, nil); err != nil {
+	repro.Command, err = a.reproCommand(&targetFlags{}, repro.Command, nil)
+	if err != nil {
 		return err
 	}
 	// A shell turns --source src/*.java into one value and more arguments.

@@ -90,7 +90,8 @@ func analyze(methods []string, modes []catalog.Mode, draw Draw, alpha float64) A
 	for _, i := range drawn {
 		rate := &a.Modes[i]
 		rate.Forced = s.share(i) == 1 && rate.Weight < 100
-		if rate.BeyondChance = binomialTail(rate.Enabled, len(keys), s.share(i)) < limit; rate.BeyondChance {
+		rate.BeyondChance = binomialTail(rate.Enabled, len(keys), s.share(i)) < limit
+		if rate.BeyondChance {
 			a.RatesBeyondChance++
 		}
 	}

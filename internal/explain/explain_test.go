@@ -87,7 +87,8 @@ func TestSearchFindsExactlyTheFirstThatFit(t *testing.T) {
 			got = append(got, level)
 		}
 		for at := range found.Searched + 1 {
-			if s.Settings = s.Settings.AtLevel(uint32(at)); scheme == catalog.XXHash {
+			s.Settings = s.Settings.AtLevel(uint32(at))
+			if scheme == catalog.XXHash {
 				s.Round = at
 			}
 			on := map[string]bool{}

@@ -62,7 +62,8 @@ type Scenario struct {
 func (s Setup) Log(log faillog.Log, dialect shell.Dialect) (Log, error) {
 	result := Log{Failures: []Failure{}, Omitted: log.Omitted}
 	if len(log.Failures) == 0 {
-		if result.Settings = log.Last.Settings.Map(); len(result.Settings) == 0 {
+		result.Settings = log.Last.Settings.Map()
+		if len(result.Settings) == 0 {
 			return result, errors.New("no method and no stress settings found: it has no JIT assert (Assertion failed '…' in 'Class:Method()') and nothing like DOTNET_JitStress=2; give the run's whole console log")
 		}
 	}

@@ -60,7 +60,8 @@ func (s Setup) Search(typed string, on, off []string) (Search, error) {
 	if err != nil {
 		return Search{}, err
 	}
-	if result.Impossible = s.obstacle(wishes, method); result.Impossible != "" {
+	result.Impossible = s.obstacle(wishes, method)
+	if result.Impossible != "" {
 		return result, nil
 	}
 	first, fits := s.Round, s.fitsRound(wishes, method.Name)
@@ -116,7 +117,8 @@ func (s Setup) findMode(text string) (catalog.Mode, error) {
 	mode, err := s.Catalog.Find(name)
 	if err != nil {
 		var notPrefixed error
-		if mode, notPrefixed = s.Catalog.Find(catalog.EnumName(name)); notPrefixed != nil {
+		mode, notPrefixed = s.Catalog.Find(catalog.EnumName(name))
+		if notPrefixed != nil {
 			return mode, err
 		}
 	}

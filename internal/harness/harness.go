@@ -45,13 +45,16 @@ func Open(ctx context.Context, command trial.Command, probe adapter.Probe) (*Har
 	secret.Remember(command.Env)
 	secret.Remember(command.Args)
 	var err error
-	if h.patterns, err = compilePatterns(command); err != nil {
+	h.patterns, err = compilePatterns(command)
+	if err != nil {
 		return nil, err
 	}
-	if h.conditions, err = trial.ParseConditions(command.FailIf); err != nil {
+	h.conditions, err = trial.ParseConditions(command.FailIf)
+	if err != nil {
 		return nil, err
 	}
-	if h.path, err = adapter.LookPath(command); err != nil {
+	h.path, err = adapter.LookPath(command)
+	if err != nil {
 		return nil, err
 	}
 	h.runner = runner.Open(ctx, command)
@@ -60,16 +63,19 @@ func Open(ctx context.Context, command trial.Command, probe adapter.Probe) (*Har
 	}
 	probed := command
 	probed.Env = slices.Concat(command.Env, h.runner.Info().ProbeEnv)
-	if h.Runtime, err = probe(ctx, probed); err != nil {
+	h.Runtime, err = probe(ctx, probed)
+	if err != nil {
 		return nil, err
 	}
 	h.info = h.Runtime.Info()
 	secret.Remember(h.info.Settings)
 	h.chatter = slices.Concat(h.info.Chatter, h.runner.Info().Chatter)
-	if h.null, err = os.Open(os.DevNull); err != nil {
+	h.null, err = os.Open(os.DevNull)
+	if err != nil {
 		return nil, err
 	}
-	if h.supervisor, err = proc.NewSupervisor(); err != nil {
+	h.supervisor, err = proc.NewSupervisor()
+	if err != nil {
 		_ = h.null.Close()
 		return nil, err
 	}

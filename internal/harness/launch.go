@@ -62,7 +62,8 @@ func (r *oneRun) execute(ctx context.Context, launch adapter.Launch, stdout, std
 			return !flooded && full == nil
 		},
 	})
-	if err = cmp.Or(err, full, r.scratch.checkRoom()); err != nil {
+	err = cmp.Or(err, full, r.scratch.checkRoom())
+	if err != nil {
 		return err
 	}
 	seen.ExitCode, seen.Signal = result.ExitCode, result.Signal

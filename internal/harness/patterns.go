@@ -36,7 +36,8 @@ func compilePatterns(command trial.Command) (p patterns, err error) {
 		}
 		p.metrics = append(p.metrics, metricPattern{name, value})
 	}
-	if p.ignore, err = compileAll("--ignore-output", command.IgnoreOutput); err != nil {
+	p.ignore, err = compileAll("--ignore-output", command.IgnoreOutput)
+	if err != nil {
 		return p, err
 	}
 	p.fail, err = compileAll("--fail-output", command.FailOutput)
@@ -47,7 +48,8 @@ func compileAll(flag string, expressions []string) ([]*regexp.Regexp, error) {
 	compiled := make([]*regexp.Regexp, len(expressions))
 	for i, expression := range expressions {
 		var err error
-		if compiled[i], err = regexp.Compile(expression); err != nil {
+		compiled[i], err = regexp.Compile(expression)
+		if err != nil {
 			return nil, fmt.Errorf("%s %s: %w", flag, expression, err)
 		}
 	}

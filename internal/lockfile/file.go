@@ -45,7 +45,8 @@ func parse(path string, text []byte) (*Lock, error) {
 		return nil, err
 	}
 	if err == nil {
-		if err = l.validate(); err != nil {
+		err = l.validate()
+		if err != nil {
 			err = fmt.Errorf("%s: %w", path, err)
 		}
 	}
@@ -59,7 +60,8 @@ func (l *Lock) validate() (err error) {
 	if l.Version < 1 || len(l.Modes) == 0 || l.Corpus.Methods < 1 {
 		return errors.New("it lacks a version, a corpus or modes")
 	}
-	if l.Scheme, err = catalog.ParseScheme(string(l.Scheme)); err != nil {
+	l.Scheme, err = catalog.ParseScheme(string(l.Scheme))
+	if err != nil {
 		return err
 	}
 	if slices.ContainsFunc(l.Code, func(d jitcode.Definition) bool { return len(d.Lines) == 0 }) {

@@ -117,7 +117,8 @@ func (l *Lock) parseDraw() (coverage.Draw, error) {
 	draw := coverage.Draw{Scheme: l.Scheme, Seed: 1, Level: 1}
 	var err error
 	if l.Scheme == catalog.XXHash {
-		if draw.Seed, err = strconv.ParseUint(l.Seed, 10, 64); err != nil {
+		draw.Seed, err = strconv.ParseUint(l.Seed, 10, 64)
+		if err != nil {
 			return draw, fmt.Errorf("seed %q is not a whole number", l.Seed)
 		}
 		return draw, nil

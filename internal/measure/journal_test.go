@@ -33,7 +33,8 @@ func TestResumingRepeatsNoRun(t *testing.T) {
 	dir, calls := t.TempDir(), 0
 	interrupted := func(target Target) Target {
 		return func(ctx context.Context) (trial.Observation, error) {
-			if calls++; calls%4 == 0 {
+			calls++
+			if calls%4 == 0 {
 				return trial.Observation{}, context.Canceled
 			}
 			return target(ctx)

@@ -146,7 +146,8 @@ func describe(name string, values []float64) Metric {
 	if m.N < 2 {
 		return m
 	}
-	if m.Verdict, m.Drift = stats.Steady(values); m.Verdict == stats.Exact {
+	m.Verdict, m.Drift = stats.Steady(values)
+	if m.Verdict == stats.Exact {
 		return m
 	}
 	m.Histogram = stats.Histogram(values, histogramBins)

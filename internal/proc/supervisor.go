@@ -42,7 +42,8 @@ func NewSupervisor() (*Supervisor, error) {
 	s := &Supervisor{Dir: dir, watchdog: exec.Command(self, "watchdog")}
 	s.watchdog.Env = []string{watchdogVariable + "=" + dir}
 	s.watchdog.SysProcAttr = detached()
-	if s.lifeline, err = s.watchdog.StdinPipe(); err == nil {
+	s.lifeline, err = s.watchdog.StdinPipe()
+	if err == nil {
 		err = s.watchdog.Start()
 	}
 	if err != nil {

@@ -64,7 +64,8 @@ func ReadPlan(path string) (selection.Plan, error) {
 func decodePlan(r io.Reader) (plan selection.Plan, err error) {
 	lines := 0
 	err = readLines(r, func(number int, fields []string) error {
-		if lines = number; number <= len(planHead) {
+		lines = number
+		if number <= len(planHead) {
 			return decodeHead(&plan, planHead[number-1], fields)
 		}
 		return decodeEntry(&plan, fields)

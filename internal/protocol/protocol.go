@@ -48,7 +48,8 @@ func unescape(field string) (string, error) {
 	text := make([]byte, 0, len(field))
 	for {
 		plain, rest, escaped := strings.Cut(field, `\`)
-		if text = append(text, plain...); !escaped {
+		text = append(text, plain...)
+		if !escaped {
 			return string(text), nil
 		}
 		if strings.IndexAny(rest, `\tnr`) != 0 {
@@ -92,7 +93,8 @@ func wholeLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 func splitLine(line string) (fields []string, err error) {
 	fields = strings.Split(line, "\t")
 	for i, field := range fields {
-		if fields[i], err = unescape(field); err != nil {
+		fields[i], err = unescape(field)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -49,7 +49,8 @@ func compileSelection(ctx context.Context, command trial.Command, junit, built s
 	if err == nil {
 		java, err = filepath.EvalSymlinks(java)
 	}
-	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(built), 0o700)); err != nil {
+	err = cmp.Or(err, os.MkdirAll(filepath.Dir(built), 0o700))
+	if err != nil {
 		return err
 	}
 	aside, err := os.MkdirTemp(filepath.Dir(built), "building-")

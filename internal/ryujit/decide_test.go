@@ -57,7 +57,8 @@ func TestHashesOfPublicReports(t *testing.T) {
 
 func TestHashReadsBytesAsSigned(t *testing.T) {
 	want := uint32(5381*33) ^ 0xffffffc3
-	if want = want*33 ^ 0xffffffa9; Hash("é") != want {
+	want = want*33 ^ 0xffffffa9
+	if Hash("é") != want {
 		t.Errorf("got %x, want %x", Hash("é"), want)
 	}
 }

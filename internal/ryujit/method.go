@@ -73,7 +73,8 @@ func cutInstantiation(name string) (plain, instantiation string) {
 		case ']':
 			depth++
 		case '[':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return name[:i], name[i:]
 			}
 		}

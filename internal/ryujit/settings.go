@@ -208,7 +208,8 @@ func parseRanges(text string) (ranges hashRanges, ignored string) {
 		next.Low, text = cutHex(text)
 		next.High = next.Low
 		var dashed bool
-		if text, dashed = strings.CutPrefix(strings.TrimLeft(text, " "), "-"); dashed && text == "" {
+		text, dashed = strings.CutPrefix(strings.TrimLeft(text, " "), "-")
+		if dashed && text == "" {
 			next.High = math.MaxUint32
 		} else if dashed {
 			next.High, text = cutHex(text)

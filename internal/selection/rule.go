@@ -22,7 +22,8 @@ func Match(pattern, name string) bool {
 		if !wild {
 			return strings.HasSuffix(name, part)
 		}
-		if _, name, ok = strings.Cut(name, part); !ok {
+		_, name, ok = strings.Cut(name, part)
+		if !ok {
 			return false
 		}
 		pattern = rest

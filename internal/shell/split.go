@@ -12,7 +12,8 @@ import (
 // Split turns a command line into words. A shell would add its own start-up
 // to every timing and hide the runtime, so one is used only where the line needs it.
 func Split(line string) (words []string, throughShell bool, err error) {
-	if words, err = shellquote.Split(line); err != nil {
+	words, err = shellquote.Split(line)
+	if err != nil {
 		return nil, false, fmt.Errorf("cannot read the command %q: %w", line, err)
 	}
 	if len(words) == 0 {

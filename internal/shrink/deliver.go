@@ -59,7 +59,8 @@ func (s *search) deliver(ctx context.Context, complete bool) (Result, error) {
 		result.Reference = modes[0].Name
 	}
 	var err error
-	if result.Sources, err = s.writeSources(); err != nil {
+	result.Sources, err = s.writeSources()
+	if err != nil {
 		return Result{}, err
 	}
 	final := s.newBench(filepath.Join(s.spec.Out, programFolder))
@@ -165,7 +166,8 @@ func (s *search) plainCommand(ctx context.Context, final *workbench, repro trial
 	launches := []adapter.Launch{{Args: repro.Command.Args}}
 	if exporter, ok := final.harness.Runtime.(adapter.Exporter); ok && repro.Stress.Active() {
 		var err error
-		if launches, err = exporter.Export(repro.Stress, dir); err != nil {
+		launches, err = exporter.Export(repro.Stress, dir)
+		if err != nil {
 			return trial.Command{}, err
 		}
 	} else if process, err := repro.Stress.Process(); err == nil {

@@ -50,7 +50,8 @@ func (s *search) openJournal() error {
 	}
 	store := s.job.Store
 	store.Evidence = products
-	if s.journal, err = campaign.Open[origin, entry](store, journalKind, began, nil); err != nil {
+	s.journal, err = campaign.Open[origin, entry](store, journalKind, began, nil)
+	if err != nil {
 		return err
 	}
 	for _, step := range s.journal.Stored {

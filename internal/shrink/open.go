@@ -54,7 +54,8 @@ func open(ctx context.Context, job Job) (_ *search, err error) {
 		}
 	}()
 	s.spec = build.Spec{Script: job.Build, Compiler: job.Compiler, RuntimeVersion: job.Repro.RuntimeVersion}
-	if s.spec.Out, err = filepath.Abs(job.Store.Dir); err != nil {
+	s.spec.Out, err = filepath.Abs(job.Store.Dir)
+	if err != nil {
 		return nil, err
 	}
 	for _, path := range job.Sources {
@@ -67,7 +68,8 @@ func open(ctx context.Context, job Job) (_ *search, err error) {
 	if err := checkOut(s.spec.Out, s.spec.Sources); err != nil {
 		return nil, err
 	}
-	if s.catalog, err = (subject.Options{Modes: job.Modes}).Catalog(job.Repro.Command.Runtime); err != nil {
+	s.catalog, err = (subject.Options{Modes: job.Modes}).Catalog(job.Repro.Command.Runtime)
+	if err != nil {
 		return nil, err
 	}
 	s.question = Question{Signature: job.Repro.Signature}
@@ -99,11 +101,13 @@ func open(ctx context.Context, job Job) (_ *search, err error) {
 }
 
 func (s *search) openProject(ctx context.Context) (err error) {
-	if s.scratch, err = proc.NewSupervisor(); err != nil {
+	s.scratch, err = proc.NewSupervisor()
+	if err != nil {
 		return err
 	}
 	jobs := max(1, s.job.Jobs)
-	if s.project, err = build.Open(ctx, s.spec, build.Options{Scratch: s.scratch.Dir, Jobs: jobs}); err != nil {
+	s.project, err = build.Open(ctx, s.spec, build.Options{Scratch: s.scratch.Dir, Jobs: jobs})
+	if err != nil {
 		return notBuilt(err)
 	}
 	for i := range jobs {

@@ -43,7 +43,8 @@ func (w *workbench) load(ctx context.Context, program source.Program) error {
 	}
 	if w.harness == nil || !reflect.DeepEqual(product.Command, w.product.Command) {
 		w.close()
-		if w.harness, err = subject.OpenHarness(ctx, product.Command); err != nil {
+		w.harness, err = subject.OpenHarness(ctx, product.Command)
+		if err != nil {
 			return err
 		}
 	}

@@ -24,7 +24,8 @@ func Decode[Document any](source, kind string, newest int, text []byte) (Documen
 	var document Document
 	// A newer version may have other keys and types, which are not its fault.
 	var stamp struct{ Version int }
-	if _ = toml.Unmarshal(text, &stamp); stamp.Version > newest {
+	_ = toml.Unmarshal(text, &stamp)
+	if stamp.Version > newest {
 		return document, fmt.Errorf("%s: %s version %d %w; this one reads version %d", source, kind, stamp.Version, ErrNewer, newest)
 	}
 	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&document); err != nil {

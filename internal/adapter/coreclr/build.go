@@ -45,7 +45,8 @@ func inspect(ctx context.Context, folder string, agent agent) *build {
 		b.noAgent = fmt.Sprintf("the agent knows the JIT interface of .NET %d to %d only, and this is .NET %s", oldestVersion, newestVersion, b.version)
 	} else if agent != "" {
 		var err error
-		if b.knobs, err = agent.knobs(ctx, jit); err != nil {
+		b.knobs, err = agent.knobs(ctx, jit)
+		if err != nil {
 			b.noAgent = err.Error()
 		}
 	}

@@ -43,7 +43,8 @@ func Probe(ctx context.Context, command trial.Command) (adapter.Runtime, error) 
 	d.program = d.programFiles()
 	d.noAgent = d.user.replacedJIT()
 	if d.noAgent == "" {
-		if d.agent, err = buildAgent(ctx); err != nil {
+		d.agent, err = buildAgent(ctx)
+		if err != nil {
 			d.noAgent = err.Error()
 		}
 	}
@@ -57,7 +58,8 @@ func Probe(ctx context.Context, command trial.Command) (adapter.Runtime, error) 
 		d.noAgent = cmp.Or(d.noAgent, d.builds[len(d.builds)-1].noAgent)
 	}
 	if d.noAgent != "" || d.user.diagnosticsOff() != "" {
-		if d.hook, err = buildHook(ctx, place.hosts); err != nil {
+		d.hook, err = buildHook(ctx, place.hosts)
+		if err != nil {
 			d.hook, d.noHook = "", err.Error()
 		}
 	}

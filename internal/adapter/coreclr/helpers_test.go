@@ -25,7 +25,8 @@ var scratch string
 
 func TestMain(m *testing.M) {
 	var err error
-	if scratch, err = os.MkdirTemp("", "coreclr-test-"); err != nil {
+	scratch, err = os.MkdirTemp("", "coreclr-test-")
+	if err != nil {
 		panic(err)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
@@ -121,7 +122,8 @@ func try(t *testing.T, command trial.Command, stress trial.Stress) (trial.Observ
 		return trial.Observation{}, err
 	}
 	defer h.Close()
-	if stress, _, err = h.Fit(stress); err != nil {
+	stress, _, err = h.Fit(stress)
+	if err != nil {
 		return trial.Observation{}, err
 	}
 	return h.Run(t.Context(), harness.Request{Stress: stress, Timeout: 5 * time.Minute})

@@ -194,7 +194,8 @@ func numbers(fields []string) []int64 {
 	values := make([]int64, len(fields))
 	for i, field := range fields {
 		var err error
-		if values[i], err = strconv.ParseInt(field, 10, 64); err != nil || values[i] < 0 {
+		values[i], err = strconv.ParseInt(field, 10, 64)
+		if err != nil || values[i] < 0 {
 			return nil
 		}
 	}

@@ -89,7 +89,8 @@ func (d *dotnet) malformed(mode catalog.Mode) string {
 // lackedByAll is empty if any of the builds can apply a mode, or none is known.
 func lackedByAll(builds []*build, mode catalog.Mode) (reason string) {
 	for _, b := range builds {
-		if reason = b.lacks(mode); reason == "" {
+		reason = b.lacks(mode)
+		if reason == "" {
 			break
 		}
 	}

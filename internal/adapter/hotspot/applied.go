@@ -61,7 +61,8 @@ func reportOverridden(stress trial.Stress, overridden map[string]string, seen *t
 // inAll returns a cause that holds in every JVM of a run, or "".
 func inAll(logs []*processLog, causeIn func(*processLog) string) (cause string) {
 	for _, log := range logs {
-		if cause = causeIn(log); cause == "" {
+		cause = causeIn(log)
+		if cause == "" {
 			break
 		}
 	}

@@ -45,7 +45,8 @@ func stopsOptimizers(option string) bool {
 
 func normalized(option string) string {
 	name, value, valued := strings.Cut(option, "=")
-	if name = strings.ReplaceAll(name, "_", "-"); valued {
+	name = strings.ReplaceAll(name, "_", "-")
+	if valued {
 		return name + "=" + value
 	}
 	return name

@@ -54,7 +54,8 @@ func (n *node) programFiles() []string {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(from, path)
 		}
-		if path = resolveImport(path); path != "" && len(files) < mostProgramFiles && !slices.Contains(files, path) {
+		path = resolveImport(path)
+		if path != "" && len(files) < mostProgramFiles && !slices.Contains(files, path) {
 			files = append(files, path)
 		}
 	}

@@ -76,13 +76,15 @@ func Probe(ctx context.Context, command trial.Command) (adapter.Runtime, error) 
 
 func (n *node) find() (err error) {
 	lookup := n.command
-	if n.wrapped = !nodeName.MatchString(filepath.Base(lookup.Args[0])); n.wrapped {
+	n.wrapped = !nodeName.MatchString(filepath.Base(lookup.Args[0]))
+	if n.wrapped {
 		if runtime.GOOS == "windows" {
 			return fmt.Errorf("on Windows, V8's flags cannot reach a node behind %s; run node itself", lookup.Args[0])
 		}
 		lookup.Args = []string{"node"}
 	}
-	if n.path, err = adapter.LookPath(lookup); err != nil && n.wrapped {
+	n.path, err = adapter.LookPath(lookup)
+	if err != nil && n.wrapped {
 		return fmt.Errorf("%s is not node, and PATH has no node for it to start; add one to PATH, or use --runtime generic", n.command.Args[0])
 	}
 	return err

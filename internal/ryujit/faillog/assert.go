@@ -81,7 +81,8 @@ func (s *assertScanner) readLine(number int, line string, other func(number int,
 		}
 		s.first, s.lines, s.text = number, 1, text
 		rest, done := s.report(false)
-		if line = line[len(text)-len(rest):]; !done && line == "" {
+		line = line[len(text)-len(rest):]
+		if !done && line == "" {
 			s.text, s.tight = strings.TrimSpace(text), squeeze(text).text
 			s.margin = margin.FindString(withoutTimestamps(head))
 			return
@@ -105,7 +106,8 @@ func (s *assertScanner) continuesWith(line string) bool {
 	}
 	s.text += "\n" + part
 	s.tight += squeeze(part).text
-	if s.lines++; !whole || s.lines == maxWraps || !s.unfinished() {
+	s.lines++
+	if !whole || s.lines == maxWraps || !s.unfinished() {
 		s.flush()
 	}
 	return s.first > 0
@@ -173,7 +175,8 @@ func (s squeezed) place(offset int) int {
 		if isBlank(s.original[i]) {
 			continue
 		}
-		if offset--; offset < 0 {
+		offset--
+		if offset < 0 {
 			return i
 		}
 	}
@@ -189,7 +192,8 @@ var assertTail = regexp.MustCompile(`^'\(ILsize\d+(?:[;,]hash0x([0-9a-fA-F]{1,8}
 func parseAssert(text string) (assert Assert, rest string) {
 	s := squeeze(text)
 	start, in := strings.Index(s.text, "Assertionfailed"), strings.Index(s.text, "'in'")
-	if start += len("Assertionfailed"); start < len("Assertionfailed") || in < start {
+	start += len("Assertionfailed")
+	if start < len("Assertionfailed") || in < start {
 		return Assert{}, ""
 	}
 	name := in + len("'in'")

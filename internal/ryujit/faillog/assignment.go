@@ -93,7 +93,8 @@ func parseAssignment(lead, variable, after string, previous *assignment) (a assi
 	}
 	lead, after = lead[max(0, len(lead)-maxLead):], after[:min(len(after), maxValue)]
 	chained := previous != nil && strings.Trim(lead, " \t,;&\"'`") == ""
-	if a.form = formOf(lead); chained {
+	a.form = formOf(lead)
+	if chained {
 		a.form = previous.form
 	} else if previous != nil && a.form == inList {
 		a.form = inProse
@@ -149,7 +150,8 @@ func (a assignment) readValue(lead, sign, text string) (value string, length int
 	case a.Name == ryujit.StressOnly && a.form != inProse:
 		value = wordValue.FindString(text)
 	default:
-		if value = numberValue.FindString(text); value == "" {
+		value = numberValue.FindString(text)
+		if value == "" {
 			value = strings.TrimRight(wordValue.FindString(text), "`.,]")
 		}
 	}

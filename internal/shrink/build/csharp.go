@@ -72,7 +72,8 @@ func openCSharp(ctx context.Context, spec Spec, files []string, options Options)
 	if err != nil {
 		return nil, err
 	}
-	if program, err = b.separate(ctx, program, options.Scratch); err != nil {
+	program, err = b.separate(ctx, program, options.Scratch)
+	if err != nil {
 		b.Close()
 		return nil, err
 	}

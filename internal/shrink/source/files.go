@@ -84,7 +84,8 @@ func Read(root string, files []string) (Program, error) {
 		if err != nil {
 			return nil, err
 		}
-		if size += len(text); size > maxSources {
+		size += len(text)
+		if size > maxSources {
 			return nil, fmt.Errorf("the sources are over the limit of %d MiB", maxSources>>20)
 		}
 		path, err := filepath.Rel(root, file)
