@@ -33,7 +33,7 @@ func unpinnedIdentity(runtime, reproduce string) campaign.Identity {
 }
 
 func (p Plan) validate(path string) error {
-	if p.Pairs < 1 || p.Pairs > MaxPairs || p.Shard.Count < 1 {
+	if p.Pairs < 1 || p.Pairs > MaxPairs || p.Count < 1 {
 		return fmt.Errorf("%s: the journal's first line is damaged: its budget or shard is out of range", path)
 	}
 	return nil
@@ -51,7 +51,7 @@ func MergeShards(dirs ...string) (Comparison, error) {
 	if err := plan.validate(merged.Parts[0].Dir); err != nil {
 		return Comparison{}, err
 	}
-	kept := make([][]Entry, plan.Shard.Count)
+	kept := make([][]Entry, plan.Count)
 	for _, part := range merged.Parts {
 		// Pairs from two hosts must not mix, so the fuller copy stands alone.
 		if len(part.Entries) > len(kept[part.Shard.Index]) {
