@@ -72,8 +72,8 @@ func (q *inquiry) reproduce(ctx context.Context) (closed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	q.failing, err = q.search.Measure(ctx, q.failing)
-	q.unsteadied = q.failing
+	measured, err := q.search.MeasureSteadied(ctx, q.failing)
+	q.failing, q.unsteadied, q.steadying, q.notes = measured.Case, measured.Case, measured.Steadying, measured.Notes
 	switch tally := q.failing.Tally; {
 	case err != nil:
 		return false, err
@@ -88,7 +88,7 @@ func (q *inquiry) reproduce(ctx context.Context) (closed bool, err error) {
 }
 
 func (q *inquiry) findTrigger(ctx context.Context) (closed bool, err error) {
-	if len(q.failing.Stress.Pairs) > 0 {
+	if len(q.trigger()) > 0 {
 		// A repro that is confined has been through this, and its cures are for the whole program.
 		if err := q.unconfine(ctx); err != nil {
 			return false, err
@@ -102,11 +102,10 @@ func (q *inquiry) findTrigger(ctx context.Context) (closed bool, err error) {
 		case gone:
 			return q.conclude(Unknown, "The failure stopped coming.", "Check whether the program leaves files that change its later runs.")
 		default:
-			q.failing, q.triggered, q.notes = narrowed.Case, narrowed.Minimal, narrowed.Notes
+			q.failing, q.triggered, q.notes, q.steadying = narrowed.Case, narrowed.Minimal, narrowed.Notes, narrowed.Steadying
 			if err != nil {
 				return false, err
 			}
-			q.steadying = narrowed.Steadying
 			q.found("it needs %s", describePairs(q.trigger()))
 		}
 	}

@@ -71,7 +71,7 @@ func (s *session) measureSlowdown(ctx context.Context, bare, cured reduce.Case) 
 	s.search.Stage = "the workaround's slowdown"
 	w, failing := s.result.Workaround, s.chosen.unsteadied
 	against := "the program as it is"
-	if references := s.search.References(); !failing.Stress.Active() && failing.Outcome() != trial.Mismatch {
+	if references := s.search.References(); len(s.chosen.trigger()) == 0 && failing.Outcome() != trial.Mismatch {
 		if len(references) == 0 || s.chosen.pinned.EveryTier || s.chosen.pinned.AllTiers {
 			return nil
 		}

@@ -83,7 +83,8 @@ func (s *Search) cure(ctx context.Context, c *Case, f *Finding) (err error) {
 	if err != nil {
 		return err
 	}
-	*c, err = s.Measure(ctx, *c)
+	measured, err := s.MeasureSteadied(ctx, *c)
+	*c, f.Notes = measured.Case, measured.Notes
 	if err != nil {
 		return err
 	}
@@ -99,7 +100,7 @@ func (s *Search) cure(ctx context.Context, c *Case, f *Finding) (err error) {
 		return err
 	}
 	pinned, err := s.Pin(ctx, steadied.Case)
-	f.Minimal, f.Cures, f.Notes = pinned.Minimal, pinned.Cures, slices.Concat(steadied.Notes, pinned.Notes)
+	f.Minimal, f.Cures, f.Notes = pinned.Minimal, pinned.Cures, slices.Concat(f.Notes, steadied.Notes, pinned.Notes)
 	f.Culprits = s.culpritsOfCures(pinned)
 	if err != nil {
 		return err

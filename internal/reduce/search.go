@@ -160,9 +160,30 @@ func (s *Search) tries(c Case) int {
 }
 
 // Measure reruns a case until its failure rate is roughly known.
-func (s *Search) Measure(ctx context.Context, c Case) (Case, error) {
+func (s *Search) Measure(ctx context.Context, c Case) (Case, error) { return s.measure(ctx, c, false) }
+
+// MeasureSteadied is Measure, but turns to [Search.Steady] as soon as a case
+// with dear runs proves flaky. Every later step then costs far fewer runs.
+func (s *Search) MeasureSteadied(ctx context.Context, c Case) (Narrowing, error) {
+	c, err := s.measure(ctx, c, true)
+	if err != nil || !c.dearAndFlaky() {
+		return Narrowing{Case: c}, err
+	}
+	n, err := s.Steady(ctx, c)
+	if err == nil && n.Steadying == "" {
+		n.Case, err = s.Measure(ctx, c)
+	}
+	return n, err
+}
+
+func (c Case) dearAndFlaky() bool { return c.Slow() && c.Tally.Failures < c.Tally.Trials }
+
+func (s *Search) measure(ctx context.Context, c Case, untilFlaky bool) (Case, error) {
 	s.Stage = "the failure rate"
 	for passes := 0; c.Tally.Failures <= steadyRuns && passes < firstTries; passes++ {
+		if untilFlaky && c.dearAndFlaky() {
+			break
+		}
 		result, err := s.Lab.Try(ctx, s.Experiment(c))
 		if err != nil {
 			return c, err

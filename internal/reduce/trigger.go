@@ -212,13 +212,17 @@ func (s *Search) steady(ctx context.Context, n *Narrowing, modes []catalog.Mode)
 	if n.Control.Without.Failures > 0 {
 		return nil // any mode might bring a second failure's streak
 	}
+	streak := steadyingStreak
+	if n.Slow() {
+		streak = steadyRuns + 1
+	}
 	for _, mode := range modes {
 		if n.Tally.Failures == n.Tally.Trials || mode.Scope != catalog.ProcessWide || n.Has(mode.Name) {
 			continue
 		}
 		steadied := n.With(mode)
 		steadied.Tally = minimize.Tally{}
-		for steadied.Tally.Failures == steadied.Tally.Trials && steadied.Tally.Trials < steadyingStreak {
+		for steadied.Tally.Failures == steadied.Tally.Trials && steadied.Tally.Trials < streak {
 			failed, err := s.Fails(ctx, steadied)
 			if err != nil {
 				return err
