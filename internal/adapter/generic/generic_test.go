@@ -47,6 +47,7 @@ func run(t *testing.T, h *harness.Harness, stress trial.Stress) trial.Observatio
 	delete(seen.Metrics, trial.ElapsedSeconds)
 	delete(seen.Metrics, trial.CPUSeconds)
 	delete(seen.Metrics, trial.MaxRSSBytes)
+	seen.Texts = nil // the digests stand for them
 	return seen
 }
 
