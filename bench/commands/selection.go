@@ -3,7 +3,7 @@ package main
 import "fmt"
 
 func (b *bench) selection() {
-	header("Weight", "Scheme", "Worst correlation", "Pairs that never meet", "Distinct combinations", "Rounds to cover")
+	header("Weight", "Scheme", "Worst correlation", "Modes that never meet", "Distinct combinations", "Rounds to cover")
 	for _, weight := range []string{"50", "5"} {
 		result, _ := ask[struct {
 			Schemes []struct {

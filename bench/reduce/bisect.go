@@ -53,7 +53,8 @@ func bisect(ctx context.Context, dir string, b bug, flags []string) (answer, err
 	if strings.Contains(trace.String(), targetError) {
 		return answer{}, errors.New(trace.String())
 	}
-	if b, err = loadBug(state); err != nil {
+	b, err = loadBug(state)
+	if err != nil {
 		return answer{}, err
 	}
 

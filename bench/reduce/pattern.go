@@ -27,7 +27,8 @@ func parsePattern(text string) (pattern, error) {
 	}
 	terms := strings.Split(strings.TrimPrefix(text, "+"), "-")
 	var err error
-	if p.added, err = parseSuffixes(strings.Split(terms[0], "+")); err != nil {
+	p.added, err = parseSuffixes(strings.Split(terms[0], "+"))
+	if err != nil {
 		return p, err
 	}
 	p.removed, err = parseSuffixes(terms[1:])

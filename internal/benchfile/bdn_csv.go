@@ -36,7 +36,10 @@ func readBDNCSV(text []byte) (File, error) {
 		if table != nil {
 			line, _ := records.FieldPos(0)
 			table.add(above+line, cells)
-		} else if table = newBDNTable(cells); table == nil {
+			continue
+		}
+		table = newBDNTable(cells)
+		if table == nil {
 			return File{}, ErrUnrecognised
 		}
 	}

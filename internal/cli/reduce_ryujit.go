@@ -46,7 +46,8 @@ func (a *app) reduceCheckedJIT(cmd *cobra.Command, flags *reduceFlags, command t
 		Progress: func(stage string, runs int) { a.status.show("reduce: %s, run %d", stage, runs) },
 	}
 	if flags.modes != "" {
-		if job.Catalog, err = catalog.Load(flags.modes); err != nil {
+		job.Catalog, err = catalog.Load(flags.modes)
+		if err != nil {
 			return err
 		}
 		a.noteCaveat(job.Catalog)

@@ -9,7 +9,8 @@ import (
 const (
 	// mostPairs ends a contrast. It is enough for a failure of one run in twenty.
 	mostPairs = 250
-	// A contrast is futile once both sides fail, after futilePairs, at rates this close.
+	// A contrast is futile once both sides fail, after futilePairs, at rates this close,
+	// or after twice as many if the rate is not even doubled.
 	futilePairs = 50
 	futileGap   = 0.05
 	// leastPairs keeps a streak of luck from ending a contrast of flaky sets as Unrelated.
@@ -23,6 +24,10 @@ const (
 	// opposite set failed as often as the others. It misses them 2% of the time.
 	screenFailures = 4
 	mostScreenRuns = 300
+	// A long search among rare failures gives half its runs to the opposite set, up to
+	// mostWatchRuns. A rate of 2% stays hidden for so long once in ten thousand times.
+	watchRate     = 0.025
+	mostWatchRuns = 450
 )
 
 // errOppositeFailed interrupts an attempt.
@@ -69,7 +74,8 @@ func (s *search) contrast(ctx context.Context, failing, passing subset) (Contras
 }
 
 func (c Contrast) futile() bool {
-	return c.With.Trials >= futilePairs && c.Without.Failures > 0 && c.With.rate()-c.Without.rate() < futileGap
+	with, without := c.With.rate(), c.Without.rate()
+	return without > 0 && (c.With.Trials >= futilePairs && with-without < futileGap || c.With.Trials >= 2*futilePairs && with < 2*without)
 }
 
 // quickContrast wants four failures among three passes, which a target that
@@ -103,6 +109,25 @@ func (s *search) screenIfRare(ctx context.Context, rate float64) error {
 		return nil
 	}
 	return s.screen(ctx, min(others.rate(), rate/2))
+}
+
+// watchOpposite catches what a screening missed by luck, which would otherwise
+// leave the search to wander for thousands of runs.
+func (s *search) watchOpposite(ctx context.Context) error {
+	if s.background > 0 || s.runs < 2*longAfter || s.overall.rate() >= watchRate {
+		return nil
+	}
+	opposite := s.opposite()
+	for s.tally(opposite).Trials < min(s.runs/2, mostWatchRuns) {
+		failed, err := s.runOnce(ctx, opposite)
+		if err != nil {
+			return err
+		}
+		if failed {
+			return errOppositeFailed
+		}
+	}
+	return nil
 }
 
 // afterMiss prepares to search again when an answer did not hold.

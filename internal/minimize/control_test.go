@@ -39,8 +39,8 @@ func TestATargetThatFailsAtRandomGetsNoCulprit(t *testing.T) {
 					}
 					slices.Sort(runs)
 					t.Logf("%d blamed, %d fail anyway, %d unseen; runs: median %d, most %d", blamed, anyway, unseen, runs[targets/2], runs[targets-1])
-					if blamed > targets/100 || anyway+unseen < targets*99/100 || runs[targets*99/100] > 600 {
-						t.Error("want at most 1% blamed, and the right answer within 600 runs")
+					if blamed > targets/100 || anyway+unseen < targets*99/100 || runs[targets*99/100] > 600 || runs[targets-1] > 900 {
+						t.Error("want at most 1% blamed, and the right answer within 600 runs, or seldom 900")
 					}
 				})
 			}

@@ -142,6 +142,9 @@ func (s *search) deadEnd(field int) error {
 
 // try runs a set for the search, which cannot go on if the opposite set fails.
 func (s *search) try(ctx context.Context, set subset) (bool, error) {
+	if err := s.watchOpposite(ctx); err != nil {
+		return false, err
+	}
 	failed, err := s.runOnce(ctx, set)
 	if failed && s.background == 0 && set.key() == s.opposite().key() {
 		return true, errOppositeFailed

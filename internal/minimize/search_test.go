@@ -79,7 +79,8 @@ func TestFailureThatGoesAway(t *testing.T) {
 		smallest := sim.items
 		got, err := minimize.Minimize(t.Context(), sim.items, func(ctx context.Context, set []int32) (bool, error) {
 			failed, err := sim.fails(ctx, set)
-			if failed = failed && sim.runs <= 8; failed && len(set) < len(smallest) {
+			failed = failed && sim.runs <= 8
+			if failed && len(set) < len(smallest) {
 				smallest = set
 			}
 			return failed, err

@@ -143,7 +143,8 @@ func (s *search) measure(ctx context.Context, set subset) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if passes++; failed {
+		passes++
+		if failed {
 			passes = 0
 		}
 	}
