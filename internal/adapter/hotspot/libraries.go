@@ -15,6 +15,7 @@ var (
 	toolPackages = []string{
 		"junit.", "org.junit.", "org.hamcrest.", "org.opentest4j.", "org.testng.", "org.apache.maven.", "org.codehaus.plexus.",
 		"org.eclipse.aether.", "org.eclipse.sisu.", "org.apache.tools.ant.", "org.gradle.", "worker.org.gradle.",
+		"org.mockito.", "net.bytebuddy.", "org.objenesis.", "org.easymock.", "org.assertj.", "com.google.common.truth.", "org.jacoco.",
 	}
 	// jdkTool matches a command whose program is itself a part of the JDK.
 	jdkTool = regexp.MustCompile(`^(\S*[/\\])?(javac|javadoc|javap|jdeps)(\.exe)? | (com\.sun\.tools\.|jdk\.compiler/)\S*Main\b`)
