@@ -11,8 +11,8 @@ import (
 // that lists any asks for a schedule, in which each round has exactly one.
 type Tiering struct {
 	Name string `toml:"name" json:"name"`
-	// Modes make it up. They are process-wide, and the schedule turns them on in
-	// no other way. With none, it is the runtime's default.
+	// Modes make it up. The schedule turns a process-wide one on in no other way,
+	// and a per-method one on for every method. With none, it is the runtime's default.
 	Modes []string `toml:"modes" json:"modes,omitempty"`
 	// Offers are the traits that a mode's Needs are matched against.
 	Offers []string `toml:"offers" json:"offers,omitempty"`
@@ -72,8 +72,8 @@ func (c *Catalog) checkSchedule() error {
 			return fmt.Errorf("[[tiering]] %q needs a name of its own, and a rank, seeds and turns from 0 to %d", way.Name, mostRounds)
 		}
 		for _, name := range way.Modes {
-			if mode := byName[name]; mode.Scope != ProcessWide || mode.Weight == 0 {
-				return fmt.Errorf("[[tiering]] %q lists %q, which is not a process-wide mode of this catalog with a weight above 0", way.Name, name)
+			if byName[name].Weight == 0 {
+				return fmt.Errorf("[[tiering]] %q lists %q, which is not a mode of this catalog with a weight above 0", way.Name, name)
 			}
 		}
 		names, offered, turns = append(names, way.Name), append(offered, way.Offers...), turns+way.Turns

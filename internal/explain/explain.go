@@ -1,5 +1,12 @@
 // Package explain says which modes a method gets and why, in which rounds it
 // gets others, and what a RyuJIT failure log shows of both.
+//
+// Hashes and levels are bare hexadecimal, and draws and windows are out of 2^32. A
+// logged hash is checked against the name's, and is the one used if they differ. No
+// runtime is probed, so a run may still skip a mode that is explained as on.
+//
+// A search for rounds or levels stops at 10 matches or after 2^24 tries. For
+// independent modes, that is enough for about five of weight 5, or twenty of weight 50.
 package explain
 
 import (
@@ -157,8 +164,8 @@ func (s Setup) explain(subject Subject, method ryujit.Method) Explanation {
 }
 
 // drawer gives a mode's draw and window for a method in any round. A schedule
-// closes the window in the rounds that lack the mode, and opens that of a
-// process-wide one fully in the others.
+// closes the window in the rounds that lack the mode, and opens it fully in
+// those that have the mode on everywhere.
 func (s Setup) drawer(planned *schedule.Schedule, mode catalog.Mode, method string) func(round uint64) (uint32, selection.Window) {
 	if mode.Scope == catalog.ProcessWide {
 		method = ""
@@ -170,7 +177,7 @@ func (s Setup) drawer(planned *schedule.Schedule, mode catalog.Mode, method stri
 		case planned == nil:
 		case !planned.Round(round).Has(mode.Name):
 			window.Width = 0
-		case mode.Scope == catalog.ProcessWide:
+		case planned.Round(round).Everywhere(mode):
 			window = selection.WindowAt(selection.FullPoints, round)
 		}
 		return hash.Draw(key, hash.ModeKey(s.Seed, window.Cycle, selected.Key)), window
@@ -183,7 +190,7 @@ func (s Setup) addDraws(modes []Mode, method string) {
 		drawAt := s.drawer(planned, mode, method)
 		value, window := drawAt(s.Round)
 		modes[i].Enabled, modes[i].Draw = window.Contains(value), &Draw{Value: value, Start: window.Start, Width: window.Width}
-		modes[i].Scheduled = planned != nil && mode.Weight > 0 && (mode.Scope == catalog.ProcessWide || window.Width == 0)
+		modes[i].Scheduled = planned != nil && mode.Weight > 0 && (planned.Round(s.Round).Everywhere(mode) || window.Width == 0)
 		// Every cycle has the mode once, and so does every lap of a schedule that has room for it.
 		longestWait := uint64(2 * selection.FullPoints)
 		if planned != nil && mode.Scope == catalog.ProcessWide {

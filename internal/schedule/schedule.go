@@ -15,7 +15,8 @@
 //     modes in a round, so that every two of them come to meet.
 //   - A per-method mode is off for the first third of a lap, since it can hide a
 //     bug as well as expose one. After that it is on for whole cycles, in which
-//     the selection function decides as ever, so every method meets it.
+//     the selection function decides as ever, so every method meets it. A way of
+//     tiering may also list one, and then has it on for all methods.
 //   - Modes that exclude each other are never in one round.
 //
 // A mode's rounds move only when a way of tiering changes, or a mode that it
@@ -56,6 +57,12 @@ type Round struct {
 
 // Has reports whether a mode is on.
 func (r Round) Has(mode string) bool { return slices.Contains(r.Modes, mode) }
+
+// Everywhere reports whether a mode that is on needs no draw, because it is
+// process-wide or a part of the round's way of tiering.
+func (r Round) Everywhere(mode catalog.Mode) bool {
+	return mode.Scope == catalog.ProcessWide || slices.Contains(r.Tiering.Modes, mode.Name)
+}
 
 // New returns nil for a catalog that asks for no schedule. The catalog must be
 // whole, so that a runtime which lacks a mode has the others in the same rounds.

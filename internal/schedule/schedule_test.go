@@ -62,7 +62,7 @@ func TestEveryMethodMeetsEveryModeAndSomeRoundsHaveNone(t *testing.T) {
 			if mode.Scope != catalog.PerMethod || mode.Weight == 0 {
 				continue
 			}
-			rounds := s.RoundsOf(mode.Name)
+			rounds := slices.DeleteFunc(s.RoundsOf(mode.Name), func(round uint64) bool { return s.Round(round).Everywhere(mode) })
 			if len(rounds) == 0 || rounds[0] < s.Length()/3 {
 				t.Fatalf("%s is on in rounds %v", mode.Name, rounds)
 			}
