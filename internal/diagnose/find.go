@@ -171,7 +171,9 @@ func (s *session) sweep(ctx context.Context) (sweep.Summary, error) {
 		Tests: []sweep.Test{{Command: s.job.Subject.Harness.Command, ExitGiven: s.job.ExitGiven}}, Options: options, FailFast: true, Known: s.judged,
 		Store: campaign.Store{Dir: filepath.Join(s.job.Store.Dir, sweepFolder)},
 		Progress: func(p sweep.Progress) {
-			s.job.Progress(cmp.Or(p.Doing, fmt.Sprintf("sweep, round %d of %d, at most %v left", p.Done, p.Total, p.Remaining.Round(time.Second))))
+			if p.Confirmed == "" {
+				s.job.Progress(cmp.Or(p.Doing, fmt.Sprintf("sweep, round %d of %d, at most %v left", p.Done, p.Total, p.Remaining.Round(time.Second))))
+			}
 		},
 	}
 	summary, err := job.Run(ctx)

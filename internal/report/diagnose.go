@@ -86,7 +86,7 @@ func cureText(cure reduce.Cure) string {
 	return text
 }
 
-func versionName(v diagnose.Version) string { return cmp.Or(v.RuntimeVersion, v.Path) }
+func versionName(v diagnose.Version) string { return cmp.Or(v.RuntimeVersion, v.Path, "this build") }
 
 func versionResult(v diagnose.Version) string {
 	switch {
