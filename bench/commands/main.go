@@ -21,7 +21,6 @@ var sections = []struct {
 	{"scale", "Coverage and report at scale", (*bench).scale},
 	{"launch", "Cost of a launch", (*bench).launch},
 	{"metrics", "Cost of collecting metrics", (*bench).metrics},
-	{"bugs", "From nothing to a pinned culprit", (*bench).bugs},
 }
 
 func main() {
