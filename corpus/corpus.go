@@ -9,6 +9,14 @@
 //     inlined are given as java.lang.String::indexOf(II)I.
 //
 // A log may be mixed with a program's own output, and may end in mid-line.
+//
+// Duplicates count once, and a method that a .NET log has in both forms counts under its
+// full name. HotSpot's log does not mark where a class's name ends, so a class with a space
+// in its name is split there.
+//
+// The script data/record makes the embedded lists. Lock files pin them exactly, so they
+// never change: csc is the C# compiler of .NET SDK 10.0.401 with no precompiled code, and
+// javac is that of OpenJDK 25.0.2 under -Xcomp, compiling parts of java.util.
 package corpus
 
 import (

@@ -1,5 +1,5 @@
 // Jitstress selects JIT stress modes for each method, runs real runtimes under
-// them, and shrinks a failure to one method and one mode.
+// them, and pins a failure to one method and one mode.
 package main
 
 import (

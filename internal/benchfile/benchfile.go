@@ -1,5 +1,3 @@
-// Package benchfile reads the result files of other benchmarking tools into one
-// shape, and writes samples for other tools to read.
 package benchfile
 
 import (

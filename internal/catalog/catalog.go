@@ -1,5 +1,28 @@
 // Package catalog reads lists of stress modes: the built-in ones, TOML files
 // and RyuJIT's compiler.h.
+//
+// # RyuJIT's lists
+//
+// To the xor schemes, a catalog's order is the enum's, and its first mode has the value 1.
+// STRESS_COUNT_VARN takes a value but is no mode: the modes below it are always on at level 2.
+// STRESS_NONE and STRESS_COUNT are no modes either. Those schemes put STRESS_ before a name
+// that lacks it, and round a fractional weight up. Such a catalog has these fields too:
+//
+//	sites          the weights at the mode's call sites; weight is the largest, and may be left out
+//	variable_site  one more site computes its weight
+//	assumed        the real weight is not known
+//	was_assumed    what an earlier release assumed, so that a lock which holds it keeps passing
+//	basis          how the weight is known
+//
+// A header has no weights, so each of its modes takes that of the built-in mode with its
+// name, or else an assumed 50. A folder gives the weights at the calls of compStressCompile
+// in its .cpp, .h, .hpp and .inl files, where they are literals or MAX_STRESS_WEIGHT. #if is
+// not evaluated, so the sites of every architecture count. In a whole checkout, a mode with no
+// call site does nothing.
+//
+// The scheme is name-xor if the header declares compStressAreaHash, and enum-xor if it declares
+// only compStressCompile. An excerpt with neither gets name-xor, unless it lists USE_CMOV, which
+// was gone by .NET 8.
 package catalog
 
 import (

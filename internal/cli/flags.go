@@ -33,7 +33,7 @@ func (f *selectionFlags) registerSeed(cmd *cobra.Command) {
 }
 
 func (f *selectionFlags) registerModes(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.modes, "modes", "", "`catalog`: "+strings.Join(catalog.Builtins(), ", ")+", a TOML file or RyuJIT's compiler.h")
+	cmd.Flags().StringVar(&f.modes, "modes", "", "a built-in `catalog`, such as hotspot or ryujit-9; a TOML file; or RyuJIT's compiler.h or its folder")
 	_ = cmd.RegisterFlagCompletionFunc("modes", cobra.FixedCompletions(catalog.Builtins(), cobra.ShellCompDirectiveDefault))
 }
 

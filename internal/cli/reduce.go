@@ -52,8 +52,8 @@ func (a *app) reduceCommand() *cobra.Command {
 	var flags reduceFlags
 	cmd := &cobra.Command{
 		Use:   "reduce [flags] (REPRO [-- CMD...] | [--cure] -- CMD...)",
-		Short: "Shrink a failure to one method and one mode",
-		Long: `Shrink a repro to the fewest (method, mode) pairs that fail in the same way, verify them against
+		Short: "Pin a failure to one method and one mode",
+		Long: `Cut a repro down to the fewest (method, mode) pairs that fail in the same way, verify them against
 runs without them, and write them to a new repro beside the old. Flaky failures are handled by
 default, and the same command resumes a reduction that was stopped.
 

@@ -1,6 +1,17 @@
 // Package coverage measures how a scheme spreads modes over a corpus: each
 // mode's rate, how far pairs of modes are tied together, and how many rounds it
 // takes for every method to meet every mode.
+//
+// Each mode's count is tested against its weight with the binomial distribution, and
+// each pair's overlap against independence with the hypergeometric (Fisher's exact
+// test). The tails are summed exactly, and one chance in a million is divided equally
+// among them all (Bonferroni). So uniform, independent draws fail at most once in a
+// million, for any weights and any number of methods and modes. The xor schemes round a
+// fractional weight up, and the test of rates can report that.
+//
+// The figures count draws, so a mode counts as on where another masks it. A
+// process-wide mode has one draw for all methods. It counts towards the rounds to cover,
+// but has no rate or pair to test. Past 64 modes, sets are compared by a 64-bit hash.
 package coverage
 
 import (

@@ -1,8 +1,3 @@
-// Package lockfile pins the methods that each mode selects, and tells what moved.
-//
-// A selection is a pure function, so a lock need not list methods. It holds the
-// function's inputs, from which the old sets are computed again, and a digest
-// of each set, which proves that they came out the same.
 package lockfile
 
 import (

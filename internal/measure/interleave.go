@@ -96,7 +96,7 @@ func (in Interleaver) measureOne(ctx context.Context, i int, targets map[Side]Ta
 	name := in.Plan.Benchmarks[i].Name
 	for !in.Plan.finished(runs) {
 		pair := runs.pairs()
-		in.progress(i, fmt.Sprintf("pair %d of at most %d", pair+1, in.Plan.Pairs))
+		in.progress(i, fmt.Sprintf("run %d of at most %d a side", pair+1, in.Plan.Pairs))
 		for _, side := range in.Plan.order(name, pair) {
 			if len(runs[side]) > pair {
 				continue // finished before an interruption
@@ -124,7 +124,7 @@ func (in Interleaver) inspect(ctx context.Context, i int, inspectors map[Side]Ta
 	}
 	name := in.Plan.Benchmarks[i].Name
 	for pair := done.pairs(); pair < inspectedPairs; pair++ {
-		in.progress(i, fmt.Sprintf("logging compilations, pair %d of %d", pair+1, inspectedPairs))
+		in.progress(i, fmt.Sprintf("logging compilations, run %d of %d", pair+1, inspectedPairs))
 		for _, side := range in.Plan.order(name, pair) {
 			if len(done[side]) > pair {
 				continue
@@ -143,7 +143,7 @@ func (in Interleaver) inspect(ctx context.Context, i int, inspectors map[Side]Ta
 
 func (in Interleaver) warmUp(ctx context.Context, i int, targets map[Side]Target) error {
 	for n := range in.Warmup {
-		in.progress(i, fmt.Sprintf("warm-up pair %d of %d", n+1, in.Warmup))
+		in.progress(i, fmt.Sprintf("warm-up run %d of %d", n+1, in.Warmup))
 		for _, side := range []Side{A, B} {
 			if _, err := in.runOnce(ctx, side, targets[side]); err != nil {
 				return err

@@ -153,7 +153,7 @@ func (p Plan) whyInconclusive(r Result, runs runsBySide) string {
 	case r.lostToCorrection(p.BandPercent):
 		return "Alone this would count as changed, but among so many benchmarks it may be chance; run it again by itself."
 	case r.Interval == nil:
-		return "Too few pairs for an interval; raise --runs."
+		return "Too few runs for an interval; raise --runs."
 	case *r.P <= stats.Alpha:
 		return "The change is real, but may lie inside the band or outside; raise --runs, or narrow --band."
 	}

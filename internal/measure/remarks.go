@@ -42,7 +42,7 @@ func (v Variance) remarks() []string {
 		text    string
 	}{
 		{drifting, "Drift from the first third of the runs to the last: %s. The machine or the target changed meanwhile; compare cancels that by interleaving."},
-		{modal, "Several modes: %s. Runs fall into groups, so no one figure describes them."},
+		{modal, "Several peaks: %s. Runs fall into groups, so no one figure describes them."},
 		{small, "Too few collections to compare: %s. One more or fewer is a large change; give the target more work."},
 		{partial, "Measured in only some of the runs that passed: %s. Those may not be typical."},
 	} {

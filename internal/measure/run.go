@@ -1,6 +1,3 @@
-// Package measure repeats runs of a target, and turns them into the reports of
-// variance and compare. Measuring and judging are separate: a report is a pure
-// function of the runs, so a journal or a saved result gives the same one again.
 package measure
 
 import (

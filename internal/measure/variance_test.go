@@ -85,7 +85,7 @@ func TestRemarks(t *testing.T) {
 	for want, observe := range map[string]func(n int) trial.Observation{
 		"GC counts repeat: 61 in every run":              func(int) trial.Observation { return spending(1, 1, 61, 1) },
 		"Too few collections to compare: gc_count (1.5)": func(n int) trial.Observation { return spending(1, 1, float64(1+n%2), 1) },
-		"Several modes: elapsed_seconds (m-value 4.00)":  func(n int) trial.Observation { return taking(0.5 + float64(n%2)) },
+		"Several peaks: elapsed_seconds (m-value 4.00)":  func(n int) trial.Observation { return taking(0.5 + float64(n%2)) },
 		"to the last: elapsed_seconds (+19%)":            func(n int) trial.Observation { return taking(float64(100 + n)) },
 		"in only some of the runs that passed: jit_seconds (16 of 32)": func(n int) trial.Observation {
 			return []trial.Observation{taking(3), spending(1, 1, 0, 1)}[n%2]

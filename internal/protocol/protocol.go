@@ -1,6 +1,6 @@
 // Package protocol is how the harness talks to a target that decides for
 // itself, through package stress or jitstress.h: a plan file goes in and a
-// record file comes out. docs/embedding.md is the specification.
+// record file comes out. docs/protocol.md is the specification.
 //
 // Both files are lines of tab-separated fields, the first of which is the
 // line's kind. In a field, \\, \t, \n and \r stand for those four characters.

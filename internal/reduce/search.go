@@ -9,6 +9,14 @@
 //
 // [Search.Reduce] and [Search.Cure] join them into the two forms of the reduce
 // command, and package diagnose joins them all.
+//
+// # What an answer may get wrong
+//
+// Two pairs that cancel each other may both stay, and at a low or shifting failure rate
+// about 2% of answers keep a needless pair. The signature of a crash in compiled code names
+// the frame, so if inlining moves the crash to a caller, the mode that prevents that stays
+// among the culprits. A mode such as Xbatch stays, with a note, if it makes a flaky failure
+// steady. If a program also fails by itself, only the strongest cure may be found.
 package reduce
 
 import (

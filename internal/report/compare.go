@@ -110,7 +110,7 @@ func comparisonTable(compared []measure.Result) [][]string {
 	rows := [][]string{slices.Concat([]string{"BENCHMARK"}, differenceColumns)}
 	phases := compared[0].Metric == benchfile.PhaseAverage
 	if phases {
-		rows[0] = slices.Concat([]string{"PHASE", "PER CYCLE (A)", "PER CYCLE (B)"}, differenceColumns[2:], []string{"TOTAL", "CYCLES"})
+		rows[0] = slices.Concat([]string{"PHASE", "PER GC (A)", "PER GC (B)"}, differenceColumns[2:], []string{"TOTAL", "GCS"})
 	}
 	for _, r := range compared {
 		row := slices.Concat([]string{r.Name}, DifferenceCells(r.Difference))

@@ -62,10 +62,10 @@ func (c Coverage) WriteText(w io.Writer) {
 	}
 	if !c.Sound {
 		fmt.Fprintf(w, "%s is beyond chance in %s and %s; a sound scheme gets there less than once in a million.\nReproduce: %s\n",
-			c.Scheme, Count(c.RatesBeyondChance, "rate"), Count(c.PairsBeyondChance, "pair"), c.Reproduce)
+			c.Scheme, Count(c.RatesBeyondChance, "rate"), Count(c.PairsBeyondChance, "pair")+" of modes", c.Reproduce)
 		return
 	}
-	fmt.Fprintf(w, "%s is within chance in every rate and pair.\n", c.Scheme)
+	fmt.Fprintf(w, "%s is within chance in every rate and pair of modes.\n", c.Scheme)
 	if c.Methods < fewMethods {
 		fmt.Fprintln(w, "So small a corpus shows only gross faults; leave out --corpus to use a large one.")
 	}
@@ -80,7 +80,7 @@ func writeScheduleReach(w io.Writer, reach schedule.Reach) {
 		}
 		return []string{what, fmt.Sprintf("%d of %d", pairs.Met, pairs.Possible), all}
 	}
-	writeTable(w, "  ", [][]string{{"WITH", "PAIRS", "ALL AFTER"}, row("a way of tiering", reach.Tierings), row("another mode", reach.Modes)})
+	writeTable(w, "  ", [][]string{{"WITH", "MEETINGS", "ALL AFTER"}, row("a way of tiering", reach.Tierings), row("another mode", reach.Modes)})
 	fmt.Fprintln(w)
 }
 
@@ -127,9 +127,9 @@ func (c Coverage) writeSchemes(w io.Writer) {
 	rows := [][]string{
 		{"SCHEME"},
 		{"Rates beyond chance"},
-		{fmt.Sprintf("Pairs beyond chance, of %d", c.Pairs)},
+		{fmt.Sprintf("Pairs of modes beyond chance, of %d", c.Pairs)},
 		{"Worst correlation of two modes"},
-		{fmt.Sprintf("Pairs that never meet (%.1f by chance)", c.NeverMeetByChance)},
+		{fmt.Sprintf("Modes that never meet (%.1f by chance)", c.NeverMeetByChance)},
 		{"Distinct combinations of modes"},
 		{"Rounds until every method has met every mode"},
 	}

@@ -3,6 +3,9 @@
 //
 // A runner works on what an adapter has prepared, and knows nothing of modes.
 // To add one, write a file like gradle.go and add a line to the table below.
+//
+// A runner may run a little more than it is asked to, such as every case of a
+// parameterised method. Modes that clash with a flag in a build file are skipped.
 package runner
 
 import (

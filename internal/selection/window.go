@@ -1,5 +1,15 @@
 // Package selection decides which modes a method gets: by the draw against a
 // sliding window, by rules that force or forbid, and by explicit pairs.
+//
+// A kernel decides 64 modes at once. The first step of XXH64's avalanche distributes
+// over xor, so it is applied to each key once. Its last step leaves the upper half alone,
+// so it is dropped, and the window is scaled by 2^32 in place of the final shift. That
+// leaves an xor, two multiplications, a shift-and-xor and one comparison for each mode,
+// with no branch.
+//
+// On amd64 the kernel is AVX-512 or AVX2 where the processor has one, and a property test
+// holds both equal to the portable kernel and to the definition. The tag purego leaves the
+// assembly out, and go generate writes it again.
 package selection
 
 import (

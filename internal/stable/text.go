@@ -18,6 +18,10 @@
 //
 // Patterns are stored, and refer to tokens by position. The way that a line is
 // split into tokens is therefore part of the repro format.
+//
+// A text is short up to 3,000 lines or 192 KiB. In a long one, a number that varies in
+// one line of a kind is ignored in all of them, and a mismatch names the kind of line and
+// not its number. Rare lines, such as a closing checksum, are still compared one by one.
 package stable
 
 import (

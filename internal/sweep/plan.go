@@ -5,6 +5,21 @@
 // failure follows its stress. Every finished run goes into a journal, and a
 // summary is built from journals alone, so a resumed or sharded sweep reports
 // as a whole one does.
+//
+// # The journal's entries
+//
+// Each has a test's number and some of these:
+//
+//	plan              the rounds to run, the runtime's version and the modes in use
+//	baseline, census  an unstressed run, and the run that lists the methods
+//	learnt            what runs are judged by from here on
+//	round             a stressed run: its outcome, metrics, and failures with their repros
+//	checks            the counts and the verdict of a failure's reruns
+//	problem           why the test could not be swept
+//
+// A run lists only the methods and the reached pairs that no earlier entry of its test
+// did, and methods are numbered in the order of the file. So a journal grows with the
+// coverage reached, and by about 400 bytes a round.
 package sweep
 
 import (

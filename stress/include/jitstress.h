@@ -21,8 +21,8 @@
  * SOFTWARE.
  *
  * C99 or C++11. Once a selector is set up, any thread may use it. Names are
- * UTF-8. Identifiers that contain "impl" are private. docs/embedding.md in the
- * jitstress repository has a guide and the protocol. */
+ * UTF-8. Identifiers that contain "impl" are private. docs/guides/embedding.md in the
+ * jitstress repository is the guide. */
 #ifndef JITSTRESS_H
 #define JITSTRESS_H
 

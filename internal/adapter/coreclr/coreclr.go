@@ -3,6 +3,28 @@
 // Process-wide modes are environment variables. Per-method modes and metrics
 // come from the agent, a profiler in C that is compiled on first use; see
 // agent/agent.h. Where it cannot load, a startup hook reports the metrics.
+//
+// The agent is built into the user's cache, and again if its files are damaged. The hook
+// is built once with an SDK's compiler. It reports only at a normal exit, on .NET 7 or
+// later, gives no code sizes or method names, and adds about a dozen compiled methods of
+// its own. It has been run on Linux only. Without an SDK too, a run has no JIT or GC
+// metrics and no handshake.
+//
+// # Metrics
+//
+// jit_seconds is elapsed time in the JIT, as in JitInfo.GetCompilationTime, while a single
+// method's time is the compiling thread's CPU time. compiled_methods counts a method once for
+// each tier and instantiation. gc_count is as in GC.CollectionCount(0), and the counts by
+// generation go by the oldest one collected, so they add up to it. gc_seconds is the time for
+// which the program was suspended. The agent's metrics survive a crash and a timeout.
+//
+// # Stress
+//
+// Overloads and instantiations share a name, because signatures print differently from
+// release to release. To find a faulty compilation, the agent gives other methods MinOpts
+// but lets them keep collecting their profiles. A mode is skipped if the runtime reads none
+// of its settings. Modes override runtimeconfig.json. An unstressed run keeps ReadyToRun code,
+// tiering and concurrent GC as they are, and passes with a note if the agent did not load.
 package coreclr
 
 import (

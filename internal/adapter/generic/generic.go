@@ -1,6 +1,15 @@
 // Package generic drives any program. A mode with arguments or variables is
 // applied at launch. Any other mode needs a target that asks for it, through
 // package stress or jitstress.h.
+//
+// A target that never loads its plan, asks about no method, or asks only about modes that
+// the catalog lacks is an error. If the catalog also has modes applied at launch, a note
+// names the skipped modes and the run counts, unless one was forced or is in a repro. A
+// failure before the target asks anything is a failure like any other.
+//
+// The catalog's masks settle conflicts between process-wide modes. Between per-method
+// modes, the target decides which wins. A target cannot replace a metric that jitstress
+// measures, or that --metric reads.
 package generic
 
 import (

@@ -1,6 +1,14 @@
 // Package hotspot drives a stock HotSpot JVM. Per-method modes reach it as
 // CompileCommand lines and compiler directives, and metrics come back in its
 // performance counters.
+//
+// The JVM's patterns cannot name a method that has a space or punctuation in its name, a
+// name over 254 bytes, or a method of an array. Those are left unstressed and reported. A
+// method named like a compile option, such as print, is matched as *rint, unless that would
+// reach another listed method. Hidden classes are matched only where the JDK made them.
+//
+// A listed method counts as stressed only if the JVM's log shows that a compiler met it.
+// The same log says which options each JVM really ran with, so -XX:LogFile is refused.
 package hotspot
 
 import (

@@ -1,6 +1,13 @@
 // Package v8 drives Node. V8's flags cannot select a set of functions, so all
 // its modes are process-wide, and its compilers can be confined to one name or
 // prefix only. Metrics come back as trace events, and methods in V8's code log.
+//
+// jit_seconds and compiled_methods are those of TurboFan and Maglev, on any thread.
+// gc_seconds is pauses, without incremental or concurrent marking. Node writes its events
+// as it exits, so a killed node has none, and neither has a command with --trace-event flags
+// of its own. Modes that collect the whole heap constantly have no JIT metrics, because
+// tracing the compilers then can crash node. A command with its own --prof or --log flags
+// keeps its log, and lists no methods.
 package v8
 
 import (

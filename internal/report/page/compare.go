@@ -117,7 +117,7 @@ func newForest(all []measure.Result, bandPercent float64) *forest {
 		}
 		if total, ok := r.Find(benchfile.PhaseTotal); ok && r.Metric == benchfile.PhaseAverage {
 			cycles, _ := r.Find(benchfile.PhaseCycles)
-			row.Beside = "total " + report.DifferenceCells(total)[2] + ", cycles " + report.DifferenceCells(cycles)[2]
+			row.Beside = "total " + report.DifferenceCells(total)[2] + ", collections " + report.DifferenceCells(cycles)[2]
 		}
 		f.Rows.Shown = append(f.Rows.Shown, row)
 	}

@@ -1,5 +1,13 @@
 // Package page renders reports as single HTML files that need no network and no
 // script. Users' text reaches a page only through html/template's escaping.
+//
+// A page stays near or below a megabyte, and says what it leaves out:
+//
+//   - Beyond 300 runs, a chart shows the median and the full range of neighbouring
+//     runs, so that one outlier still shows.
+//   - Beyond 100 modes, a heat map shows the strongest pair in each block.
+//   - Beyond 1,000 rows, 100 failures or detailed sections, or 120 charts, a page shows
+//     the first of them. Regressions and failing tests come first.
 package page
 
 import (

@@ -1,5 +1,3 @@
-// Package faillog finds RyuJIT's failures, and the settings that each ran
-// under, in a CI console log or a pasted bug report.
 package faillog
 
 import (
