@@ -32,11 +32,12 @@ const oldestRelease = 17
 // optionVariables are read by the JVM or its launcher.
 var optionVariables = []string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
 
-// otherCollector shows output that depends on identity hash codes. They repeat
-// from run to run, but on JDK 17 those of G1 differ from the other collectors'.
-var otherCollector = catalog.Mode{
-	Name: "OtherCollector", Scope: catalog.ProcessWide, Args: []string{"-XX:+UseSerialGC"},
-	Description: "the output changes with -XX:+UseSerialGC alone, as it does if it depends on identity hash codes",
+// otherHashes shows output that depends on identity hash codes. They repeat from
+// run to run, but change with the collector and with the class data archive, which
+// has some of them ready made.
+var otherHashes = catalog.Mode{
+	Name: "OtherHashes", Scope: catalog.ProcessWide, Args: []string{"-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0", "-Xshare:off"},
+	Description: "the output changes with the identity hash codes, which the JVM may choose freely",
 }
 
 // census queues each of the program's methods for C1 at its first call, however
@@ -152,8 +153,8 @@ func (j *jvm) Info() adapter.Info {
 	if j.Lacks(census) == "" {
 		info.Census = &census
 	}
-	if j.Lacks(otherCollector) == "" {
-		info.Neutral = &otherCollector
+	if j.Lacks(otherHashes) == "" {
+		info.Neutral = &otherHashes
 	}
 	return info
 }
