@@ -71,6 +71,11 @@ type Info struct {
 	// the language leaves unspecified in the way that some modes do. Its
 	// description says what that is.
 	Neutral *catalog.Mode
+	// Processors, if set, is the catalog's group of modes that each stand for another
+	// processor. Between them they give every output that Neutral could lead to.
+	Processors string
+	// Unsupported is the error of a program that uses an instruction which its processor lacks.
+	Unsupported string
 }
 
 // Run is the request for one run.

@@ -62,6 +62,7 @@ func TestWhatVariesIsExcusedAndNothingElse(t *testing.T) {
 		"thousands":             {[]string{"did 999 ops: 5", "did 998 ops: 5"}, []string{"did 1,204 ops: 5"}, []string{"did 999 ops: 6"}},
 		"bare numbers":          {[]string{"11\n12\n13\n456\n", "21\n22\n23\n456\n"}, []string{"456\n1\n2\n456\n"}, []string{"11\n12\n13\n457\n", "456\n1\n2\n457\n"}},
 		"ids":                   {[]string{"A@1b6d3586 /tmp/x.Qrz = 5", "A@4554617c /tmp/x.a3B = 5"}, []string{"A@abcdefab /tmp/x.zzz = 5"}, []string{"A@1b6d3586 /tmp/x.Qrz = 6"}},
+		"an id like a size":     {[]string{"39B089AD 5", "7C11F0E2 5"}, []string{"F58A3FFB 5", "2B3E7DA4 5"}, []string{"39B089AD 6"}},
 		"a list":                {[]string{"queue [1, 2] sum 55", "queue [7] sum 55"}, []string{"queue [3, 4, 5] sum 55"}, []string{"queue [7] sum 56"}},
 		"a line comes":          {[]string{"a\nsum 5\n", "a\nretry 1\nsum 5\n"}, []string{"retry 2\na\nretry 3\nsum 5\n"}, []string{"a\nretry 1\nsum 6\n", "a\nsum 5\nboom\n"}},
 		"a line goes":           {[]string{"17\n456\n", "456\n"}, []string{"456\n", "18\n456\n"}, []string{"457\n", "17\n457\n"}},

@@ -109,7 +109,7 @@ func scanNumeric(text, space string, before []token) (int, kind) {
 		return length, duration
 	}
 	widest := scanFigure(text, ".,:")
-	if unit, end := unitAt(text, widest); sizeUnits[unit] {
+	if unit, end := unitAt(text, widest); sizeUnits[unit] && !isDigit(byteAt(text, end)) {
 		return end, size
 	}
 	end := scanFigure(text, ".")

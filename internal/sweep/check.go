@@ -11,10 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/minimize"
-	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -237,26 +234,4 @@ func (t *testRun) renewBaselineIn(c check) error {
 
 func (t *testRun) reproOf(c check) string {
 	return t.inOutput(t.history.failure(occurrence{c.Round, c.Signature}).Repro)
-}
-
-// learnFromNeutral finds out, once, what a correct runtime may change in the
-// output. That varies as if by itself.
-func (t *testRun) learnFromNeutral(ctx context.Context, checks []check) error {
-	mode := t.subject.Harness.Runtime.Info().Neutral
-	needsProof := func(c check) bool { return t.history.failure(occurrence{c.Round, c.Signature}).needsProof() }
-	if mode == nil || t.triedNeutral || !slices.ContainsFunc(checks, needsProof) {
-		return nil
-	}
-	t.triedNeutral = true
-	stress := trial.Stress{Modes: []catalog.Mode{*mode}, Pairs: []selection.Pair{{Mode: mode.Name}}}
-	seen, err := t.subject.Harness.Run(ctx, harness.Request{Stress: stress, Timeout: t.subject.Request.Timeout})
-	if err != nil {
-		// A wrapper may hide an option that clashes with the mode, which is no reason to stop.
-		return ctx.Err()
-	}
-	e := entry{Runs: 1, Learnt: t.learn(seen)}
-	if e.Learnt != nil {
-		e.Note = mode.Description
-	}
-	return t.record(e)
 }

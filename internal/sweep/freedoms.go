@@ -26,6 +26,9 @@ func pinsOf(runtime adapter.Runtime) []adapter.Freedom {
 // many runs, once the runtime may no longer change something that it is free to.
 // It returns the runs that it made.
 func (t *testRun) excuseFreedoms(ctx context.Context, stress trial.Stress, checks []*check, passes int) (runs int, err error) {
+	if runs, err = t.excuseUnsupported(ctx, stress, checks); err != nil {
+		return runs, err
+	}
 	checks = slices.DeleteFunc(slices.Clone(checks), func(c *check) bool {
 		return t.history.failure(occurrence{c.Round, c.Signature}).Outcome == trial.Crash
 	})

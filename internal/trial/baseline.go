@@ -22,6 +22,8 @@ type Baseline struct {
 	Stdout   Output         `json:"stdout"`
 	Varies   bool           `json:"varies,omitempty"`
 	Patterns []namedPattern `json:"patterns,omitempty"`
+	// Elsewhere has the digests of what is right on other processors, where that differs.
+	Elsewhere []string `json:"elsewhere,omitempty"`
 
 	Tests *knownTests `json:"tests,omitempty"`
 	// A runner's output tells which tests ran and which failed. So it is compared
@@ -75,6 +77,21 @@ func (b *Baseline) Learn(good Observation) *Baseline {
 		return b
 	}
 	return &learnt
+}
+
+// Allow takes in an unstressed run on another processor. Unlike Learn, it accepts
+// only that very output, so that a wrong answer still differs from all the right ones.
+func (b *Baseline) Allow(good Observation) *Baseline {
+	if !good.CanBeBaseline() || !b.Differs(good) {
+		return b
+	}
+	learnt := *b
+	learnt.Elsewhere = append(slices.Clip(b.Elsewhere), good.Stdout.Digest)
+	return &learnt
+}
+
+func (b *Baseline) knows(stdout Output) bool {
+	return stdout.Digest == b.Stdout.Digest || slices.Contains(b.Elsewhere, stdout.Digest)
 }
 
 func (o Observation) text(name string) *stable.Text {
@@ -176,7 +193,7 @@ func (b *Baseline) difference(seen Observation) string {
 	}
 	for _, pattern := range b.Patterns {
 		text := seen.text(pattern.Name)
-		if text == nil || pattern.Name == StandardOutput && seen.Stdout.Digest == b.Stdout.Digest {
+		if text == nil || pattern.Name == StandardOutput && b.knows(seen.Stdout) {
 			continue
 		}
 		found := pattern.Difference(text)

@@ -115,6 +115,8 @@ func (d *dotnet) Info() adapter.Info {
 		Program:     d.program,
 		Confinable:  d.usesAgent(),
 		Unoptimized: debugBuild,
+		Processors:  "instructions",
+		Unsupported: "PlatformNotSupportedException",
 		Settings:    inherited(d.place.isHost),
 		Steadying: map[string]string{
 			trial.JITSeconds: steadyJIT, trial.CompiledMethods: steadyJIT, trial.CodeBytes: steadyJIT,
