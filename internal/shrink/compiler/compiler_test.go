@@ -27,7 +27,7 @@ public class Main {
         int sum = switch (Colour.RED) { case RED -> twice(a); default -> { yield b; } };
         outer: for (Point p : points) { if (p.x() > 2) continue outer; else sum += lib.Tools.twice(p.y()); }
         try { sum += Colour.BLUE.n(); } catch (RuntimeException e) { sum = 0; } finally { sum++; }
-        System.out.println(sum);
+        System.out.println(sum + new Tools.Square().sides() + Tools.Cube.faces);
     }
 }`},
 	{Path: "lib/Tools.java", Text: `package lib;
@@ -36,6 +36,12 @@ public final class Tools {
     public static int twice(int n) { return 2 * n; }
     public static void log(String text) { System.out.println(text); }
     static int neverCalled() { return 7; }
+    // Nothing names the value, the interface's methods or Cube's constructor, but each is needed.
+    @interface Note { int value(); }
+    interface Shape { int sides(); int corners(); }
+    @Note(1) public static class Square implements Shape { @Override public int sides() { return 4; } public int corners() { return 4; } }
+    public static class Solid { final int size; Solid(int size) { this.size = size; } }
+    public static class Cube extends Solid { public static int faces = 6; Cube(int size) { super(size); } }
 }`},
 }
 
@@ -45,7 +51,7 @@ using Lib.Inner;
 using static Lib.Inner.Tools;
 // é😀
 var points = new System.Collections.Generic.List<Point> { new(1, 2), new Point(3, 4) };
-int sum = Twice(1) + Local();
+int sum = Twice(1) + Local() + new Square().Sides() + Cube.Faces;
 foreach (var (x, y) in points) { if (x > 2) continue; else sum += Lib.Inner.Tools.Twice(y).Half(); }
 switch (sum) { case 1: sum++; break; default: sum--; break; }
 Console.WriteLine($"  two  spaces {sum,4}");
@@ -57,6 +63,10 @@ static int Local() => 3;`},
         public static int Half(this int n) => n / 2;
         static int neverCalled() { return 7; }
     }
+    public abstract class Shape { public abstract int Sides(); }
+    public class Square : Shape { public override int Sides() => 4; }
+    public class Solid { public Solid(int size) {} public Solid(string name) {} }
+    public class Cube : Solid { public static int Faces = 6; Cube(int size) : base(size) {} }
 }`},
 }
 

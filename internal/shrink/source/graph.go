@@ -113,6 +113,10 @@ func (g *graph) reach(roots []int, gone gaps) reach {
 				mark(child)
 			}
 		}
+		// A method that says it overrides another does not compile without it.
+		for _, overridden := range g.declarations[d].Overrides {
+			mark(overridden)
+		}
 		for _, overrider := range g.overriders[d] {
 			if r.live[g.parent[overrider]] {
 				mark(overrider)

@@ -86,7 +86,7 @@ sealed class Declarations
         bool ordinary = member is IMethodSymbol { MethodKind: MethodKind.Ordinary or MethodKind.LocalFunction or MethodKind.ExplicitInterfaceImplementation };
         bool bound = overridden.Any(found => found.Count == 0) || CalledByPattern.Contains(member.Name) || member switch
         {
-            IMethodSymbol { MethodKind: MethodKind.Constructor } constructor => constructor.Parameters.IsEmpty,
+            IMethodSymbol { MethodKind: MethodKind.Constructor } constructor => constructor.Parameters.IsEmpty || IsKeptConstructor(constructor),
             IMethodSymbol => !ordinary,
             _ => false,
         };
@@ -95,6 +95,14 @@ sealed class Declarations
         string name = NameOf(member.ContainingType) + ":" + (member is IPropertySymbol ? "get_" : "") + member.MetadataName;
         return new Declaration("method", name, site.Unit.Of(site.Node), Bound: bound, Overrides: [.. overridden.SelectMany(found => found)],
             Type: member.ContainingType?.Name, Value: value, Body: body, Parameters: parameters);
+    }
+
+    // One constructor outlives its callers in a class for which the default one would not compile.
+    static bool IsKeptConstructor(IMethodSymbol constructor)
+    {
+        var type = constructor.ContainingType;
+        bool passesArguments = type.TypeKind == TypeKind.Class && type.BaseType?.InstanceConstructors.All(other => !other.Parameters.IsEmpty) == true;
+        return passesArguments && SymbolEqualityComparer.Default.Equals(constructor, type.InstanceConstructors.MinBy(other => other.Parameters.Length));
     }
 
     static IEnumerable<ISymbol> Overridden(ISymbol member)

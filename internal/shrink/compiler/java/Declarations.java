@@ -10,10 +10,12 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.TreeScanner;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -133,9 +135,11 @@ final class Declarations {
         var overrides = new ArrayList<Integer>();
         collectOverridden(unit, element, owner.asType(), overrides);
         boolean constructor = element.getKind() == ElementKind.CONSTRUCTOR;
-        // A lambda needs the abstract method of its interface, and never names it.
-        boolean functional = method.getBody() == null && unit.elements.isFunctionalInterface(owner);
-        boolean bound = overrides.contains(null) || functional || constructor && method.getParameters().isEmpty();
+        // A lambda needs the abstract method of its interface, and an annotation its value, without naming it.
+        boolean implied = method.getBody() == null
+                && (unit.elements.isFunctionalInterface(owner) || owner.getKind() == ElementKind.ANNOTATION_TYPE);
+        boolean bound = overrides.contains(null) || implied
+                || constructor && (method.getParameters().isEmpty() || isKeptConstructor(unit, element, owner));
         overrides.removeIf(number -> number == null);
         var parameters = new ArrayList<Integer>();
         element.getParameters().stream().map(numbers::get).filter(number -> number != null).forEach(parameters::add);
@@ -155,6 +159,20 @@ final class Declarations {
         String name = unit.elements.getBinaryName(owner) + "::" + element.getSimpleName();
         return new Model.Declaration("method", name, site.span, false, bound, overrides,
                 owner.getSimpleName().toString(), value, body, parameters);
+    }
+
+    /** Picks one constructor to outlive its callers, in a class for which the default one might not compile. */
+    private static boolean isKeptConstructor(Unit unit, ExecutableElement constructor, TypeElement owner) {
+        boolean setsFields = ElementFilter.fieldsIn(owner.getEnclosedElements()).stream().map(Element::getModifiers)
+                .anyMatch(modifiers -> modifiers.contains(Modifier.FINAL) && !modifiers.contains(Modifier.STATIC));
+        boolean passesArguments = unit.types.asElement(owner.getSuperclass()) instanceof TypeElement base
+                && !simplestConstructor(base).map(simplest -> simplest.getParameters().isEmpty()).orElse(true);
+        return (setsFields || passesArguments) && simplestConstructor(owner).orElseThrow().equals(constructor);
+    }
+
+    private static Optional<ExecutableElement> simplestConstructor(TypeElement type) {
+        return ElementFilter.constructorsIn(type.getEnclosedElements()).stream()
+                .min(Comparator.comparingInt(constructor -> constructor.getParameters().size()));
     }
 
     /** Adds the number of each method that one overrides, or null for a library's. */
