@@ -28,7 +28,7 @@ func (s *search) focus(ctx context.Context) error {
 	if err := s.benches[0].load(ctx, s.best); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) error{s.dropBulk, s.steady, s.pin, s.dropPairs, s.dropModes} {
+	for _, step := range []func(context.Context) error{s.dropBulk, s.steady, s.pin, s.descend, s.dropPairs, s.dropModes} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -156,11 +156,7 @@ func (s *search) confine(ctx context.Context) error {
 				return err
 			}
 		}
-		found, err := least(ctx, s, methods, confined)
-		if found == nil {
-			return err
-		}
-		_, err = s.prefer(ctx, confined(found))
+		_, err = s.confineAmong(ctx, methods, confined)
 		return err
 	}
 	return nil

@@ -28,7 +28,10 @@ func (s *search) tiers() [][]step {
 	const brief = 16
 	unused := step{"unused code", s.together(source.Unused)}
 	return [][]step{
-		{unused, {"code that never runs", s.cold}, {"statements", s.walk(brief)}, {"direct calls", s.shortcut}, {"statements", s.walk(0)}, {"one file", s.merge}},
+		{
+			{"direct calls", s.shortcut(manyLines)}, unused, {"code that never runs", s.cold}, {"statements", s.walk(brief)},
+			{"direct calls", s.shortcut(fewLines)}, {"statements", s.walk(0)}, {"one file", s.merge},
+		},
 		{
 			{"modifiers", s.modifiers}, {"helpers", s.oneByOne(source.InlineMethod)}, unused,
 			{"branches", s.oneAtATime(source.Branch)}, {"variables", s.oneByOne(source.InlineVariable)},

@@ -12,8 +12,12 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// fewLines is the size below which a run with probes does not pay.
-const fewLines = 100
+const (
+	// fewLines is the size below which a run with probes does not pay.
+	fewLines = 100
+	// manyLines is the size above which building is so slow that direct calls are tried before any cut.
+	manyLines = 5000
+)
 
 // record runs a program with probes on the reference. It sees nothing if the
 // probes do not compile, as when they make a method too large.
@@ -55,16 +59,23 @@ func (s *search) cold(ctx context.Context) error {
 	return s.together(source.Stub)(ctx)
 }
 
-// shortcut has the entry point call the faulty method, or one of its callers,
+// shortcut is a step that tries direct calls in a program of at least some lines, and again after it has lost a third.
+func (s *search) shortcut(leastLines int) func(context.Context) error {
+	return func(ctx context.Context) error {
+		lines := s.best.Lines()
+		if lines < leastLines || s.shortcutAt > 0 && 3*lines > 2*s.shortcutAt {
+			return nil
+		}
+		s.shortcutAt = lines
+		return s.callDirectly(ctx)
+	}
+}
+
+// callDirectly has the entry point call the faulty method, or one of its callers,
 // with arguments that a run gave it. In a library each layer needs the one
 // above to prepare its input, so no deletion could take those layers away.
-func (s *search) shortcut(ctx context.Context) error {
+func (s *search) callDirectly(ctx context.Context) error {
 	const mostCallees = 6
-	lines := s.best.Lines()
-	if lines < fewLines || s.shortcutAt > 0 && 3*lines > 2*s.shortcutAt {
-		return nil
-	}
-	s.shortcutAt = lines
 	// In one file, no class is hidden in a package.
 	if err := s.merge(ctx); err != nil {
 		return err
