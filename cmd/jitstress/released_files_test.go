@@ -43,8 +43,9 @@ func TestReleasedReprosOpenWhole(t *testing.T) {
 
 // The digest is of every setting of every mode, so this also holds the keys of a catalog file.
 func TestReleasedCampaignsKeepTheirCatalogs(t *testing.T) {
-	for _, runtime := range []string{"hotspot", "coreclr", "v8"} {
-		store := campaign.Store{Dir: "testdata/released/1/stored/runtimes/" + runtime}
+	for _, stored := range []struct{ release, runtime string }{{"1", "hotspot"}, {"1", "coreclr"}, {"1", "v8"}, {"2", "hotspot"}, {"2", "coreclr"}} {
+		runtime := stored.runtime
+		store := campaign.Store{Dir: filepath.Join("testdata/released", stored.release, "stored/runtimes", runtime)}
 		modes, err := store.Edition(runtime).Load(runtime)
 		if err != nil {
 			t.Fatal(err)

@@ -58,12 +58,17 @@ func releases(t *testing.T) []string {
 	return dirs
 }
 
+// A release has a client only if it added to the header.
 func TestReleasedHeaderClientsBuild(t *testing.T) {
-	for _, release := range releases(t) {
+	clients, _ := filepath.Glob("testdata/released/*/client.c")
+	if len(clients) == 0 {
+		t.Fatal("no client is recorded")
+	}
+	for _, client := range clients {
 		cc := exec.Command(testenv.Program(t, "cc"), "-std=c99", "-Wall", "-Wextra", "-Werror", "-fsyntax-only",
-			"-I", testenv.Checkout("stress/include"), filepath.Join(release, "client.c"))
+			"-I", testenv.Checkout("stress/include"), client)
 		if output, err := cc.CombinedOutput(); err != nil {
-			t.Errorf("%s: %v\n%s", release, err, output)
+			t.Errorf("%s: %v\n%s", client, err, output)
 		}
 	}
 }

@@ -1,0 +1,2 @@
+echo "steps 10"
+test -n "$PLAIN" || test -z "$BUG"
