@@ -76,12 +76,12 @@ func scalingCommand(pattern string, share float64) string {
 // sparing returns the directives that leave to the interpreter all methods but
 // the own and the hot ones. Unlike the command exclude, they still let any
 // method be inlined.
-func (o ownCode) sparing(hot []string) (directives []string) {
+func (o ownCode) sparing(hot []string, uncompiled string) (directives []string) {
 	if len(o.exclude) == 0 {
-		return []string{directive(slices.Concat(hot, o.include), compiled), directive([]string{everyMethod}, interpreted)}
+		return []string{directive(slices.Concat(hot, o.include), compiled), directive([]string{everyMethod}, uncompiled)}
 	}
 	if len(hot) > 0 {
 		directives = append(directives, directive(hot, compiled))
 	}
-	return append(directives, directive(o.exclude, interpreted))
+	return append(directives, directive(o.exclude, uncompiled))
 }

@@ -131,7 +131,7 @@ func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, patterns patterns
 	}
 	switch {
 	case plan.confined && plan.allTiers:
-		plan.fallbacks = []string{directive([]string{everyMethod}, interpreted)}
+		plan.fallbacks = []string{directive([]string{everyMethod}, neverCompiled(plan.commands))}
 		return nil
 	case plan.confined:
 		plan.fallbacks = []string{directive([]string{everyMethod}, withoutC2)}
@@ -143,7 +143,7 @@ func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, patterns patterns
 				hot = append(hot, pattern)
 			}
 		}
-		plan.fallbacks = append(plan.fallbacks, own.sparing(hot)...)
+		plan.fallbacks = append(plan.fallbacks, own.sparing(hot, neverCompiled(plan.commands))...)
 	}
 	return nil
 }

@@ -54,3 +54,23 @@ func inSearchOrder(commands, general []string) []string {
 	}
 	return slices.Concat(others, ofProgram, ofJDK)
 }
+
+// compilationOptions are those that the JVM looks up whenever it considers compiling a
+// method, each with a value that it accepts.
+var compilationOptions = []busyOption{
+	{"BackgroundCompilation", "false"}, {"BlockLayoutByFrequency", "true"}, {"DisableIntrinsic", `"_hashCode"`},
+	{"MaxNodeLimit", "80000"}, {"RepeatCompilation", "0"}, {"Vectorize", "false"},
+}
+
+// neverCompiled returns the members of a directive for methods that stay interpreted. Under -Xcomp
+// the JVM considers them again and again, and searches a long list for each option that they lack.
+func neverCompiled(commands []string) string {
+	members := interpreted
+	for _, option := range compilationOptions {
+		isUsed := func(command string) bool { return strings.HasPrefix(command, option.name+",") }
+		if len(commands) > manyCommands && slices.ContainsFunc(commands, isUsed) {
+			members += `, "` + option.name + `": ` + option.unset
+		}
+	}
+	return members
+}
