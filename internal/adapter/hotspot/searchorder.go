@@ -65,12 +65,12 @@ var compilationOptions = []busyOption{
 // neverCompiled returns the members of a directive for methods that stay interpreted. Under -Xcomp
 // the JVM considers them again and again, and searches a long list for each option that they lack.
 func neverCompiled(commands []string) string {
-	members := interpreted
+	members := []string{interpreted}
 	for _, option := range compilationOptions {
 		isUsed := func(command string) bool { return strings.HasPrefix(command, option.name+",") }
 		if len(commands) > manyCommands && slices.ContainsFunc(commands, isUsed) {
-			members += `, "` + option.name + `": ` + option.unset
+			members = append(members, `"`+option.name+`": `+option.unset)
 		}
 	}
-	return members
+	return strings.Join(members, ", ")
 }
