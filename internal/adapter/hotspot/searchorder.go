@@ -56,8 +56,8 @@ func inSearchOrder(commands, general []string) []string {
 }
 
 // compilationOptions are those that the JVM looks up whenever it considers compiling a
-// method, each with a value that it accepts.
-var compilationOptions = []busyOption{
+// method, each with a value that it accepts. Any will do for a method that is not compiled.
+var compilationOptions = []struct{ name, value string }{
 	{"BackgroundCompilation", "false"}, {"BlockLayoutByFrequency", "true"}, {"DisableIntrinsic", `"_hashCode"`},
 	{"MaxNodeLimit", "80000"}, {"RepeatCompilation", "0"}, {"Vectorize", "false"},
 }
@@ -69,7 +69,7 @@ func neverCompiled(commands []string) string {
 	for _, option := range compilationOptions {
 		isUsed := func(command string) bool { return strings.HasPrefix(command, option.name+",") }
 		if len(commands) > manyCommands && slices.ContainsFunc(commands, isUsed) {
-			members = append(members, `"`+option.name+`": `+option.unset)
+			members = append(members, `"`+option.name+`": `+option.value)
 		}
 	}
 	return strings.Join(members, ", ")
