@@ -115,7 +115,10 @@ func (a *app) varianceOfPath(cmd *cobra.Command, flags *varianceFlags, args []st
 }
 
 func (a *app) varianceOfRepro(cmd *cobra.Command, flags *varianceFlags, args []string) error {
-	for _, stored := range []string{"seed", "round", "no-stress", "runtime", "metric", "fail-if", "fail-output", "ignore-output"} {
+	for _, stored := range []string{
+		"seed", "round", "no-stress", "runtime", "only", "metric",
+		"fail-if", "fail-output", "ignore-output", "compare-stderr", "compare-file", "test-report", "test-case",
+	} {
 		if cmd.Flags().Changed(stored) {
 			return fmt.Errorf("--%s has no effect on a repro, which stores its own; leave it out", stored)
 		}

@@ -42,6 +42,7 @@ const (
 )
 
 const (
+	fileVersion  = 1
 	mostFileSize = 64 << 20
 	// deepestFolder is how far under a campaign's folder a diagnosis is looked for.
 	deepestFolder = 4
@@ -139,13 +140,19 @@ func (d Diagnosis) Specific() []reduce.Cure {
 	return slices.DeleteFunc(slices.Clone(d.Cures), func(cure reduce.Cure) bool { return cure.Blunt })
 }
 
+// storedDiagnosis is the file in a diagnosis's folder.
+type storedDiagnosis struct {
+	Version int `json:"jitstress_diagnosis"`
+	Diagnosis
+}
+
 // Write stores the diagnosis in its folder.
 func (d Diagnosis) Write(dir string) error {
 	return textfile.WriteReport(filepath.Join(dir, FileName), func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(d)
+		return encoder.Encode(storedDiagnosis{fileVersion, d})
 	})
 }
 
@@ -172,7 +179,7 @@ func FindAll(dirs []string) ([]Diagnosis, error) {
 		}
 		d, err := parse(text)
 		if err != nil {
-			return nil, fmt.Errorf("%s is damaged (%w); diagnose writes it again", path, err)
+			return nil, fmt.Errorf("%s %w", path, err)
 		}
 		// The folder may have moved.
 		d.Report = filepath.Join(filepath.Dir(path), ReportName)
@@ -182,10 +189,16 @@ func FindAll(dirs []string) ([]Diagnosis, error) {
 }
 
 func parse(text []byte) (Diagnosis, error) {
-	d := newDiagnosis("")
-	err := json.Unmarshal(text, &d)
-	if err == nil && d.Verdict == "" {
+	stored := storedDiagnosis{Diagnosis: newDiagnosis("")}
+	err := json.Unmarshal(text, &stored)
+	if err == nil && stored.Verdict == "" {
 		err = errors.New("it has no verdict")
 	}
-	return d, err
+	switch {
+	case stored.Version > fileVersion:
+		return Diagnosis{}, fmt.Errorf("has version %d, which needs a newer jitstress; this one reads version %d", stored.Version, fileVersion)
+	case err != nil:
+		return Diagnosis{}, fmt.Errorf("is damaged (%w); diagnose writes it again", err)
+	}
+	return stored.Diagnosis, nil
 }

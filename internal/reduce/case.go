@@ -37,9 +37,7 @@ func (c Case) Outcome() trial.Outcome {
 
 // Only keeps these pairs of the stress, and its confinement.
 func (c Case) Only(pairs []selection.Pair) Case {
-	whole := c.Stress
-	c.Stress = whole.Only(pairs)
-	c.Stress.Confined, c.Stress.Optimized, c.Stress.AllTiers = whole.Confined, whole.Optimized, whole.AllTiers
+	c.Stress = c.Stress.Narrowed(pairs)
 	return c
 }
 

@@ -143,13 +143,24 @@ func writeSweepFailure(w io.Writer, f sweep.Failure) {
 		fmt.Fprintf(w, "  | %.200s\n", Plain(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
 	}
 	fmt.Fprintf(w, "  %s\n", ControlOf(f))
-	fmt.Fprintf(w, "  %s\n", f.Reproduce)
+	for _, command := range NextCommands(f) {
+		fmt.Fprintf(w, "  %s\n", command)
+	}
+}
+
+// NextCommands are those that take a failure further.
+func NextCommands(f sweep.Failure) []string {
+	if f.Repro == "" {
+		return nil
+	}
+	commands := []string{f.Reproduce}
 	if f.Allowed == "" {
-		fmt.Fprintf(w, "  %s\n", shell.Join("jitstress", "reduce", f.Repro))
+		commands = append(commands, shell.Join("jitstress", "reduce", f.Repro))
 	}
 	if f.Confirmed() {
-		fmt.Fprintf(w, "  %s\n", shell.Join("jitstress", "diagnose", "--out", filepath.Join(filepath.Dir(f.Repro), "diagnosis"), f.Repro))
+		commands = append(commands, shell.Join("jitstress", "diagnose", "--out", filepath.Join(filepath.Dir(f.Repro), "diagnosis"), f.Repro))
 	}
+	return commands
 }
 
 func writeSweptTest(w io.Writer, t sweep.TestSummary) {

@@ -229,7 +229,7 @@ func (s *search) dropPairs(ctx context.Context) error {
 	if len(likely)+len(others) < 2 {
 		return nil
 	}
-	narrowed := func(pairs []selection.Pair) trial.Stress { return only(whole, slices.Concat(fixed, pairs)) }
+	narrowed := func(pairs []selection.Pair) trial.Stress { return whole.Narrowed(slices.Concat(fixed, pairs)) }
 	changed, err := s.prefer(ctx, narrowed(nil))
 	if changed || err != nil {
 		return err

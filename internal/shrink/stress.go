@@ -71,15 +71,8 @@ func liftSettings(command trial.Command, stress trial.Stress, optionCount int) (
 	return command, with(stress, mode)
 }
 
-// only is a stress with other pairs, and the same confinement.
-func only(stress trial.Stress, pairs []selection.Pair) trial.Stress {
-	narrowed := stress.Only(pairs)
-	narrowed.Confined, narrowed.Optimized, narrowed.AllTiers = stress.Confined, stress.Optimized, stress.AllTiers
-	return narrowed
-}
-
 func without(stress trial.Stress, drop func(selection.Pair) bool) trial.Stress {
-	return only(stress, slices.DeleteFunc(slices.Clone(stress.Pairs), drop))
+	return stress.Narrowed(slices.DeleteFunc(slices.Clone(stress.Pairs), drop))
 }
 
 // with adds a process-wide mode.
@@ -89,7 +82,7 @@ func with(stress trial.Stress, mode catalog.Mode) trial.Stress {
 	}
 	others := slices.DeleteFunc(slices.Clone(stress.Modes), func(other catalog.Mode) bool { return other.Name == mode.Name })
 	stress.Modes = append(others, mode)
-	return only(stress, append(slices.Clip(stress.Pairs), selection.Pair{Mode: mode.Name}))
+	return stress.Narrowed(append(slices.Clip(stress.Pairs), selection.Pair{Mode: mode.Name}))
 }
 
 func modeOf(stress trial.Stress, pair selection.Pair) catalog.Mode {

@@ -72,11 +72,7 @@ func (t *testRun) progress(p Progress) {
 	t.session.job.Progress(p)
 }
 
-func (t *testRun) note(text string) {
-	if t.subject.Options.Note != nil {
-		t.subject.Options.Note(text)
-	}
-}
+func (t *testRun) note(text string) { t.session.job.Options.Note(text) }
 
 // begin checks that the test is still the campaign's, establishes its baseline,
 // and returns how many rounds it is to have over all shards.

@@ -74,6 +74,7 @@ func (job Job) Run(ctx context.Context) (Summary, error) {
 	if job.Progress == nil {
 		job.Progress = func(Progress) {}
 	}
+	job.Options.Note = withoutRepeats(job.Options.Note)
 	planned, err := newPlan(job)
 	if err != nil {
 		return Summary{}, err
@@ -91,6 +92,16 @@ func (job Job) Run(ctx context.Context) (Summary, error) {
 	summary.Missing = slices.DeleteFunc(summary.Missing, func(m Missing) bool { return m.Shard != job.Shard.Index })
 	summary.Runs = &s.runs
 	return summary, err
+}
+
+// withoutRepeats gives each note once, since the tests of a suite share most of theirs.
+func withoutRepeats(note func(string)) func(string) {
+	var given sync.Map
+	return func(text string) {
+		if _, repeated := given.LoadOrStore(text, true); !repeated && note != nil {
+			note(text)
+		}
+	}
 }
 
 func (s *session) run(parent context.Context) (err error) {
@@ -155,11 +166,7 @@ func (s *session) sweepOrSetAside(ctx context.Context, test int, horizon uint64)
 // sweepTest runs a test's rounds below the horizon, and reports whether those were all.
 func (s *session) sweepTest(ctx context.Context, test int, horizon uint64) (done bool, err error) {
 	s.job.Progress(Progress{Test: test, Doing: "baseline"})
-	options := s.job.Options
-	if len(s.histories[test].baselines) > 0 && len(s.job.Tests) > 1 {
-		options.Note = nil // it has had its say
-	}
-	opened, err := subject.Open(ctx, s.job.Tests[test].Command, options)
+	opened, err := subject.Open(ctx, s.job.Tests[test].Command, s.job.Options)
 	if err != nil {
 		return false, err
 	}

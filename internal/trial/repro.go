@@ -63,6 +63,13 @@ func (s Stress) Only(pairs []selection.Pair) Stress {
 	return only
 }
 
+// Narrowed is Only, but keeps the confinement.
+func (s Stress) Narrowed(pairs []selection.Pair) Stress {
+	narrowed := s.Only(pairs)
+	narrowed.Confined, narrowed.Optimized, narrowed.AllTiers = s.Confined, s.Optimized, s.AllTiers
+	return narrowed
+}
+
 // Write stores the repro.
 func (r Repro) Write(path string) error {
 	r.Version = reproVersion

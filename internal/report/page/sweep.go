@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/shell"
 	"github.com/jitstress/jitstress/internal/sweep"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -34,7 +33,7 @@ type sweepView struct {
 type failureView struct {
 	sweep.Failure
 	Named    listing[uint64]
-	Reduce   string
+	Commands []string
 	Evidence string
 	Counted  bool
 }
@@ -58,7 +57,7 @@ func sweepPage(w io.Writer, s sweep.Summary, diagnoses listing[diagnosisView]) e
 	view.Verdict, view.OwnCode, view.Compared = report.SweepVerdict(s), report.OwnCodeReached(s.Tests...), report.Compared(s.Tests...)
 	view.Doubtful = len(s.Missing) > 0 || s.Doubt() != nil
 	for i, f := range failures.Shown {
-		view.Failed.Shown = append(view.Failed.Shown, failureView{f, firstOf(f.Rounds, mostRoundsNamed), shell.Join("jitstress", "reduce", f.Repro), report.ControlOf(f), i < len(s.Failures)})
+		view.Failed.Shown = append(view.Failed.Shown, failureView{f, firstOf(f.Rounds, mostRoundsNamed), report.NextCommands(f), report.ControlOf(f), i < len(s.Failures)})
 	}
 	tests := make([]testView, len(s.Tests))
 	for i, t := range s.Tests {
