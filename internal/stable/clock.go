@@ -43,7 +43,8 @@ func (c Clock) couldMeasure(text string) bool {
 	const mostBareDigits = 6
 	text = strings.TrimLeft(text, "< ")
 	figure := text[:scanFigure(text, ".,:")]
-	name, _ := unitAt(text, len(figure))
+	end := skipExponent(text, len(figure))
+	name, _ := unitAt(text, end)
 	unit := timeUnits[name]
 	if unit == 0 && len(strings.TrimLeft(figure, "0.,:")) > mostBareDigits {
 		return false
@@ -52,7 +53,7 @@ func (c Clock) couldMeasure(text string) bool {
 		unit = time.Millisecond
 	}
 	// Whether a comma marks decimals or thousands is unknown, so this is the least it can be.
-	whole, err := strconv.ParseFloat(figure[:skip(figure, 0, isDigit)], 64)
+	whole, err := strconv.ParseFloat(figure[:skip(figure, 0, isDigit)]+text[len(figure):end], 64)
 	return err == nil && whole*float64(unit) <= float64(c.Longest+min(unit, slack))
 }
 

@@ -109,20 +109,35 @@ func scanNumeric(text, space string, before []token) (int, kind) {
 		return length, duration
 	}
 	widest := scanFigure(text, ".,:")
-	if unit, end := unitAt(text, widest); sizeUnits[unit] && !isDigit(byteAt(text, end)) {
+	if unit, end := unitAt(text, skipExponent(text, widest)); sizeUnits[unit] && !isDigit(byteAt(text, end)) {
 		return end, size
 	}
 	end := scanFigure(text, ".")
-	switch {
-	case hasTimeLabel(before) && !isWordByte(byteAt(text, widest)) && (widest == end || len(text) == widest):
-		return widest, duration
+	switch whole := skipExponent(text, widest); {
+	case hasTimeLabel(before) && !isWordByte(byteAt(text, whole)) && (widest == end || len(text) == whole):
+		return whole, duration
 	case end == digits && digits <= 3 && space != "":
 		end = scanThousands(text, digits)
 	}
-	if byteAt(text, end)|0x20 == 'e' && strings.IndexByte("+-", byteAt(text, end+1)) >= 0 && isDigit(byteAt(text, end+2)) {
-		end += 2
+	return skip(text, skipExponent(text, end), isWordByte), number
+}
+
+// skipExponent passes the E-4 of 9.5E-4. A language may change to that form at any size of value.
+// One with no sign counts only after decimals, since 12e4 is as likely the start of an id.
+func skipExponent(text string, at int) int {
+	if byteAt(text, at)|0x20 != 'e' {
+		return at
 	}
-	return skip(text, end, isWordByte), number
+	digits := at + 1
+	if strings.IndexByte("+-", byteAt(text, digits)) >= 0 {
+		digits++
+	} else if !strings.Contains(text[:at], ".") {
+		return at
+	}
+	if !isDigit(byteAt(text, digits)) {
+		return at
+	}
+	return skip(text, digits, isDigit)
 }
 
 // scanMoment measures a date or a time of day, if the text starts with one.
@@ -141,12 +156,12 @@ func scanMoment(text string, digits int) (int, kind) {
 	return len(found), date
 }
 
-// scanDuration measures a time with its units: 1,204 ms, 1:02 min or 1m 2.5s.
+// scanDuration measures a time with its units: 1,204 ms, 1:02 min, 9.5E-4 s or 1m 2.5s.
 func scanDuration(text string) (length int) {
 	var last time.Duration
 	for at := 0; isDigit(byteAt(text, at)); {
 		figure := scanFigure(text[at:], ".,:")
-		name, end := unitAt(text, at+figure)
+		name, end := unitAt(text, skipExponent(text, at+figure))
 		unit := timeUnits[name]
 		if unit == 0 || last != 0 && unit >= last || !isOneFigure(text[at:at+figure]) {
 			break
