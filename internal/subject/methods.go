@@ -16,7 +16,7 @@ import (
 // request does not have.
 func (s *Subject) LacksMethods() bool {
 	stress := s.Request.Stress
-	return s.Harness.Runtime.Info().NeedsMethods && s.Request.Methods == nil && (stress.DecidesMethods() || stress.SparesLibraries())
+	return s.Harness.Runtime.Info().NeedsMethods && s.Request.Methods == nil && (stress.DecidesMethods() || stress.LacksHot())
 }
 
 // SupplyMethods runs the target once for its methods, if the request lacks them.
@@ -26,7 +26,10 @@ func (s *Subject) SupplyMethods(ctx context.Context) error {
 	}
 	s.Options.note("running the target once to list its methods; --corpus FILE saves this run")
 	seen, err := s.ListMethods(ctx, harness.Request{Timeout: s.Request.Timeout})
-	s.Request.Methods, s.Request.Stress.Hot = append([]string{}, seen.Methods...), s.HotLibraryMethods(seen)
+	s.Request.Methods = append([]string{}, seen.Methods...)
+	if s.Request.Stress.Hot == nil {
+		s.Request.Stress.Hot = s.HotLibraryMethods(seen)
+	}
 	return err
 }
 

@@ -51,11 +51,13 @@ func (s Stress) Names(mode string) bool {
 		slices.ContainsFunc(s.Pairs, func(p selection.Pair) bool { return p.Mode == mode })
 }
 
-// SparesLibraries reports whether the round needs Hot.
-func (s Stress) SparesLibraries() bool {
+// LacksHot reports whether the round needs Hot, and has yet to be given it. A mode
+// that is listed in a pair came from a run, and has that run's Hot with it.
+func (s Stress) LacksHot() bool {
 	process, _ := s.Process() // its error comes again when the run is prepared
 	return slices.ContainsFunc(s.Modes, func(mode catalog.Mode) bool {
-		return mode.SparesLibraries && slices.Contains(process.Applied, selection.Pair{Mode: mode.Name})
+		pair := selection.Pair{Mode: mode.Name}
+		return mode.SparesLibraries && slices.Contains(process.Applied, pair) && !slices.Contains(s.Pairs, pair)
 	})
 }
 
