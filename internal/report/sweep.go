@@ -22,6 +22,7 @@ const (
 const (
 	mostIgnoredListed = 8
 	mostMethodsListed = 3
+	mostGapsListed    = 10
 )
 
 // WriteSweep writes the result of sweep and report: the verdict and how far the
@@ -32,8 +33,11 @@ func WriteSweep(w io.Writer, s sweep.Summary) {
 	if own := OwnCodeReached(s.Tests...); own != "" {
 		fmt.Fprintln(w, own)
 	}
-	for _, missing := range s.Missing {
+	for _, missing := range s.Missing[:min(len(s.Missing), mostGapsListed)] {
 		fmt.Fprintln(w, Plain("Incomplete: "+strings.TrimPrefix(missing.Test+": "+missing.Reason, ": ")))
+	}
+	if more := len(s.Missing) - mostGapsListed; more > 0 {
+		fmt.Fprintf(w, "Incomplete: %d more, which --json lists\n", more)
 	}
 	for _, duplicate := range s.Duplicate {
 		fmt.Fprintln(w, Plain("Duplicate: "+duplicate.Dir+": "+duplicate.Reason))

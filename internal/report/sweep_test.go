@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/jitstress/jitstress/internal/sweep"
@@ -19,5 +20,13 @@ func TestSlowestRoundsComeFirstAndTiesKeepTheirOrder(t *testing.T) {
 	}
 	if want := []uint64{2, 7, 4, 5, 0}; !slices.Equal(got, want) {
 		t.Errorf("slowest rounds = %v, want %v", got, want)
+	}
+}
+
+func TestManyGapsDoNotBuryTheFailures(t *testing.T) {
+	var text strings.Builder
+	WriteSweep(&text, sweep.Summary{Missing: slices.Repeat([]sweep.Missing{{Reason: "the sweep ran no round"}}, 500)})
+	if got := text.String(); strings.Count(got, "ran no round") != 10 || !strings.Contains(got, "Incomplete: 490 more") {
+		t.Errorf("got:\n%s", got)
 	}
 }
