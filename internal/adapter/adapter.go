@@ -87,6 +87,8 @@ type Run struct {
 	Methods []string // to decide for, where Info.NeedsMethods
 	// ListMethods asks for Observation.Methods even where they cost time.
 	ListMethods bool
+	// WatchUnsupported asks for Observation.Unsupported.
+	WatchUnsupported bool
 	// Placed asks for Launch.Options, which a test runner then gives to the
 	// processes that run tests. A test's own flags may override them, so a
 	// process that did is no error as long as another took the stress.

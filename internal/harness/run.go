@@ -27,6 +27,8 @@ type Request struct {
 	Unjudged bool
 	// ListMethods asks for Observation.Methods even where they cost time.
 	ListMethods bool
+	// WatchUnsupported asks for Observation.Unsupported.
+	WatchUnsupported bool
 	// Tests narrows this run, in place of Command.Tests.
 	Tests  []string
 	Stdin  *os.File  // nil for none
@@ -84,7 +86,8 @@ func (r *oneRun) observe(ctx context.Context) error {
 		return err
 	}
 	run := adapter.Run{
-		Dir: r.scratch.dir, Stress: request.Stress, Methods: request.Methods, ListMethods: request.ListMethods, Placed: h.runner.Info().Places,
+		Dir: r.scratch.dir, Stress: request.Stress, Methods: request.Methods, Placed: h.runner.Info().Places,
+		ListMethods: request.ListMethods, WatchUnsupported: request.WatchUnsupported,
 	}
 	_, run.Retried = h.runner.(runner.Retrier)
 	launch, err := h.Runtime.Prepare(run)

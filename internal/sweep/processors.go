@@ -65,14 +65,24 @@ func (t *testRun) excuseUnsupported(ctx context.Context, stress trial.Stress, ch
 		return 0, nil
 	}
 	request := t.subject.Request
-	request.Stress, request.Baseline = stress, t.history.learnt
+	request.Stress, request.Baseline, request.WatchUnsupported = stress, t.history.learnt, true
 	seen, err := t.subject.Harness.Run(ctx, request)
 	if err != nil {
 		return 0, err
 	}
+	runs, caught := 1, false
+	if seen.Unsupported {
+		// A library may try an operation and catch that error on any processor.
+		request.Stress = trial.Stress{}
+		unstressed, err := t.subject.Harness.Run(ctx, request)
+		if err != nil {
+			return runs, err
+		}
+		runs, caught = 2, !unstressed.Unsupported
+	}
 	for _, failure := range seen.Failures() {
 		says := strings.Contains(failure.Signature+failure.Detail, unsupported) ||
-			failure.TestCase == "" && (shows(seen.Stdout, unsupported) || shows(seen.Stderr, unsupported))
+			failure.TestCase == "" && (shows(seen.Stdout, unsupported) || shows(seen.Stderr, unsupported) || caught && seen.Fatal == nil)
 		at := slices.IndexFunc(checks, func(c *check) bool { return c.Signature == failure.Signature })
 		if says && at >= 0 {
 			checks[at].Verdict = allowed
@@ -80,7 +90,7 @@ func (t *testRun) excuseUnsupported(ctx context.Context, stress trial.Stress, ch
 				"Check IsSupported first, or keep those rounds' modes out with --forbid.", unsupported)
 		}
 	}
-	return 1, nil
+	return runs, nil
 }
 
 func shows(output trial.Output, words string) bool {

@@ -59,6 +59,9 @@ type Observation struct {
 	Costs    []MethodCost  `json:"costs,omitempty"`  // where the runtime gives them, dearest first
 	Phases   []Phase       `json:"phases,omitempty"` // of the collector, where the runtime gives them
 	GC       string        `json:"gc,omitempty"`     // the collector in use, in the runtime's words
+	// Unsupported says that the program used an instruction which its processor
+	// lacks, though it may have caught the error. It is set only on request.
+	Unsupported bool `json:"-"`
 	// Notes are what the user should know, such as stress that could not be applied.
 	Notes  []string `json:"notes,omitempty"`
 	Stdout Output   `json:"stdout"`

@@ -66,15 +66,19 @@ func (b *build) reads(name string) bool {
 		return known.(bool)
 	}
 	narrow := append([]byte(name), 0)
-	var wide []byte
+	// A single-file application has no libraries to look in.
+	found := len(b.libraries) == 0 && !isRyuJITStress(name) ||
+		slices.ContainsFunc(b.libraries, func(library string) bool { return fileHolds(library, widened(narrow), narrow) })
+	b.mentioned.Store(name, found)
+	return found
+}
+
+// widened is ASCII text in UTF-16.
+func widened(narrow []byte) (wide []byte) {
 	for _, c := range narrow {
 		wide = append(wide, c, 0)
 	}
-	// A single-file application has no libraries to look in.
-	found := len(b.libraries) == 0 && !isRyuJITStress(name) ||
-		slices.ContainsFunc(b.libraries, func(library string) bool { return fileHolds(library, wide, narrow) })
-	b.mentioned.Store(name, found)
-	return found
+	return wide
 }
 
 // scanChunk is small because a target's peak memory starts from ours.

@@ -19,6 +19,7 @@ func (d *dotnet) Collect(run adapter.Run, seen *trial.Observation) error {
 		return err
 	}
 	seen.Fatal = fatalError(*seen, d.command.ExpectExit, log.crashedIn)
+	seen.Unsupported = run.WatchUnsupported && threwUnsupported(run.Dir)
 	if err := d.checkHandshakes(run.Stress, log, seen); err != nil {
 		return err
 	}

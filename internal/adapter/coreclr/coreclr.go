@@ -116,7 +116,7 @@ func (d *dotnet) Info() adapter.Info {
 		Confinable:  d.usesAgent(),
 		Unoptimized: debugBuild,
 		Processors:  "instructions",
-		Unsupported: "PlatformNotSupportedException",
+		Unsupported: unsupportedError,
 		Settings:    inherited(d.place.isHost),
 		Steadying: map[string]string{
 			trial.JITSeconds: steadyJIT, trial.CompiledMethods: steadyJIT, trial.CodeBytes: steadyJIT,

@@ -38,6 +38,9 @@ func (d *dotnet) Prepare(run adapter.Run) (adapter.Launch, error) {
 	if run.ListMethods {
 		launch.Env = append(launch.Env, inlineesVariable+"=1")
 	}
+	if run.WatchUnsupported {
+		launch.Env = append(launch.Env, throwTracing(run.Dir)...)
+	}
 	if err := os.WriteFile(filepath.Join(run.Dir, sealFile), nil, 0o600); err != nil {
 		return launch, err
 	}
