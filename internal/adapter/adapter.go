@@ -87,6 +87,8 @@ type Run struct {
 	Methods []string // to decide for, where Info.NeedsMethods
 	// ListMethods asks for Observation.Methods even where they cost time.
 	ListMethods bool
+	// Brief lets that list leave out the methods that were only inlined, and Observation.Costs.
+	Brief bool
 	// WatchUnsupported asks for Observation.Unsupported.
 	WatchUnsupported bool
 	// Placed asks for Launch.Options, which a test runner then gives to the

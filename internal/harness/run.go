@@ -27,6 +27,8 @@ type Request struct {
 	Unjudged bool
 	// ListMethods asks for Observation.Methods even where they cost time.
 	ListMethods bool
+	// Brief lets that list leave out the methods that were only inlined, and Observation.Costs.
+	Brief bool
 	// WatchUnsupported asks for Observation.Unsupported.
 	WatchUnsupported bool
 	// Tests narrows this run, in place of Command.Tests.
@@ -87,7 +89,7 @@ func (r *oneRun) observe(ctx context.Context) error {
 	}
 	run := adapter.Run{
 		Dir: r.scratch.dir, Stress: request.Stress, Methods: request.Methods, Placed: h.runner.Info().Places,
-		ListMethods: request.ListMethods, WatchUnsupported: request.WatchUnsupported,
+		ListMethods: request.ListMethods, Brief: request.Brief, WatchUnsupported: request.WatchUnsupported,
 	}
 	_, run.Retried = h.runner.(runner.Retrier)
 	launch, err := h.Runtime.Prepare(run)

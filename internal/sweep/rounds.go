@@ -143,7 +143,8 @@ func (t *testRun) takeCensus(ctx context.Context) error {
 
 func (t *testRun) request(round uint64) harness.Request {
 	request := t.subject.Request
-	request.Stress.Round, request.Baseline, request.ListMethods = round, t.history.learnt, true
+	request.Stress.Round, request.Baseline = round, t.history.learnt
+	request.ListMethods, request.Brief = true, true
 	return request
 }
 

@@ -187,6 +187,17 @@ func TestJavacCompilesTheSameUnderStress(t *testing.T) {
 	}
 }
 
+func TestABriefListHasOnlyWhatWasCompiledByItself(t *testing.T) {
+	classes := testenv.CompileJava(t, "internal/adapter/hotspot/testdata/Twins.java")
+	for _, jdk := range []string{"jdk17", "jdk25"} {
+		h := open(t, testenv.Pinned(t, jdk, "bin/java"), "-Xbatch", "-cp", classes, "Twins")
+		seen := passing(t, h, harness.Request{ListMethods: true, Brief: true})
+		if len(seen.Compiled) == 0 || slices.ContainsFunc(seen.Compiled, func(c trial.Compilation) bool { return c.Inlined }) {
+			t.Errorf("%s: got %v", jdk, seen.Compiled)
+		}
+	}
+}
+
 func TestShenandoahPhasesAreCollected(t *testing.T) {
 	classes := testenv.CompileJava(t, "internal/adapter/hotspot/testdata/Twins.java")
 	seen := passing(t, open(t, testenv.Pinned(t, "jdk25", "bin/java"), "-XX:+UseShenandoahGC", "-cp", classes, "Twins"), harness.Request{})

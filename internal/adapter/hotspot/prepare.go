@@ -104,9 +104,11 @@ func (j *jvm) observingOptions(run adapter.Run, plan perMethod) []string {
 		options = append(options, "-XX:+LogCompilation")
 	}
 	// Only a compilation's own log names what it inlined, and that is large. Asking
-	// for that of one method, which does not exist, leaves out all the others.
-	if run.ListMethods && len(plan.applied) == 0 && run.Stress.Drawn {
-		options = append(options, "-XX:CompileCommand=quiet", "-XX:CompileCommand=log,jitstress::nothing")
+	// for that of one method, which does not exist, leaves out all the others. The
+	// JVM heeds that only beside a command of another kind.
+	if run.Brief && len(plan.applied) == 0 {
+		options = append(options, "-XX:CompileCommand=quiet", "-XX:CompileCommand=log,jitstress::nothing",
+			"-XX:CompileCommand=BackgroundCompilation,jitstress::nothing,true")
 	}
 	if slices.Contains(j.user, "-XX:+UseShenandoahGC") {
 		options = append(options, "-Xlog:gc+stats:file="+in("gc-stats-%p.log")+"::filecount=0")
