@@ -44,6 +44,9 @@ type Freedom struct {
 	Reason, Remedy string
 	// Pin takes the freedom away and leaves the compilers on. A failure that goes with it is explained.
 	Pin *catalog.Mode
+	// Reshapes says that Pin changes the compiled code. Any such change may hide a bug
+	// that needs one seed, so the failure must first come without the seeded modes.
+	Reshapes bool
 	// Imitation uses the freedom with the optimiser off. A failure that comes with it is explained.
 	Imitation *catalog.Mode
 	// Symbols, if any, are names without which a program cannot observe the freedom.

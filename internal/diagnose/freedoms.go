@@ -55,7 +55,14 @@ func (q *inquiry) pinCures(ctx context.Context, freedom adapter.Freedom) (bool, 
 	if !q.applies(freedom.Pin) {
 		return false, nil
 	}
-	pinned := q.failing.With(*freedom.Pin)
+	failing := q.failing
+	if unseeded, hadSeeds := failing.Stress.Unseeded(); hadSeeds && freedom.Reshapes {
+		failing.Stress = unseeded
+		if failed, err := q.search.Recurs(ctx, failing); !failed || err != nil {
+			return false, err
+		}
+	}
+	pinned := failing.With(*freedom.Pin)
 	// Twice, since this ends the inquiry and a few early failures overstate a rate.
 	for range 2 {
 		if passes, err := q.search.KeepsPassing(ctx, pinned); !passes || err != nil {

@@ -82,7 +82,7 @@ type oneRun struct {
 func (r *oneRun) observe(ctx context.Context) error {
 	h, request := r.h, r.request
 	r.tests = runner.Run{
-		Dir: r.scratch.dir, Kept: r.scratch.dir + "-kept", Stdout: r.scratch.stdout.Name(), Tests: h.selection(request), RuntimeVersion: h.info.Version,
+		Dir: r.scratch.dir, Kept: r.scratch.dir + "-kept", Stdout: r.scratch.stdout.Name(), Tests: h.selection(request),
 	}
 	if err := h.checkNarrowing(r.tests.Tests); err != nil {
 		return err

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -26,11 +25,6 @@ func openNode(context.Context, trial.Command) Runner { return node{} }
 func (node) Info() Info { return Info{Narrows: true, OwnReports: []string{"junit.xml"}} }
 
 func (node) Prepare(run Run, launch adapter.Launch) (adapter.Launch, error) {
-	const firstWithJUnit = 20
-	var major int
-	if _, err := fmt.Sscanf(strings.TrimPrefix(run.RuntimeVersion, "v"), "%d", &major); err == nil && major < firstWithJUnit {
-		return launch, nil
-	}
 	// Reporters and destinations pair by position, so with ours each needs one.
 	_, reporters := cutOptions(launch.Args, "--test-reporter")
 	_, destinations := cutOptions(launch.Args, "--test-reporter-destination")

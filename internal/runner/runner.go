@@ -76,8 +76,6 @@ type Run struct {
 	Kept string
 	// Tests narrows the run, unless it is empty.
 	Tests []string
-	// RuntimeVersion is as the adapter gives it.
-	RuntimeVersion string
 }
 
 // A Collector is a Runner whose results are not in JUnit XML or TRX.

@@ -33,27 +33,51 @@ func (t *testRun) excuseFreedoms(ctx context.Context, stress trial.Stress, check
 		return t.history.failure(occurrence{c.Round, c.Signature}).Outcome == trial.Crash
 	})
 	for _, freedom := range pinsOf(t.subject.Harness.Runtime) {
-		request := t.subject.Request
-		request.Stress, request.Baseline = stress, t.history.learnt
-		request.Stress.Modes = append(slices.Clip(stress.Modes), *freedom.Pin)
-		request.Stress.Pairs = append(slices.Clip(stress.Pairs), selection.Pair{Mode: freedom.Pin.Name})
-		cured := slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return c.Verdict == allowed })
-		for try := 0; try < passes && len(cured) > 0; try++ {
-			seen, err := t.subject.Harness.Run(ctx, request)
-			if err != nil {
-				// A wrapper may hide an option that clashes with the pin, which is no reason to stop.
-				return runs, ctx.Err()
-			}
-			runs++
-			cured = slices.DeleteFunc(cured, func(c *check) bool {
-				return seen.FailedAs(c.Signature) || seen.Outcome == trial.Crash || seen.Outcome == trial.Timeout
-			})
+		open := slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return c.Verdict == allowed })
+		cured, made, err := t.curedBy(ctx, freedom, stress, open, passes)
+		runs += made
+		if err != nil {
+			// A wrapper may hide an option that clashes with the pin, which is no reason to stop.
+			return runs, ctx.Err()
 		}
 		for _, c := range cured {
 			c.Verdict, c.Reason = allowed, freedom.Reason+" "+freedom.Remedy
 		}
 	}
 	return runs, nil
+}
+
+// curedBy returns the checks whose failures go with a freedom, and the runs that it made.
+func (t *testRun) curedBy(ctx context.Context, freedom adapter.Freedom, stress trial.Stress, checks []*check, tries int) (cured []*check, runs int, err error) {
+	if unseeded, hadSeeds := stress.Unseeded(); hadSeeds && freedom.Reshapes {
+		stress = unseeded
+		var absent []*check
+		absent, runs, err = t.neverFailing(ctx, stress, checks, tries)
+		if err != nil {
+			return nil, runs, err
+		}
+		checks = slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return slices.Contains(absent, c) })
+	}
+	stress.Modes = append(slices.Clip(stress.Modes), *freedom.Pin)
+	stress.Pairs = append(slices.Clip(stress.Pairs), selection.Pair{Mode: freedom.Pin.Name})
+	cured, more, err := t.neverFailing(ctx, stress, checks, tries)
+	return cured, runs + more, err
+}
+
+// neverFailing returns the checks whose failures stay away for so many runs of a stress.
+func (t *testRun) neverFailing(ctx context.Context, stress trial.Stress, checks []*check, tries int) (absent []*check, runs int, err error) {
+	request := t.subject.Request
+	request.Stress, request.Baseline = stress, t.history.learnt
+	for absent = slices.Clone(checks); runs < tries && len(absent) > 0; runs++ {
+		seen, err := t.subject.Harness.Run(ctx, request)
+		if err != nil {
+			return nil, runs, err
+		}
+		absent = slices.DeleteFunc(absent, func(c *check) bool {
+			return seen.FailedAs(c.Signature) || seen.Outcome == trial.Crash || seen.Outcome == trial.Timeout
+		})
+	}
+	return absent, runs, nil
 }
 
 // excuseAgain spares a full check to the failures that an earlier round has shown to be allowed.

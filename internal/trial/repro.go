@@ -70,6 +70,19 @@ func (s Stress) Narrowed(pairs []selection.Pair) Stress {
 	return narrowed
 }
 
+// Unseeded returns an explicit stress without its modes that take a seed, and reports whether it had any.
+func (s Stress) Unseeded() (Stress, bool) {
+	seeded := map[string]bool{}
+	for _, mode := range s.Modes {
+		seeded[mode.Name] = mode.Seeded()
+	}
+	pairs := slices.DeleteFunc(slices.Clone(s.Pairs), func(pair selection.Pair) bool { return seeded[pair.Mode] })
+	if len(pairs) == len(s.Pairs) {
+		return s, false
+	}
+	return s.Narrowed(pairs), true
+}
+
 // Write stores the repro.
 func (r Repro) Write(path string) error {
 	r.Version = reproVersion

@@ -22,18 +22,18 @@ var freedoms = []adapter.Freedom{{
 	Remedy: "Use vectors of a fixed width, or allow for another order of floating-point operations.",
 	Pin:    vectorsOf128, Imitation: vectorsOf128, EveryTier: true,
 }, {
-	Reason:  "The program reads its own stack, which has no frame for a method that was inlined or that made a tail call.",
-	Remedy:  "Mark the method [MethodImpl(MethodImplOptions.NoInlining)], or use [CallerMemberName].",
-	Pin:     variableMode("KeepFrames", map[string]string{"DOTNET_JitNoInline": "1", "DOTNET_FastTailCalls": "0", "DOTNET_TailCallLoopOpt": "0"}),
+	Reason: "The program reads its own stack, which has no frame for a method that was inlined or that made a tail call.",
+	Remedy: "Mark the method [MethodImpl(MethodImplOptions.NoInlining)], or use [CallerMemberName].",
+	Pin:    variableMode("KeepFrames", map[string]string{"DOTNET_JitNoInline": "1", "DOTNET_FastTailCalls": "0", "DOTNET_TailCallLoopOpt": "0"}), Reshapes: true,
 	Symbols: stackSymbols,
 }, {
 	Reason:  "The program reads its own stack, which has no frame for a method that was inlined.",
 	Remedy:  "Mark the method [MethodImpl(MethodImplOptions.NoInlining)], or use [CallerMemberName].",
 	Symbols: stackSymbols,
 }, {
-	Reason:  "The program measures its own allocation, and optimised code may put an object on the stack.",
-	Remedy:  "Set DOTNET_JitObjectStackAllocation=0, or do not rely on the amount allocated.",
-	Pin:     variableMode("KeepAllocations", map[string]string{"DOTNET_JitObjectStackAllocation": "0"}),
+	Reason: "The program measures its own allocation, and optimised code may put an object on the stack.",
+	Remedy: "Set DOTNET_JitObjectStackAllocation=0, or do not rely on the amount allocated.",
+	Pin:    variableMode("KeepAllocations", map[string]string{"DOTNET_JitObjectStackAllocation": "0"}), Reshapes: true,
 	Symbols: allocationSymbols,
 }, {
 	Reason:  "The program measures its own allocation, and optimised code may leave out a box.",

@@ -20,7 +20,7 @@ var freedoms = []adapter.Freedom{{
 	Reason: "The program depends on the message or stack trace of an exception that the JVM throws. " +
 		"Where that happens often, C2 may throw a shared exception that has neither.",
 	Remedy: "Run with -XX:-OmitStackTraceInFastThrow, or do not rely on such messages.",
-	Pin:    flagMode("NoFastThrow", "-XX:-OmitStackTraceInFastThrow"),
+	Pin:    flagMode("NoFastThrow", "-XX:-OmitStackTraceInFastThrow"), Reshapes: true,
 }, {
 	Reason: "The program depends on how deep the stack can grow, and frames differ in size between the interpreter and the compilers.",
 	Remedy: "Give it a larger stack with -Xss, and do not rely on the depth at which it overflows.",
@@ -35,9 +35,9 @@ var freedoms = []adapter.Freedom{{
 	Pin:     flagMode("NoExplicitGC", "-XX:+DisableExplicitGC"),
 	Symbols: []string{"java/lang/ref/", "finalize", "WeakHashMap"},
 }, {
-	Reason:  "The program measures its own allocation, and C2 may remove an allocation that nothing else can see.",
-	Remedy:  "Run with -XX:-DoEscapeAnalysis, or do not rely on the amount allocated.",
-	Pin:     flagMode("KeepAllocations", "-XX:-DoEscapeAnalysis", "-XX:-EliminateAutoBox", "-XX:-OptimizeStringConcat"),
+	Reason: "The program measures its own allocation, and C2 may remove an allocation that nothing else can see.",
+	Remedy: "Run with -XX:-DoEscapeAnalysis, or do not rely on the amount allocated.",
+	Pin:    flagMode("KeepAllocations", "-XX:-DoEscapeAnalysis", "-XX:-EliminateAutoBox", "-XX:-OptimizeStringConcat"), Reshapes: true,
 	Symbols: []string{"AllocatedBytes", "freeMemory", "getHeapMemoryUsage", "getCollectionCount"},
 }, {
 	Reason:  "The program reads the state of the JVM or its compilers, which changes with what is compiled.",

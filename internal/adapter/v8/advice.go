@@ -17,9 +17,9 @@ var freedoms = []adapter.Freedom{{
 	Remedy:  "Keep a reference to the object for as long as it is needed.",
 	Symbols: []string{"WeakRef", "FinalizationRegistry"},
 }, {
-	Reason:  "The program measures its own memory, and optimised code may allocate less.",
-	Remedy:  "Do not rely on the amount allocated.",
-	Pin:     &catalog.Mode{Name: "KeepAllocations", Scope: catalog.ProcessWide, Args: []string{"--no-turbo-escape"}},
+	Reason: "The program measures its own memory, and optimised code may allocate less.",
+	Remedy: "Do not rely on the amount allocated.",
+	Pin:    &catalog.Mode{Name: "KeepAllocations", Scope: catalog.ProcessWide, Args: []string{"--no-turbo-escape"}}, Reshapes: true,
 	Symbols: []string{"memoryUsage", "getHeapStatistics"},
 }, {
 	Reason:  "The program catches a stack overflow, and frames differ in size between the interpreter and the compilers.",
