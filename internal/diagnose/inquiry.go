@@ -169,6 +169,9 @@ func (q *inquiry) findCures(ctx context.Context) (closed bool, err error) {
 	specific := slices.DeleteFunc(slices.Clone(q.pinned.Cures), func(cure reduce.Cure) bool { return cure.Blunt })
 	if len(specific) > 0 {
 		q.found("%s cures it", specific[0].Mode)
+		if err := q.noteRareSeed(ctx); err != nil {
+			return false, err
+		}
 	}
 	if len(specific) == 0 && !q.search.Advice.Interprets && q.failing.Outcome() == trial.Mismatch && q.Verdict == JITBug {
 		q.notes = append(q.notes, "what is expected comes from unoptimised code, which has bugs too; if the other output is the right one, the fault is there")
@@ -196,4 +199,19 @@ func (q *inquiry) findCures(ctx context.Context) (closed bool, err error) {
 	}
 	return q.conclude(Unknown, "The program fails, and jitstress has no way to turn its compiler off.",
 		"Name its runtime with --runtime, or a catalog with cures with --modes.")
+}
+
+// noteRareSeed casts doubt on the cures of a failure that another seed cures too.
+func (q *inquiry) noteRareSeed(ctx context.Context) error {
+	others := q.failing.Reseeded(otherSeeds)
+	for _, other := range others {
+		if failed, err := q.search.Fails(ctx, other); failed || err != nil {
+			return err
+		}
+	}
+	if len(others) > 0 {
+		q.notes = append(q.notes, fmt.Sprintf("none of %d other seeds fails, so almost any change hides this failure, and the cures may only perturb the code; "+
+			"shrink the program, and diagnose the result", len(others)))
+	}
+	return nil
 }
