@@ -89,6 +89,8 @@ type Run struct {
 	ListMethods bool
 	// Brief lets that list leave out the methods that were only inlined, and Observation.Costs.
 	Brief bool
+	// Unmeasured leaves out any measuring that can itself crash the runtime.
+	Unmeasured bool
 	// WatchUnsupported asks for Observation.Unsupported.
 	WatchUnsupported bool
 	// Placed asks for Launch.Options, which a test runner then gives to the

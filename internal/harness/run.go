@@ -29,6 +29,8 @@ type Request struct {
 	ListMethods bool
 	// Brief lets that list leave out the methods that were only inlined, and Observation.Costs.
 	Brief bool
+	// Unmeasured leaves out any measuring that can itself crash the runtime.
+	Unmeasured bool
 	// WatchUnsupported asks for Observation.Unsupported.
 	WatchUnsupported bool
 	// Tests narrows this run, in place of Command.Tests.
@@ -89,7 +91,7 @@ func (r *oneRun) observe(ctx context.Context) error {
 	}
 	run := adapter.Run{
 		Dir: r.scratch.dir, Stress: request.Stress, Methods: request.Methods, Placed: h.runner.Info().Places,
-		ListMethods: request.ListMethods, Brief: request.Brief, WatchUnsupported: request.WatchUnsupported,
+		ListMethods: request.ListMethods, Brief: request.Brief, Unmeasured: request.Unmeasured, WatchUnsupported: request.WatchUnsupported,
 	}
 	_, run.Retried = h.runner.(runner.Retrier)
 	launch, err := h.Runtime.Prepare(run)

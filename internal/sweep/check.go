@@ -124,7 +124,7 @@ func (t *testRun) runPair(ctx context.Context, stress trial.Stress) (stressed, u
 	run := func(stress trial.Stress, baseline *trial.Baseline, into *trial.Observation) func() error {
 		return func() (err error) {
 			request := t.subject.Request
-			request.Stress, request.Baseline = stress, baseline
+			request.Stress, request.Baseline, request.Unmeasured = stress, baseline, true
 			*into, err = t.subject.Harness.Run(ctx, request)
 			return err
 		}

@@ -85,14 +85,20 @@ type failed struct {
 	Repro  string `json:"repro,omitempty"`
 	Detail string `json:"detail,omitempty"`
 
+	// MaybeMeasuring marks a crash that our own measuring may have caused.
+	MaybeMeasuring bool `json:"maybe_measuring,omitempty"`
 	// unchecked marks a failure that release 1 found and reported as it was.
 	unchecked bool
+}
+
+func failedOf(f trial.Failure, seen trial.Observation) failed {
+	return failed{Signature: f.Signature, Outcome: f.Outcome, TestCase: f.TestCase, MaybeMeasuring: seen.MaybeMeasuring}
 }
 
 // needsProof reports whether a failure is of a kind that correct programs show
 // by themselves, so that it counts only if it follows its stress.
 func (f failed) needsProof() bool {
-	return !f.unchecked && (f.Outcome == trial.Mismatch || f.TestCase != "" && f.Outcome != trial.Crash)
+	return !f.unchecked && (f.Outcome == trial.Mismatch || f.MaybeMeasuring || f.TestCase != "" && f.Outcome != trial.Crash)
 }
 
 // A verdict ends the check of a failure.

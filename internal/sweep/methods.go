@@ -64,7 +64,7 @@ func (t *methodTable) condense(stress trial.Stress, seen trial.Observation) (run
 		Metrics: seen.Metrics, Reached: map[string][]int{}, Notes: seen.Notes,
 	}
 	for _, f := range seen.Failures() {
-		run.Failures = append(run.Failures, failed{Signature: f.Signature, Outcome: f.Outcome, TestCase: f.TestCase})
+		run.Failures = append(run.Failures, failedOf(f, seen))
 	}
 	added := map[string]int{}
 	find := func(method string) (int, methodRow) {

@@ -221,7 +221,9 @@ func (t *testRun) writeRepros(request harness.Request, seen trial.Observation, f
 		if err := repro.Write(t.inOutput(file)); err != nil {
 			return nil, err
 		}
-		stored[f.Signature] = failed{Signature: f.Signature, Outcome: f.Outcome, TestCase: f.TestCase, Repro: file, Detail: f.Detail}
+		entry := failedOf(f, seen)
+		entry.Repro, entry.Detail = file, f.Detail
+		stored[f.Signature] = entry
 	}
 	return stored, nil
 }

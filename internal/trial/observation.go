@@ -59,6 +59,8 @@ type Observation struct {
 	Costs    []MethodCost  `json:"costs,omitempty"`  // where the runtime gives them, dearest first
 	Phases   []Phase       `json:"phases,omitempty"` // of the collector, where the runtime gives them
 	GC       string        `json:"gc,omitempty"`     // the collector in use, in the runtime's words
+	// MaybeMeasuring says that the crash may come from the way in which the run was measured.
+	MaybeMeasuring bool `json:"-"`
 	// Unsupported says that the program used an instruction which its processor
 	// lacks, though it may have caught the error. It is set only on request.
 	Unsupported bool `json:"-"`

@@ -60,17 +60,19 @@ func (n *node) collectMetrics(run adapter.Run, seen *trial.Observation) error {
 		seen.Notes = append(seen.Notes, "no JIT or GC metrics: the command has --trace-event flags of its own")
 		return nil
 	}
-	if seen.ExitCode < 0 {
-		// What its children wrote is only a part.
-		seen.Notes = append(seen.Notes, "no JIT or GC metrics: node writes them when it exits, and it was killed")
-		return nil
-	}
 	process, err := run.Stress.Process()
 	if err != nil {
 		return err
 	}
+	traced := n.tracesCompilers(run, process.Args)
+	if seen.ExitCode < 0 {
+		seen.MaybeMeasuring = traced && seen.Signal != "" && seen.Fatal == nil
+		// What its children wrote is only a part.
+		seen.Notes = append(seen.Notes, "no JIT or GC metrics: node writes them when it exits, and it was killed")
+		return nil
+	}
 	metrics, cutShort, err := readTraces(run.Dir)
-	if !n.tracesCompilers(process.Args) {
+	if !traced {
 		delete(metrics, trial.JITSeconds)
 		delete(metrics, trial.CompiledMethods)
 		seen.Notes = append(seen.Notes, "no JIT metrics under constant full collections, beside which tracing the compilers can crash node")

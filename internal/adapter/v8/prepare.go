@@ -27,7 +27,7 @@ func (n *node) Prepare(run adapter.Run) (adapter.Launch, error) {
 		process.Args = append(process.Args, codeLogFlags(run.Dir)...)
 	}
 	if !n.tracesItself() {
-		process.Args = append(process.Args, traceFlags(run.Dir, n.tracesCompilers(process.Args))...)
+		process.Args = append(process.Args, traceFlags(run.Dir, n.tracesCompilers(run, process.Args))...)
 	}
 	return n.launchWith(process, run.Dir)
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/adapter"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -27,8 +28,11 @@ var constantFullCollections = []string{
 	"--gc-global", "--stress-incremental-marking", "--stress-gc-during-compilation",
 }
 
-// tracesCompilers says whether that is safe beside a stress's flags and the user's.
-func (n *node) tracesCompilers(flags []string) bool {
+// tracesCompilers says whether that is wanted, and safe enough beside a stress's flags and the user's.
+func (n *node) tracesCompilers(run adapter.Run, flags []string) bool {
+	if run.Unmeasured && len(n.command.FailIf) == 0 {
+		return false
+	}
 	return !slices.ContainsFunc(slices.AppendSeq(slices.Clone(flags), maps.Values(n.own)), func(flag string) bool {
 		return slices.Contains(constantFullCollections, normalized(flag))
 	})

@@ -6,8 +6,9 @@
 // gc_seconds is pauses, without incremental or concurrent marking. Node writes its events
 // as it exits, so a killed node has none, and neither has a command with --trace-event flags
 // of its own. Modes that collect the whole heap constantly have no JIT metrics, because
-// tracing the compilers then can crash node. A command with its own --prof or --log flags
-// keeps its log, and lists no methods.
+// tracing the compilers then can crash node. It seldom does in other modes, so a sweep counts a
+// crash with no message only if it recurs without that tracing. A command with its own
+// --prof or --log flags keeps its log, and lists no methods.
 package v8
 
 import (
