@@ -21,7 +21,7 @@ func NewDiagnosed(swept *sweep.Summary, diagnoses []diagnose.Diagnosis) Diagnose
 	if swept != nil {
 		return Diagnosed{*swept, diagnoses, true}
 	}
-	summary := sweep.Summary{Failures: []sweep.Failure{}, Missing: []sweep.Missing{}}
+	summary := sweep.Summary{Failures: []sweep.Failure{}, Unconfirmed: []sweep.Failure{}, Missing: []sweep.Missing{}}
 	for _, d := range diagnoses {
 		if d.Signature != "" && d.Verdict != diagnose.NoFailure {
 			summary.Failures = append(summary.Failures, sweep.Failure{Signature: d.Signature, Repro: d.Repro, Reproduce: Reproduction(d)})

@@ -47,7 +47,7 @@ func (r Reduction) WriteText(w io.Writer) {
 	if more := len(r.Culprits) - len(rows); more > 0 {
 		fmt.Fprintf(w, "  and %d more\n", more)
 	}
-	if r.Control != nil {
+	if r.Control != nil && r.Control.Trials > 0 {
 		fmt.Fprintf(w, "Without it, %d of %s in between failed.\n", r.Control.Failures, Count(r.Control.Trials, "run"))
 	}
 	if len(r.Settings) > 0 {

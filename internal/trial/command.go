@@ -4,6 +4,7 @@ package trial
 
 import (
 	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
@@ -40,6 +41,14 @@ type Command struct {
 	// Tests narrows a run to these test cases, named as in Observation.Tests.
 	// See Harness.CanNarrow.
 	Tests []string `json:"tests,omitempty"`
+}
+
+// Resolve makes a path absolute, as the command will take it.
+func (c Command) Resolve(path string) string {
+	if !filepath.IsAbs(path) {
+		path, _ = filepath.Abs(filepath.Join(c.Dir, path))
+	}
+	return path
 }
 
 // EnterFolder starts a shell line that has to run in the command's folder.

@@ -69,19 +69,12 @@ func resolve(command trial.Command) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-func inCommandDir(command trial.Command, path string) string {
-	if !filepath.IsAbs(path) {
-		path, _ = filepath.Abs(filepath.Join(command.Dir, path))
-	}
-	return path
-}
-
 func coreRoot(command trial.Command, dir string) string {
 	root := cmp.Or(adapter.Getenv(command, "CORE_ROOT"), dir)
 	if len(command.Args) > 2 && (command.Args[1] == "-c" || command.Args[1] == "--clr-path") {
 		root = command.Args[2]
 	}
-	return inCommandDir(command, root)
+	return command.Resolve(root)
 }
 
 func withRuntime(dir string) []string {
@@ -103,7 +96,7 @@ func entryAssembly(command trial.Command) string {
 	if len(args) == 0 || !hasExtension(args[0], ".dll", ".exe") {
 		return ""
 	}
-	return inCommandDir(command, args[0])
+	return command.Resolve(args[0])
 }
 
 func configOf(assembly string) string {

@@ -35,7 +35,7 @@ func (d *dotnet) programFiles() []string {
 	var files []string
 	for _, arg := range d.command.Args[1:] {
 		if d.place.assembly == "" && hasExtension(arg, ".dll", ".cs", ".csproj", ".fsproj", ".vbproj") {
-			files = append(files, inCommandDir(d.command, arg))
+			files = append(files, d.command.Resolve(arg))
 		}
 	}
 	if d.place.assembly != "" {

@@ -63,7 +63,7 @@ func (j *jvm) inheritedOptions() (rest, file string) {
 		return inherited, ""
 	}
 	path := strings.Join(match[1:], "")
-	if _, err := os.Stat(inCommandDir(j.command, path)); err != nil {
+	if _, err := os.Stat(j.command.Resolve(path)); err != nil {
 		return inherited, "" // for the JVM to refuse
 	}
 	return strings.Replace(inherited, match[0], "", 1), readOptionFile(j.command, path)

@@ -68,15 +68,8 @@ func entriesOf(command trial.Command, classPath string) (paths []string) {
 			paths = append(paths, cmp.Or(entry, "."))
 			continue
 		}
-		jars, _ := filepath.Glob(inCommandDir(command, entry+".jar"))
+		jars, _ := filepath.Glob(command.Resolve(entry + ".jar"))
 		paths = append(paths, jars...)
 	}
 	return paths
-}
-
-func inCommandDir(command trial.Command, path string) string {
-	if !filepath.IsAbs(path) {
-		path, _ = filepath.Abs(filepath.Join(command.Dir, path))
-	}
-	return path
 }

@@ -51,7 +51,7 @@ func readUserOptions(command trial.Command) userOptions {
 
 // readOptionFile leaves it to the JVM to report a file that cannot be read.
 func readOptionFile(command trial.Command, path string) string {
-	text, _ := textfile.Read(inCommandDir(command, path), maxOptionFile)
+	text, _ := textfile.Read(command.Resolve(path), maxOptionFile)
 	return string(text)
 }
 

@@ -85,7 +85,7 @@ func Reopen(ctx context.Context, spec Spec, setup Setup) (Builder, error) {
 		b.data, b.csc.Libraries = setup.Support, setup.Libraries
 		return b, nil
 	}
-	spec.Command.Dir = inDir(spec.Command, ".")
+	spec.Command.Dir = spec.Command.Resolve(".")
 	return &scriptBuilder{spec: spec, root: setup.Root, support: setup.Support, limit: setup.Limit}, nil
 }
 
@@ -188,11 +188,4 @@ func readBelowCommonFolder(files []string) (source.Program, error) {
 		folders[i] = filepath.Dir(file)
 	}
 	return source.Read(source.CommonFolder(folders...), files)
-}
-
-func inDir(command trial.Command, path string) string {
-	if !filepath.IsAbs(path) {
-		path, _ = filepath.Abs(filepath.Join(command.Dir, path))
-	}
-	return path
 }

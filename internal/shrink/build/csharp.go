@@ -48,7 +48,7 @@ func newCSharpBuilder(ctx context.Context, spec Spec, compilers int) (*csharpBui
 		if b.at < 0 || slices.Contains([]string{"run", "test", "vstest"}, spec.Command.Args[1]) {
 			return nil, &UnknownLaunchError{"the repro's command does not start an assembly, as dotnet App.dll does"}
 		}
-		application = inDir(spec.Command, spec.Command.Args[b.at])
+		application = spec.Command.Resolve(spec.Command.Args[b.at])
 	}
 	b.folder, b.name = filepath.Split(application)
 	b.name = strings.TrimSuffix(strings.TrimSuffix(b.name, ".dll"), ".exe")

@@ -49,7 +49,7 @@ func parseJava(command trial.Command) (javaLaunch, error) {
 			return launch, &UnknownLaunchError{"the repro's command starts its program with " + name}
 		case name == "-jar":
 			launch.arguments = rest[1:]
-			return launch, launch.readManifest(inDir(command, value))
+			return launch, launch.readManifest(command.Resolve(value))
 		case name == "--source":
 		case slices.Contains(classPathOptions, name):
 			classPath = value
@@ -71,7 +71,7 @@ func parseJava(command trial.Command) (javaLaunch, error) {
 
 func expandClassPath(command trial.Command, classPath string) (entries []string) {
 	for _, entry := range filepath.SplitList(classPath) {
-		entry = inDir(command, entry)
+		entry = command.Resolve(entry)
 		if filepath.Base(entry) != "*" {
 			entries = append(entries, entry)
 			continue
@@ -102,7 +102,7 @@ func (l *javaLaunch) readManifest(jar string) error {
 			continue
 		}
 		for entry := range strings.FieldsSeq(field[2]) {
-			l.classPath = append(l.classPath, inDir(trial.Command{Dir: filepath.Dir(jar)}, entry))
+			l.classPath = append(l.classPath, trial.Command{Dir: filepath.Dir(jar)}.Resolve(entry))
 		}
 	}
 	return nil

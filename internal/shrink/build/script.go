@@ -36,7 +36,7 @@ type scriptBuilder struct {
 }
 
 func openScript(spec Spec, files []string) (*Project, error) {
-	spec.Command.Dir = inDir(spec.Command, ".")
+	spec.Command.Dir = spec.Command.Resolve(".")
 	folders := []string{spec.Command.Dir}
 	for _, file := range files {
 		folders = append(folders, filepath.Dir(file))
@@ -138,7 +138,7 @@ func (b *scriptBuilder) copySupport(path, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err
 	}
-	err = os.Symlink(b.bend(inDir(trial.Command{Dir: filepath.Dir(from)}, target), dir), to)
+	err = os.Symlink(b.bend(trial.Command{Dir: filepath.Dir(from)}.Resolve(target), dir), to)
 	if errors.Is(err, fs.ErrExist) {
 		return nil // the sources were found through this link
 	}
