@@ -96,6 +96,8 @@ func (s *Search) Cures(ctx context.Context, q CureQuery) ([]Cure, error) {
 			return verified, err
 		}
 	}
+	// A candidate that passed by luck may have pushed down the cure that enables it.
+	s.rank(verified)
 	if q.Case.Slow() && len(verified) > 0 {
 		return verified, nil
 	}

@@ -50,6 +50,7 @@ env = { NO_EARLY = "1" }
 name = "NoOtherPass"
 weight = 0
 cure = true
+enables = ["A", "C"]
 env = { NO_OTHER = "1" }
 [[mode]]
 name = "NoLatePass"
@@ -191,6 +192,14 @@ func TestAPassComesBeforeOneThatEnablesIt(t *testing.T) {
 	}
 	if !strings.HasSuffix(found.Command, "NO_LATE=1 sh app.sh") || !found.Minimal {
 		t.Errorf("the workaround is %q, and minimal is %v", found.Command, found.Minimal)
+	}
+}
+
+func TestALuckyPassDoesNotMoveTheRealCures(t *testing.T) {
+	p := newProgram(t, `[ -n "$NO_EARLY$NO_OTHER" ] || { [ -n "$NO_LATE" ] && mkdir lucky; }`)
+	found, err := p.job(true).Run(t.Context())
+	if diff := cmp.Diff([]selection.Pair{{Mode: "NoEarlyPass"}, {Mode: "NoOtherPass"}}, found.Culprits); diff != "" || err != nil {
+		t.Errorf("%v; culprits (-want +got):\n%s", err, diff)
 	}
 }
 
