@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/selection"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -43,6 +44,14 @@ func (s *Subject) HotLibraryMethods(seen trial.Observation) (hot []string) {
 	}
 	slices.Sort(hot)
 	return slices.Compact(hot)
+}
+
+// takeListedAsHot stands in for the run that a corpus saves. With no hot methods,
+// a round that spares libraries would interpret even their busiest loops.
+func (s *Subject) takeListedAsHot() {
+	if slices.ContainsFunc(s.Request.Stress.Modes, func(mode catalog.Mode) bool { return mode.SparesLibraries }) {
+		s.Request.Stress.Hot = slices.DeleteFunc(slices.Clone(s.Request.Methods), s.Harness.Ownership().Owns)
+	}
 }
 
 // ListMethods runs the target for the names of its methods.

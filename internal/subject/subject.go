@@ -70,7 +70,11 @@ func Open(ctx context.Context, command trial.Command, options Options) (*Subject
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, command, modes, harness.Request{Stress: stress, Timeout: options.Timeout}, options)
+	s, err := open(ctx, command, modes, harness.Request{Stress: stress, Timeout: options.Timeout}, options)
+	if err == nil {
+		s.takeListedAsHot()
+	}
+	return s, err
 }
 
 // OpenRepro probes a repro's command. The options may force or forbid modes on
