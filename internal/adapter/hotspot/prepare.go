@@ -35,6 +35,9 @@ func (j *jvm) Prepare(run adapter.Run) (adapter.Launch, error) {
 	if err != nil {
 		return adapter.Launch{}, err
 	}
+	if len(plan.commands) > manyCommands && j.waitsForAll(process.Args) {
+		plan.commands = withoutWaits(plan.commands)
+	}
 	directives, err := plan.writeDirectives(run.Dir)
 	if err != nil {
 		return adapter.Launch{}, err
@@ -59,6 +62,13 @@ func (j *jvm) Prepare(run adapter.Run) (adapter.Launch, error) {
 		}
 	}
 	return launch, nil
+}
+
+// waitsForAll reports whether these options surely put every compilation in the
+// foreground. A wrapper's options, which come later, cannot be known.
+func (j *jvm) waitsForAll(options []string) bool {
+	undone := !j.direct || j.user.sets("BackgroundCompilation") || slices.ContainsFunc(j.user, execution.MatchString)
+	return !undone && (slices.Contains(options, "-Xbatch") || slices.Contains(options, "-Xcomp"))
 }
 
 // dropClashing takes out the drawn modes with which a wrapper's own options

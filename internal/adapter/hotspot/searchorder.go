@@ -1,8 +1,11 @@
 package hotspot
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // manyCommands is how long a list must be for its order to matter to the JVM's speed.
@@ -14,45 +17,74 @@ type busyOption struct{ name, unset string }
 // busyOptions are in the order in which they are searched: the shortest lists first.
 var busyOptions = []busyOption{{"exclude", "false"}, {"inline", "false"}, {"dontinline", "false"}, {scalingOption, "1.0"}}
 
-// busyPackages hold many of the methods that any program looks up.
-var busyPackages = []string{"java.", "jdk.", "sun."}
-
 // inSearchOrder makes a long list quick to search. The JVM keeps all commands in
 // one list, and goes through it from the last until one of the wanted option
-// matches. Most methods have none. So each busy option's commands stand together,
-// those of the JDK's packages apart, and behind them is one that matches the rest
-// with the default value.
+// matches. Most methods have none. So the commands for the classes of one initial
+// stand together, the smallest such section first, and behind each busy option's
+// is one that matches the rest of those classes with the default value.
 func inSearchOrder(commands, general []string) []string {
-	type place struct {
-		option string
-		inJDK  bool
-	}
-	grouped := map[place][]string{}
-	var others []string
+	var rare, scalings, unsorted []string
+	// Every program looks up the JDK's methods, listed or not.
+	sections, used := map[string]section{"j": {}, "s": {}}, map[string]bool{}
 	for _, command := range commands {
 		option, pattern, _ := strings.Cut(command, ",")
-		if !slices.ContainsFunc(busyOptions, func(busy busyOption) bool { return busy.name == option }) {
-			others = append(others, command)
-			continue
-		}
-		inJDK := slices.ContainsFunc(busyPackages, func(prefix string) bool { return strings.HasPrefix(pattern, prefix) })
-		grouped[place{option, inJDK}] = append(grouped[place{option, inJDK}], command)
-	}
-	var ofJDK, ofProgram []string
-	for _, busy := range slices.Backward(busyOptions) {
-		jdk, program := grouped[place{busy.name, true}], grouped[place{busy.name, false}]
-		ends := []string{busy.name + "," + everyMethod + "," + busy.unset}
-		switch {
-		case busy.name == scalingOption && len(general) > 0:
-			ofProgram = slices.Concat(ofProgram, ends, general, program, jdk)
-		case len(jdk)+len(program) > 0:
-			for _, prefix := range busyPackages {
-				ofJDK = append(ofJDK, busy.name+","+prefix+everyMethod+","+busy.unset)
+		switch initial := initialOf(pattern); {
+		case !slices.ContainsFunc(busyOptions, func(busy busyOption) bool { return busy.name == option }):
+			rare = append(rare, command)
+		case option == scalingOption && len(general) > 0:
+			scalings = append(scalings, command)
+		case initial == "":
+			unsorted = append(unsorted, command)
+		default:
+			if sections[initial] == nil {
+				sections[initial] = section{}
 			}
-			ofJDK, ofProgram = append(ofJDK, jdk...), slices.Concat(ofProgram, ends, program)
+			sections[initial][option], used[option] = append(sections[initial][option], command), true
 		}
 	}
-	return slices.Concat(others, ofProgram, ofJDK)
+	inUse := slices.DeleteFunc(slices.Clone(busyOptions), func(busy busyOption) bool { return !used[busy.name] })
+	largestFirst := func(a, b string) int { return cmp.Or(sections[b].size()-sections[a].size(), cmp.Compare(a, b)) }
+	ordered := append(rare, section{}.closed("", inUse)...)
+	for _, initial := range slices.SortedFunc(maps.Keys(sections), largestFirst) {
+		ordered = append(ordered, sections[initial].closed(initial, inUse)...)
+	}
+	if len(general) > 0 {
+		general = slices.Concat([]string{scalingCommand(everyMethod, 1)}, general)
+	}
+	return slices.Concat(ordered, unsorted, general, scalings)
+}
+
+// initialOf is the letter that a pattern starts with, or "".
+func initialOf(pattern string) string {
+	if pattern == "" || pattern[0] > unicode.MaxASCII || !unicode.IsLetter(rune(pattern[0])) {
+		return ""
+	}
+	return pattern[:1]
+}
+
+// section holds commands by their option.
+type section map[string][]string
+
+func (s section) size() (commands int) {
+	for _, ofOption := range s {
+		commands += len(ofOption)
+	}
+	return commands
+}
+
+// closed returns the commands, with those that end every search for a class of that initial.
+func (s section) closed(initial string, options []busyOption) (commands []string) {
+	for _, busy := range slices.Backward(options) {
+		commands = append(append(commands, busy.name+","+initial+everyMethod+","+busy.unset), s[busy.name]...)
+	}
+	return commands
+}
+
+// withoutWaits drops the commands to wait for a compilation, for a JVM that waits for all.
+func withoutWaits(commands []string) []string {
+	return slices.DeleteFunc(commands, func(command string) bool {
+		return strings.HasPrefix(command, "BackgroundCompilation,") && strings.HasSuffix(command, ",false")
+	})
 }
 
 // compilationOptions are those that the JVM looks up whenever it considers compiling a
