@@ -12,10 +12,8 @@ import (
 type handSearch struct {
 	// failing counts from 1, and is 0 if no run failed.
 	failing int
-	// cpu is that of the runs up to the first failure, or of all of them.
+	// cpu is that of a plain run and of the others up to the first failure, or of all of them.
 	cpu float64
-	// plainCPU is that of the plain run, with which the others are compared.
-	plainCPU float64
 }
 
 func searchByHand(program buglist.Program, command buglist.Command) (handSearch, error) {
@@ -31,7 +29,7 @@ func searchByHand(program buglist.Program, command buglist.Command) (handSearch,
 	if err != nil {
 		return handSearch{}, err
 	}
-	search := handSearch{plainCPU: plain.cpu}
+	search := handSearch{cpu: plain.cpu}
 	for i, settings := range tries {
 		tried, err := run(command.With(settings...), programLimit)
 		if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log"
@@ -12,15 +13,15 @@ import (
 
 // findTotals adds up the rows of one set.
 type findTotals struct {
-	sweeps, bugs, byHand                     tally
-	roundsCPU, commandCPU, handCPU, plainCPU float64
-	onlyByHand                               []string
+	sweeps, bugs, byHand            tally
+	failureCPU, commandCPU, handCPU float64
+	onlyByHand                      []string
 }
 
 func (b *bench) find() error {
-	fmt.Println("CPU runs to the first failure, or to the end where there is none. A sweep's is the median over the seeds.")
+	fmt.Println("CPU counts all that comes before the first failure, plain runs too, or everything where there is none. A sweep's is the median over the seeds.")
 	for _, set := range b.sets {
-		table(set.title, "Program", "Runtime", "Found", "First failing round", "CPU of rounds", "CPU of the command", "By hand", "CPU by hand")
+		table(set.title, "Program", "Runtime", "Found", "First failing round", "CPU to the failure", "With its confirmation", "By hand", "CPU by hand")
 		var totals findTotals
 		var unprovoked []string
 		for _, bug := range set.bugs {
@@ -32,10 +33,9 @@ func (b *bench) find() error {
 				return err
 			}
 		}
-		row("**Total**", "", totals.sweeps.String(), "", seconds(totals.roundsCPU), seconds(totals.commandCPU), totals.byHand.String(), seconds(totals.handCPU))
+		row("**Total**", "", totals.sweeps.String(), "", seconds(totals.failureCPU), seconds(totals.commandCPU), totals.byHand.String(), seconds(totals.handCPU))
 		fmt.Printf("\n- Bugs found by more than half of the seeds: %v.\n", totals.bugs)
 		fmt.Printf("- Other bugs that the runs by hand found: %s.\n", names(totals.onlyByHand))
-		fmt.Printf("- CPU by hand with the plain runs, to set against the command's: %s.\n", seconds(totals.handCPU+totals.plainCPU))
 		fmt.Printf("- Not counted, as they fail with no flags: %s.\n", names(unprovoked))
 	}
 	return nil
@@ -55,7 +55,7 @@ func (b *bench) findOne(bug buglist.Bug, totals *findTotals) error {
 		return err
 	}
 	var found tally
-	var rounds, roundsCPU, commandCPU []float64
+	var rounds, failureCPU, commandCPU []float64
 	for seed := 1; seed <= b.seeds; seed++ {
 		swept, took, err := b.sweep(command, seed)
 		if refused, ok := errors.AsType[*refusal](err); ok {
@@ -66,10 +66,11 @@ func (b *bench) findOne(bug buglist.Bug, totals *findTotals) error {
 		round, failed := swept.firstFailure()
 		found.count(failed)
 		totals.sweeps.count(failed)
+		toFailure := took.cpu
 		if failed {
-			rounds = append(rounds, float64(round))
+			rounds, toFailure = append(rounds, float64(round)), cmp.Or(took.cpuAtFailure[round], took.cpu)
 		}
-		roundsCPU, commandCPU = append(roundsCPU, swept.cpuToFirstFailure()), append(commandCPU, took.cpu)
+		failureCPU, commandCPU = append(failureCPU, toFailure), append(commandCPU, took.cpu)
 	}
 	hand, err := searchByHand(bug.Program, command)
 	if err != nil {
@@ -78,10 +79,9 @@ func (b *bench) findOne(bug buglist.Bug, totals *findTotals) error {
 
 	mostly := 2*found.held > found.of
 	totals.bugs.count(mostly)
-	totals.roundsCPU += stats.Median(roundsCPU)
+	totals.failureCPU += stats.Median(failureCPU)
 	totals.commandCPU += stats.Median(commandCPU)
 	totals.handCPU += hand.cpu
-	totals.plainCPU += hand.plainCPU
 	round, byHand := "", totals.byHand.count(hand.failing > 0)
 	if len(rounds) > 0 {
 		round = fmt.Sprint(stats.Median(rounds))
@@ -92,6 +92,6 @@ func (b *bench) findOne(bug buglist.Bug, totals *findTotals) error {
 	if hand.failing > 0 && !mostly {
 		totals.onlyByHand = append(totals.onlyByHand, bug.Name())
 	}
-	row(bug.Name(), bug.Runtime, found.String(), round, seconds(stats.Median(roundsCPU)), seconds(stats.Median(commandCPU)), byHand, seconds(hand.cpu))
+	row(bug.Name(), bug.Runtime, found.String(), round, seconds(stats.Median(failureCPU)), seconds(stats.Median(commandCPU)), byHand, seconds(hand.cpu))
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,7 @@ const (
 	// programLimit ends a program that a bug has sent into an endless loop.
 	programLimit   = time.Minute
 	jitstressLimit = 20 * time.Minute
+	outFolder      = "out"
 )
 
 // result is one run as its parent saw it. The CPU time includes the children's.
@@ -25,6 +27,8 @@ type result struct {
 	elapsed, cpu   float64
 	exit           int
 	stdout, stderr string
+	// cpuAtFailure is what a sweep had used by the end of each failing round.
+	cpuAtFailure map[int]float64
 }
 
 func (r result) differs(from result) bool { return r.exit != from.exit || r.stdout != from.stdout }
@@ -47,8 +51,12 @@ func run(command buglist.Command, limit time.Duration) (result, error) {
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
 	cmd.Env = append(os.Environ(), command.Env...)
 	start := time.Now()
-	err = cmd.Run()
-	state := cmd.ProcessState
+	if err := cmd.Start(); err != nil {
+		return result{}, err
+	}
+	stopWatching := watchFailures(cmd.Process.Pid, filepath.Join(dir, outFolder))
+	err = cmd.Wait()
+	state, cpuAtFailure := cmd.ProcessState, stopWatching()
 	if state == nil {
 		return result{}, err
 	}
@@ -58,6 +66,8 @@ func run(command buglist.Command, limit time.Duration) (result, error) {
 		exit:    state.ExitCode(),
 		stdout:  stdout.String(),
 		stderr:  stderr.String(),
+
+		cpuAtFailure: cpuAtFailure,
 	}, nil
 }
 
@@ -74,7 +84,7 @@ func (r *refusal) Error() string {
 
 // ask runs a jitstress command on a target, and decodes its JSON into answer.
 func (b *bench) ask(answer any, target buglist.Command, args ...string) (result, error) {
-	args = slices.Concat([]string{b.jitstress}, args, []string{"--json", "--out", "out", "--"}, target.Args)
+	args = slices.Concat([]string{b.jitstress}, args, []string{"--json", "--out", outFolder, "--"}, target.Args)
 	ran, err := run(buglist.Command{Args: args, Env: target.Env}, jitstressLimit)
 	if err != nil {
 		return ran, err

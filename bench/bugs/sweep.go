@@ -10,12 +10,6 @@ import (
 // sweepAnswer is the part of sweep's JSON that the benchmark reads.
 type sweepAnswer struct {
 	Failures []struct{ Rounds []int }
-	Tests    []struct {
-		Rounds []struct {
-			Round   int
-			Metrics map[string]float64
-		}
-	}
 }
 
 func (b *bench) sweep(target buglist.Command, seed int) (sweepAnswer, result, error) {
@@ -37,18 +31,4 @@ func (s sweepAnswer) firstFailure() (round int, failed bool) {
 		return 0, false
 	}
 	return slices.Min(rounds), true
-}
-
-// cpuToFirstFailure sums the rounds up to the first that failed, or all of them.
-func (s sweepAnswer) cpuToFirstFailure() float64 {
-	last, failed := s.firstFailure()
-	cpu := 0.0
-	for _, test := range s.Tests {
-		for _, round := range test.Rounds {
-			if !failed || round.Round <= last {
-				cpu += round.Metrics["cpu_seconds"]
-			}
-		}
-	}
-	return cpu
 }
