@@ -74,11 +74,16 @@ func (u userOptions) last(flag string) string {
 
 func (u userOptions) sets(flag string) bool { return u.last(flag) != "" }
 
+// accumulating are the flags whose values add up, so that none undoes another.
+var accumulating = []string{"CompileCommand", "CompileOnly", "DisableIntrinsic"}
+
 // overriding returns the user's option that would undo or clash with one of a
 // mode's. A seed of their own leaves the stress in place.
 func (u userOptions) overriding(arg string) string {
+	flag := flagName(arg)
+	overridable := flag != "" && !slices.Contains(accumulating, flag) && !strings.Contains(arg, catalog.SeedMark)
 	for _, own := range u {
-		sameFlag := flagName(arg) != "" && flagName(own) == flagName(arg) && !strings.Contains(arg, catalog.SeedMark)
+		sameFlag := overridable && flagName(own) == flag
 		bothYoungSize := strings.HasPrefix(arg, "-Xmn") && strings.HasPrefix(own, "-Xmn")
 		// Stopping below C2 with no C1 would leave only the interpreter.
 		noCompiler := turnsOffC1(arg) && turnsOffC2(own) || turnsOffC2(arg) && turnsOffC1(own)
