@@ -74,6 +74,8 @@ func checkMode(mode Mode) (field string, err error) {
 		return "scope", errors.New(`args and env act on a whole process; use scope = "process"`)
 	case !(mode.OwnThresholds >= 0 && mode.OwnThresholds <= 1) || mode.OwnThresholds > 0 && mode.Scope == PerMethod:
 		return "own_thresholds", errors.New(`own_thresholds is a share from 0 to 1, in a mode with scope = "process"`)
+	case len(mode.Bailouts) > 0 && mode.Scope == PerMethod:
+		return "bailouts", errors.New(`bailouts act on a whole process; use scope = "process"`)
 	case mode.Scope == ProcessWide && perMethod:
 		return "scope", errors.New("it has per-method settings but is process-wide; split it in two")
 	}

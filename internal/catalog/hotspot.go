@@ -14,6 +14,9 @@ type HotSpot struct {
 	// OwnThresholds scales the compile thresholds of all the program's own
 	// methods. It belongs to a process-wide mode.
 	OwnThresholds float64 `toml:"own_thresholds" json:"own_thresholds,omitempty"`
+	// Bailouts are how the reasons start for which giving up a compilation fails
+	// the run. They belong to a process-wide mode.
+	Bailouts []string `toml:"bailouts" json:"bailouts,omitempty"`
 	// Since is the first release that takes the mode's arguments, where the names of the flags do not tell.
 	Since int `toml:"since" json:"since,omitempty"`
 }

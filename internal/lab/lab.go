@@ -227,9 +227,8 @@ func (l *Lab) record(ctx context.Context, key string, x Experiment, keep detail)
 	case err != nil:
 		return entry{}, RefusedError{err}
 	}
-	e := entry{Experiment: key, Result: Result{Outcome: seen.Outcome, Seconds: seen.Metrics[trial.ElapsedSeconds]}}
+	e := entry{Experiment: key, Result: Result{Outcome: seen.Outcome, Signatures: seen.Signatures(), Seconds: seen.Metrics[trial.ElapsedSeconds]}}
 	for _, failure := range seen.Failures() {
-		e.Signatures = append(e.Signatures, failure.Signature)
 		if failure.TestCase != "" {
 			e.TestCases = append(e.TestCases, failure.TestCase)
 		}

@@ -164,6 +164,9 @@ func (b *Baseline) Judge(seen Observation) Observation {
 	if seen.Outcome == Mismatch {
 		seen.Outcome, seen.Difference = Pass, ""
 	}
+	if seen.Survived != nil && seen.Fatal == seen.Survived {
+		seen.Outcome, seen.Fatal = Pass, nil
+	}
 	if b != nil {
 		seen = b.Tests.judge(seen)
 	}
@@ -173,6 +176,8 @@ func (b *Baseline) Judge(seen Observation) Observation {
 		seen.Outcome, seen.Difference = Mismatch, difference
 	case seen.Reason != "":
 		seen.Outcome = Fail
+	case seen.Survived != nil:
+		seen.Outcome, seen.Fatal = Crash, seen.Survived
 	}
 	return seen
 }

@@ -44,6 +44,19 @@ func TestAMismatchIsJudgedAgainOnceMoreIsLearnt(t *testing.T) {
 	}
 }
 
+func TestAnErrorThatTheRuntimeSurvivedHidesNoWrongAnswer(t *testing.T) {
+	baseline := NewBaseline(printing("sum 5\n"))
+	right, wrong := printing("sum 5\n"), printing("sum 6\n")
+	right.Survived, wrong.Survived = &Fatal{Cause: "bailout"}, &Fatal{Cause: "bailout"}
+	if got := baseline.Judge(right).Signature(); got != "crash: bailout" {
+		t.Errorf("the right answer gives %q", got)
+	}
+	var none *Baseline
+	if got := baseline.Judge(none.Judge(wrong)); got.Outcome != Mismatch || got.Fatal != nil {
+		t.Errorf("the wrong answer gives %q", got.Signature())
+	}
+}
+
 func TestABaselineOfVersion1JudgesByItsDigest(t *testing.T) {
 	var old Baseline
 	if err := json.Unmarshal([]byte(`{"stdout": {"sha256": "Time: 0.1", "head": "Time: 0.1"}}`), &old); err != nil {

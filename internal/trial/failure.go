@@ -42,7 +42,18 @@ func (o Observation) FailedAs(signature string) bool {
 	if len(o.testFailures()) > 0 && o.processSignature() == signature {
 		return true
 	}
-	return slices.ContainsFunc(o.Failures(), func(f Failure) bool { return f.Signature == signature })
+	return slices.Contains(o.Signatures(), signature)
+}
+
+// Signatures are those of the run's failures, and then any alias of its crash.
+func (o Observation) Signatures() (signatures []string) {
+	for _, failure := range o.Failures() {
+		signatures = append(signatures, failure.Signature)
+	}
+	if o.Fatal != nil && o.Fatal.Alias != "" {
+		signatures = append(signatures, string(Crash)+": "+o.Fatal.Alias)
+	}
+	return signatures
 }
 
 // CanBeBaseline reports whether an unstressed run is fit to judge others by: it

@@ -42,6 +42,9 @@ type Observation struct {
 	ExitCode int     `json:"exit_code,omitempty"` // -1 after a signal
 	Signal   string  `json:"signal,omitempty"`    // such as SIGSEGV
 	Fatal    *Fatal  `json:"fatal,omitempty"`     // the runtime's own report of a crash
+	// Survived is an error of the runtime's own after which the run went on. It counts
+	// as a crash if nothing else is wrong, and so hides no wrong answer.
+	Survived *Fatal `json:"-"`
 	// Reason says which limit or condition of the user's failed the run.
 	Reason string `json:"reason,omitempty"`
 	// Difference says where a mismatch departs from the baseline.
@@ -114,7 +117,11 @@ type Fatal struct {
 	Where string `json:"where,omitempty"` // the failing frame, or failing that the method being compiled
 	// Detail helps a reader, but may differ between crashes with one cause.
 	Detail string `json:"detail,omitempty"`
+	// Alias is the same error's name in a run that survives it.
+	Alias string `json:"alias,omitempty"`
 }
+
+func (f Fatal) String() string { return strings.TrimSpace(f.Cause + " " + f.Where) }
 
 // MethodCost is what compiling one method cost, over all its compilations.
 type MethodCost struct {

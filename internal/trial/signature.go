@@ -41,7 +41,7 @@ func (o Observation) processSignature() string {
 	case o.Outcome == Mismatch:
 		detail = "output differs from the baseline"
 	case o.Fatal != nil:
-		detail = strings.TrimSpace(o.Fatal.Cause + " " + o.Fatal.Where)
+		detail = o.Fatal.String()
 	case o.Signal != "":
 		detail = o.Signal + o.complaint()
 	default:

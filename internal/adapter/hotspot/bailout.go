@@ -23,7 +23,7 @@ func (b bailout) fatal() *trial.Fatal {
 	reason, _, _ := strings.Cut(b.reason, ":")
 	return &trial.Fatal{
 		Cause: "bailout", Where: "in " + b.compiler + ", " + reason,
-		Detail: b.compiler + " gave up compiling " + b.method + " on an error of its own, at which a debug build asserts",
+		Detail: "the program ran on, but " + b.compiler + " gave up compiling " + b.method,
 	}
 }
 

@@ -54,6 +54,7 @@ func (j *jvm) Collect(run adapter.Run, seen *trial.Observation) error {
 	if err := j.keepObserved(run.Stress, logs, seen); err != nil {
 		return err
 	}
+	seen.Survived = firstFault(logs, faultyBailouts(appliedModes(run.Stress, seen.Applied)))
 	if run.ListMethods && len(logs) > 0 {
 		addCompilations(logs, seen)
 		seen.Costs = costsOf(logs)

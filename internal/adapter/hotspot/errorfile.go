@@ -35,6 +35,9 @@ func parseFatal(log string) *trial.Fatal {
 		// One fault of a compiler shows in many methods, and in whichever inlines them.
 		task := match[1] + " compiling " + catalog.HotSpotNames.Apply(match[2])
 		fatal.Where, fatal.Detail = "in "+match[1], "the crash was in "+task
+		if reason := abortedBailout.FindStringSubmatch(log); reason != nil {
+			fatal.Alias = bailout{compiler: match[1], reason: reason[1]}.fatal().String()
+		}
 		if symbol := nativeSymbol.FindStringSubmatch(log); symbol != nil {
 			fatal.Where += ", " + symbol[1]
 		} else if !fatalInternal.MatchString(log) {

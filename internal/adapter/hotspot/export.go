@@ -31,6 +31,9 @@ func (j *jvm) Export(stress trial.Stress, dir string) ([]adapter.Launch, error) 
 		return nil, err
 	}
 	options = append(options, process.Args...)
+	if len(faultyBailouts(appliedModes(stress, process.Applied))) > 0 {
+		options = append(options, abortOnBailout)
+	}
 	launch := func(commands []string) adapter.Launch {
 		all := j.unlocked(options)
 		// Some commands, such as DisableIntrinsic, count as diagnostic flags.

@@ -163,7 +163,7 @@ func (j *jvm) Lacks(mode catalog.Mode) string {
 	switch {
 	case mode.Scope == catalog.PerMethod && len(mode.CompileCommands) == 0 && mode.Directive == "":
 		return "a per-method HotSpot mode needs compile_commands or a directive"
-	case (mode.Scope == catalog.PerMethod || mode.Optimizer || mode.OwnThresholds > 0 || slices.Contains(mode.Args, "-Xcomp")) && slices.Contains(j.user, "-Xint"):
+	case (mode.Scope == catalog.PerMethod || mode.Optimizer || mode.OwnThresholds > 0 || len(mode.Bailouts) > 0 || slices.Contains(mode.Args, "-Xcomp")) && slices.Contains(j.user, "-Xint"):
 		return "the command's -Xint turns the compilers off"
 	case mode.Directive != "" && j.user.sets("CompilerDirectivesFile"):
 		return "the command has a -XX:CompilerDirectivesFile of its own"

@@ -76,6 +76,7 @@ func TestOnRealJVMs(t *testing.T) {
 		t.Run(jdk+"/metrics", w.metrics)
 		t.Run(jdk+"/a long list changes only its own methods", w.aLongListChangesOnlyItsOwnMethods)
 		t.Run(jdk+"/names stay text", w.namesStayText)
+		t.Run(jdk+"/only a listed bailout fails", w.onlyAListedBailoutFails)
 	}
 }
 

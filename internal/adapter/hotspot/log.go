@@ -40,6 +40,7 @@ type processLog struct {
 	// compiled says of each method and tier whether that was only by inlining.
 	compiled map[methodTier]bool
 	costs    map[string]trial.MethodCost
+	bailouts []bailout
 }
 
 type methodTier struct{ method, tier string }
@@ -50,6 +51,8 @@ type logReader struct {
 	lines   compilelog.Reader
 	section string            // the tag whose text the next line is
 	tierOf  map[string]string // by compile id
+	// compiler is that of the thread whose log is being read.
+	compiler string
 	// tier is that of the task being read, or empty if it left no code.
 	tier  string
 	task  string // its method
@@ -104,6 +107,10 @@ func (r *logReader) read(line []byte) {
 		r.log.whole = true
 	case tag == "task":
 		r.tier, r.task, r.began = r.tierOf[compilelog.Attribute(line, "compile_id")], method, number(line, "stamp")
+	case tag == "start_compile_thread":
+		r.compiler, _, _ = strings.Cut(compilelog.Attribute(line, "name"), " ")
+	case tag == "failure" && r.task != "":
+		r.addBailout(compilelog.Attribute(line, "reason"))
 	case tag == "task_done" && r.task != "":
 		r.log.addCost(trial.MethodCost{Method: r.task, JITSeconds: max(0, number(line, "stamp")-r.began), CodeBytes: int64(number(line, "nmsize")), Tier: r.tier})
 	case method == "":
@@ -121,6 +128,13 @@ func (r *logReader) read(line []byte) {
 		if _, known := r.log.compiled[methodTier{method, r.tier}]; !known {
 			r.log.compiled[methodTier{method, r.tier}] = true
 		}
+	}
+}
+
+func (r *logReader) addBailout(reason string) {
+	// A method may be tried over and over.
+	if !slices.ContainsFunc(r.log.bailouts, func(b bailout) bool { return b.reason == reason }) {
+		r.log.bailouts = append(r.log.bailouts, bailout{r.task, r.compiler, reason})
 	}
 }
 

@@ -42,10 +42,12 @@ func (j *jvm) Prepare(run adapter.Run) (adapter.Launch, error) {
 	if err != nil {
 		return adapter.Launch{}, err
 	}
-	options := slices.Concat(j.observingOptions(run, plan), directives, j.unlocked(process.Args))
+	checksBailouts := len(faultyBailouts(appliedModes(run.Stress, process.Applied))) > 0
+	options := slices.Concat(j.observingOptions(run, plan, checksBailouts), directives, j.unlocked(process.Args))
 	commands := slices.Concat(plan.general, plan.commands)
 	// Commands that end every search would hide any that the JVM has read before them.
-	if len(commands) > manyCommands && !run.Placed && (!j.direct || !j.user.sets("CompileCommand")) {
+	readBefore := run.Placed || j.direct && j.user.sets("CompileCommand") || userOptions(process.Args).sets("CompileCommand")
+	if len(commands) > manyCommands && !readBefore {
 		commands = inSearchOrder(plan.commands, plan.general)
 	}
 	launch, err := j.deliver(options, commands, run)
@@ -97,7 +99,7 @@ func (j *jvm) unlocked(options []string) []string {
 
 // observingOptions send all that the JVM reports into the run's folder, where
 // %p keeps the processes of a tree apart.
-func (j *jvm) observingOptions(run adapter.Run, plan perMethod) []string {
+func (j *jvm) observingOptions(run adapter.Run, plan perMethod, checksBailouts bool) []string {
 	in := func(name string) string { return filepath.Join(run.Dir, name) }
 	options := []string{
 		unlockFlag,
@@ -110,13 +112,13 @@ func (j *jvm) observingOptions(run adapter.Run, plan perMethod) []string {
 	if !slices.ContainsFunc(j.user, func(option string) bool { return strings.HasPrefix(option, "-Xlog") }) {
 		options = append(options, "-Xlog:all=off:stdout", "-Xlog:all=warning:stderr")
 	}
-	if run.ListMethods || len(plan.applied) > 0 {
+	if run.ListMethods || len(plan.applied) > 0 || checksBailouts {
 		options = append(options, "-XX:+LogCompilation")
 	}
 	// Only a compilation's own log names what it inlined, and that is large. Asking
 	// for that of one method, which does not exist, leaves out all the others. The
 	// JVM heeds that only beside a command of another kind.
-	if run.Brief && len(plan.applied) == 0 {
+	if (run.Brief || checksBailouts && !run.ListMethods) && len(plan.applied) == 0 {
 		options = append(options, "-XX:CompileCommand=quiet", "-XX:CompileCommand=log,jitstress::nothing",
 			"-XX:CompileCommand=BackgroundCompilation,jitstress::nothing,true")
 	}
