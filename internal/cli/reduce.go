@@ -165,7 +165,7 @@ func withReduceRemedy(err error, job reduce.Job) error {
 	_, anyway := errors.AsType[*reduce.FailsAnywayError](err)
 	switch {
 	case anyway:
-		return fmt.Errorf("%w; to see whether the JIT is at fault, try:\n  %s", err, job.Subject.Harness.Command.CureLine(job.Subject.Request.Timeout))
+		return fmt.Errorf("%w; to see whether the JIT is at fault, try:\n  %s", err, job.Subject.Harness.Command.DiagnoseLine(job.Subject.Request.Timeout))
 	case gone && job.Deterministic:
 		return fmt.Errorf("%w; if it is flaky, drop --deterministic", err)
 	case gone:

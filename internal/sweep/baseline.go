@@ -59,7 +59,7 @@ func (e *BaselineError) Error() string {
 	case e.Seen.Outcome == trial.Fail && e.Seen.Reason == "":
 		problem += fmt.Sprintf("; if that is success, add --expect-exit %d", e.Seen.ExitCode)
 	}
-	return fmt.Sprintf("%s\nIf the JIT is the suspect, try:\n  %s", strings.TrimSpace(problem+"\n"+e.Seen.Failures()[0].Detail), e.Command.CureLine(e.Timeout))
+	return fmt.Sprintf("%s\nIf the JIT is the suspect, try:\n  %s", strings.TrimSpace(problem+"\n"+e.Seen.Failures()[0].Detail), e.Command.DiagnoseLine(e.Timeout))
 }
 
 func (t *testRun) record(e entry) error {

@@ -59,9 +59,9 @@ func (c Command) EnterFolder() string {
 	return shell.Join("cd", c.Dir) + " && "
 }
 
-// CureLine is the shell line that looks for a cure for the command.
-func (c Command) CureLine(timeout time.Duration) string {
-	words := []string{"jitstress", "reduce", "--cure", "--runtime", c.Runtime}
+// DiagnoseLine is the shell line that asks whether the JIT makes the command fail.
+func (c Command) DiagnoseLine(timeout time.Duration) string {
+	words := []string{"jitstress", "diagnose", "--out", "why", "--runtime", c.Runtime}
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			words = append(words, flag, value)
