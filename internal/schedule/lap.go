@@ -94,37 +94,51 @@ func (l *lap) placeEnding() {
 	}
 }
 
-// comesLast reports whether a per-method mode gets only the last of the cycles
-// that fit, because it is slow or narrows the choice of ways. Any other gets
-// the first, and half of the rest.
-func comesLast(mode catalog.Mode) bool { return mode.Slow || len(mode.Needs) > 0 }
+// cycles says which of the cycles that fit in a lap a per-method mode gets.
+// Modes are placed in this order, since the earlier kinds have less choice.
+type cycles int
 
-// placePerMethodModes starts with the modes that have no choice.
+const (
+	// firstCycle is for modes that narrow the choice of ways, so that they all narrow the same rounds.
+	firstCycle cycles = iota
+	// lastCycle is for slow modes.
+	lastCycle
+	firstAndHalfTheRest
+)
+
+func cyclesOf(mode catalog.Mode) cycles {
+	switch {
+	case len(mode.Needs) > 0:
+		return firstCycle
+	case mode.Slow:
+		return lastCycle
+	}
+	return firstAndHalfTheRest
+}
+
 func (l *lap) placePerMethodModes() {
-	for _, last := range []bool{true, false} {
-		for _, mode := range l.schedule.modes {
-			if mode.Scope == catalog.PerMethod && mode.Weight > 0 && comesLast(mode) == last {
-				l.placeCycles(mode)
-			}
+	byChoice := func(a, b catalog.Mode) int { return cmp.Compare(cyclesOf(a), cyclesOf(b)) }
+	for _, mode := range slices.SortedStableFunc(slices.Values(l.schedule.modes), byChoice) {
+		if mode.Scope == catalog.PerMethod && mode.Weight > 0 {
+			l.placeCycles(mode)
 		}
 	}
 }
 
 func (l *lap) placeCycles(mode catalog.Mode) {
-	length, first := int(selection.CycleLength(mode.Selection().Points)), max(l.first, len(l.rounds)/3)
-	var starts []int
-	for start := first; start+length <= l.end; start++ {
-		aligned := (l.number*l.schedule.length+uint64(start))%uint64(length) == 0
-		clashes := func(round Round) bool { return !l.schedule.admits(round.Modes, mode.Name) }
-		if aligned && !slices.ContainsFunc(l.rounds[start:start+length], clashes) {
-			starts = append(starts, start)
-		}
+	length := int(selection.CycleLength(mode.Selection().Points))
+	starts := l.cycleStarts(mode, length, max(l.first, len(l.rounds)/3))
+	if len(starts) == 0 {
+		// Cycles are counted from round 0, so the only whole one of a lap may start early.
+		starts = l.cycleStarts(mode, length, l.first)
 	}
 	switch {
 	case len(starts) == 0:
 		// A cycle that is longer than a lap has to run through it.
 		starts, length = []int{l.first}, len(l.rounds)-l.first
-	case comesLast(mode):
+	case cyclesOf(mode) == firstCycle:
+		starts = starts[:1]
+	case cyclesOf(mode) == lastCycle:
 		starts = starts[len(starts)-1:]
 	default:
 		starts = append(l.inRollOrder(mode.HashedName(), starts[1:])[:(len(starts)-1)/2], starts[0])
@@ -134,6 +148,18 @@ func (l *lap) placeCycles(mode catalog.Mode) {
 			l.add(round, mode)
 		}
 	}
+}
+
+// cycleStarts lists the rounds, from one on, that begin a whole cycle which the mode can join.
+func (l *lap) cycleStarts(mode catalog.Mode, length, from int) (starts []int) {
+	clashes := func(round Round) bool { return !l.schedule.admits(round.Modes, mode.Name) }
+	for start := from; start+length <= l.end; start++ {
+		aligned := (l.number*l.schedule.length+uint64(start))%uint64(length) == 0
+		if aligned && !slices.ContainsFunc(l.rounds[start:start+length], clashes) {
+			starts = append(starts, start)
+		}
+	}
+	return starts
 }
 
 func (l *lap) add(round int, mode catalog.Mode) bool {

@@ -78,6 +78,24 @@ func TestEveryMethodMeetsEveryModeAndSomeRoundsHaveNone(t *testing.T) {
 	})
 }
 
+// Such a mode keeps a round from the ways that find most.
+func TestModesThatNarrowTheWaysShareOneCycleOfEachLap(t *testing.T) {
+	c, _ := catalog.Load("hotspot")
+	s := New(c, 1)
+	narrows := func(mode catalog.Mode) bool { return mode.Scope == catalog.PerMethod && len(mode.Needs) > 0 }
+	for lap := range uint64(20) {
+		narrowed := 0
+		for round := range s.Length() {
+			if slices.ContainsFunc(modesIn(c, s.Round(lap*s.Length()+round)), narrows) {
+				narrowed++
+			}
+		}
+		if narrowed < 20 || narrowed > 30 || lap == 0 && narrowed != 20 {
+			t.Errorf("lap %d has %d such rounds", lap, narrowed)
+		}
+	}
+}
+
 func TestModesThatExcludeEachOtherNeverMeet(t *testing.T) {
 	forBuiltins(t, 3, func(t *testing.T, c *catalog.Catalog, s *Schedule) {
 		for number := range 5 * s.Length() {
