@@ -96,12 +96,17 @@ func (b bench) run(args ...string) (output []byte, cpu float64) {
 	return output, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
 }
 
-func (b bench) sweep(p program) {
-	var bare []float64
+// bare returns the CPU seconds of several runs without jitstress.
+func (b bench) bare(p program) (seconds []float64) {
 	for range bareRuns {
 		_, cpu := b.run(p.args...)
-		bare = append(bare, cpu)
+		seconds = append(seconds, cpu)
 	}
+	return seconds
+}
+
+func (b bench) sweep(p program) {
+	before := b.bare(p)
 	// The C# compiler's copies would share their output file.
 	jobs := "0"
 	if slices.Contains(p.args, "-out:compiled.dll") {
@@ -110,7 +115,8 @@ func (b bench) sweep(p program) {
 	output, cpu := b.run(append([]string{b.jitstress, "sweep", "--json", "--restart", "--jobs", jobs, "--out", "swept", "--"}, p.args...)...)
 	var summary sweep.Summary
 	must(0, json.Unmarshal(output, &summary))
-	test, unit := summary.Tests[0], stats.Median(bare)
+	// A machine's speed drifts during a sweep, so the bare runs are on both sides of it.
+	test, unit := summary.Tests[0], stats.Median(append(before, b.bare(p)...))
 	dearest := slices.MaxFunc(test.Rounds, func(a, b sweep.Round) int {
 		return cmp.Compare(a.Metrics[trial.CPUSeconds], b.Metrics[trial.CPUSeconds])
 	})
