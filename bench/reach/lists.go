@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/jitstress/jitstress/corpus"
+	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/schedule"
 	"github.com/jitstress/jitstress/internal/stats"
 	"github.com/jitstress/jitstress/internal/testenv"
 )
@@ -29,11 +31,25 @@ func (b bench) longLists() {
 		}
 		must(0, os.WriteFile(filepath.Join(b.dir, "methods.txt"), list.Bytes(), 0o600))
 		var seconds []float64
-		for round := 20; round < 60; round += 4 {
+		for _, round := range roundsThatDecideMethods() {
 			start := time.Now()
-			b.run(b.jitstress, "run", "--corpus", "methods.txt", "--round", strconv.Itoa(round), "--", java, "Unpack")
+			b.run(b.jitstress, "run", "--corpus", "methods.txt", "--round", strconv.FormatUint(round, 10), "--", java, "Unpack")
 			seconds = append(seconds, time.Since(start).Seconds())
 		}
 		fmt.Printf("| %d | %.2f s | %.2f s |\n", bytes.Count(list.Bytes(), []byte("\n")), stats.Median(seconds), slices.Max(seconds))
 	}
+}
+
+// roundsThatDecideMethods lists those of a default sweep on HotSpot.
+func roundsThatDecideMethods() (rounds []uint64) {
+	const defaultSeed = 1
+	modes := must(catalog.Load("hotspot"))
+	plan := schedule.New(modes, defaultSeed)
+	for _, mode := range modes.Modes {
+		if mode.Scope == catalog.PerMethod {
+			rounds = append(rounds, plan.RoundsOf(mode.Name)...)
+		}
+	}
+	slices.Sort(rounds)
+	return slices.Compact(rounds)
 }
