@@ -19,8 +19,8 @@ type Tiering struct {
 	// Rank orders the plain rounds, with which a sweep starts: one for each way,
 	// with no other mode but those of weight 100. A way of rank 0 has none.
 	Rank int `toml:"rank" json:"rank,omitempty"`
-	// Seeds is how many rounds it has after the plain ones with every seeded mode
-	// on that is not slow, and no other that might hide what those expose.
+	// Seeds is how many rounds it has after the plain ones, and again near the end, with
+	// every seeded mode on that is not slow, and no other that might hide what those expose.
 	Seeds int `toml:"seeds" json:"seeds,omitempty"`
 	// Last gives it a plain round at the end of a sweep, for a way that is too dear to come sooner.
 	Last bool `toml:"last" json:"last,omitempty"`
@@ -77,7 +77,7 @@ func (c *Catalog) checkSchedule() error {
 			}
 		}
 		names, offered, turns = append(names, way.Name), append(offered, way.Offers...), turns+way.Turns
-		fixed += min(way.Rank, 1) + way.Seeds
+		fixed += min(way.Rank, 1) + 2*way.Seeds
 		if way.Last {
 			fixed++
 		}

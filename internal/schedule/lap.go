@@ -53,43 +53,52 @@ func (l *lap) setWay(round int, way catalog.Tiering) {
 	l.rounds[round].Modes = append(l.rounds[round].Modes, way.Modes...)
 }
 
-// placeOpening gives the ranked ways their plain rounds, and then their seeded ones by turns.
+// placeOpening gives the ranked ways their plain rounds, and then their seeded ones.
 func (l *lap) placeOpening() {
-	ways := slices.Clone(l.schedule.ways)
-	slices.SortStableFunc(ways, func(a, b catalog.Tiering) int { return cmp.Compare(a.Rank, b.Rank) })
-	mostSeeds := 0
-	for _, way := range ways {
-		mostSeeds = max(mostSeeds, way.Seeds)
+	for _, way := range l.schedule.waysByRank() {
 		if way.Rank > 0 {
 			l.setWay(l.first, way)
 			l.first++
 		}
 	}
-	for seed := range mostSeeds {
-		for _, way := range ways {
-			if seed < way.Seeds {
-				l.placeSeededRound(way)
-			}
-		}
-	}
+	l.first += l.placeSeededRounds(l.first)
 }
 
-func (l *lap) placeSeededRound(way catalog.Tiering) {
-	l.setWay(l.first, way)
-	for _, mode := range l.schedule.dealt() {
-		if mode.Seeded() && !mode.Slow && l.schedule.actsIn(mode.Name, way) {
-			l.add(l.first, mode)
-		}
-	}
-	l.first++
-}
-
+// placeEnding has the seeded rounds again, since in the turns other modes hide
+// much of what a seed would show. The plain rounds of the dear ways follow them.
 func (l *lap) placeEnding() {
 	l.end = len(l.rounds)
+	seeded := 0
 	for _, way := range l.schedule.ways {
+		seeded += way.Seeds
 		if way.Last {
 			l.end--
 			l.setWay(l.end, way)
+		}
+	}
+	l.end -= l.placeSeededRounds(l.end - seeded)
+}
+
+// placeSeededRounds gives the ways their rounds with only the seeded modes, by turns.
+func (l *lap) placeSeededRounds(from int) (count int) {
+	ways := l.schedule.waysByRank()
+	mostSeeds := slices.MaxFunc(ways, func(a, b catalog.Tiering) int { return cmp.Compare(a.Seeds, b.Seeds) }).Seeds
+	for seed := range mostSeeds {
+		for _, way := range ways {
+			if seed < way.Seeds {
+				l.placeSeededRound(from+count, way)
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func (l *lap) placeSeededRound(round int, way catalog.Tiering) {
+	l.setWay(round, way)
+	for _, mode := range l.schedule.dealt() {
+		if mode.Seeded() && !mode.Slow && l.schedule.actsIn(mode.Name, way) {
+			l.add(round, mode)
 		}
 	}
 }

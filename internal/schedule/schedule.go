@@ -8,7 +8,8 @@
 //
 //   - Each round has one way of tiering. The first lap starts with a plain round
 //     for each ranked way, and a few with only the seeded modes. After that the
-//     ways take turns, and one that is dear may have a plain round at the end.
+//     ways take turns. Every lap ends with as many seeded rounds, and a plain round
+//     for each way that is kept for last.
 //   - A process-wide mode is on in its weight's share of the turns of each way
 //     that it can act in, and in at least one. Slow modes come seldom and late. A mode that
 //     takes a seed is on in most turns, to try many seeds. Later laps have more
@@ -117,6 +118,10 @@ func (s *Schedule) Round(round uint64) Round {
 		s.laps[number] = s.planLap(number)
 	}
 	return s.laps[number][round%s.length]
+}
+
+func (s *Schedule) waysByRank() []catalog.Tiering {
+	return slices.SortedStableFunc(slices.Values(s.ways), func(a, b catalog.Tiering) int { return cmp.Compare(a.Rank, b.Rank) })
 }
 
 // dealt lists the process-wide modes that are neither always off nor part of a

@@ -117,6 +117,24 @@ func TestSeededModesGetManySeeds(t *testing.T) {
 	}
 }
 
+func TestALapHasItsSeededRoundsTwiceWithNothingThatCouldHideABug(t *testing.T) {
+	c, _ := catalog.Load("hotspot")
+	s := New(c, 1)
+	var pure []uint64
+	for _, number := range s.RoundsOf("StressIGVN") {
+		round := s.Round(number)
+		hides := func(mode catalog.Mode) bool {
+			return !mode.Seeded() && mode.Weight < 100 && !slices.Contains(round.Tiering.Modes, mode.Name)
+		}
+		if !slices.ContainsFunc(modesIn(c, round), hides) {
+			pure = append(pure, number)
+		}
+	}
+	if want := []uint64{8, 9, 10, 11, 12, 50, 51, 52, 53, 54}; !slices.Equal(pure, want) {
+		t.Errorf("got rounds %v, want %v", pure, want)
+	}
+}
+
 func TestOrderAndUnrelatedModesMoveNothing(t *testing.T) {
 	forBuiltins(t, 1, func(t *testing.T, c *catalog.Catalog, s *Schedule) {
 		other := *c
