@@ -223,6 +223,14 @@ func (w twins) aLongListChangesOnlyItsOwnMethods(t *testing.T) {
 	if !slices.ContainsFunc(seen.Compiled, func(c trial.Compilation) bool { return c.Inlined }) {
 		t.Error("nothing was inlined")
 	}
+	perCompilation := stress(t, w.h, "MaxNodeLimit", "RepeatCompilation", "NoIntrinsics", "PlainBlockLayout", "Vectorize")
+	seen = passing(t, w.h, harness.Request{Stress: perCompilation, Methods: methods, ListMethods: true})
+	for method, want := range map[string]bool{own: false, "Twins::right(I)I": true} {
+		optimized := func(c trial.Compilation) bool { return c.Method == method && c.Optimized && !c.Inlined }
+		if slices.ContainsFunc(seen.Compiled, optimized) != want {
+			t.Errorf("%s: optimised should be %v", method, want)
+		}
+	}
 }
 
 func TestAnExportedCureStartsByItself(t *testing.T) {

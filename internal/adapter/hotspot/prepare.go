@@ -48,7 +48,7 @@ func (j *jvm) Prepare(run adapter.Run) (adapter.Launch, error) {
 	// Commands that end every search would hide any that the JVM has read before them.
 	readBefore := run.Placed || j.direct && j.user.sets("CompileCommand") || userOptions(process.Args).sets("CompileCommand")
 	if len(commands) > manyCommands && !readBefore {
-		commands = inSearchOrder(plan.commands, plan.general)
+		commands = inSearchOrder(plan.commands, plan.general, j.withKnownDefaults(process.Args))
 	}
 	launch, err := j.deliver(options, commands, run)
 	if err != nil {

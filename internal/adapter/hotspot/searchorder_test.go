@@ -11,7 +11,7 @@ import (
 )
 
 // lookUp searches as the JVM does, and also counts the commands that it passes.
-func lookUp(commands []string, busy busyOption, method string) (value string, passed int) {
+func lookUp(commands []string, busy searchedOption, method string) (value string, passed int) {
 	for _, command := range slices.Backward(commands) {
 		parts := append(strings.Split(command, ","), "true")
 		if parts[0] == busy.name && selection.Match(parts[1], method) {
@@ -24,7 +24,7 @@ func lookUp(commands []string, busy busyOption, method string) (value string, pa
 
 func TestSearchOrderChangesNoAnswer(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	forms := []string{"exclude,%s", "inline,%s", "dontinline,%s", scalingOption + ",%s,0.05", "Vectorize,%s,true"}
+	forms := []string{"exclude,%s", "inline,%s", "dontinline,%s", scalingOption + ",%s,0.05", "Vectorize,%s,true", "MaxNodeLimit,%s,200"}
 	var methods []string
 	for _, class := range []string{"App", "Apple", "java.lang.String", "jasmin.Main", "sun.nio.Ch", "org.h2.Db", "$Proxy", "Ünit", "_Z"} {
 		methods = append(methods, class+"::a()V", class+"::b(I)I", class+"::c()V")
@@ -37,8 +37,8 @@ func TestSearchOrderChangesNoAnswer(t *testing.T) {
 		if random.IntN(2) == 0 {
 			general = ownCode{include: []string{everyMethod}, exclude: []string{"java.*::*"}}.scaling(0.02)
 		}
-		plain, ordered := slices.Concat(general, commands), inSearchOrder(commands, general)
-		for _, busy := range append(slices.Clip(busyOptions), busyOption{"Vectorize", "false"}) {
+		plain, ordered := slices.Concat(general, commands), inSearchOrder(commands, general, flagOptions[:random.IntN(len(flagOptions)+1)])
+		for _, busy := range slices.Concat(busyOptions, flagOptions) {
 			for _, method := range methods {
 				want, _ := lookUp(plain, busy, method)
 				if got, _ := lookUp(ordered, busy, method); got != want {
@@ -54,12 +54,36 @@ func TestASearchDoesNotPassALargerSection(t *testing.T) {
 	for i := range 1000 {
 		commands = append(commands, fmt.Sprintf("dontinline,org.Big::m%d()V", i), fmt.Sprintf("Vectorize,App::m%d()V,true", i))
 	}
-	ordered := inSearchOrder(commands, nil)
+	ordered := inSearchOrder(commands, nil, flagOptions)
 	for _, method := range []string{"App::b()V", "java.lang.String::length()I"} {
 		for _, busy := range busyOptions[2:] {
 			if _, passed := lookUp(ordered, busy, method); passed > 10 {
 				t.Errorf("the search for %s of %s passes %d commands", busy.name, method, passed)
 			}
+		}
+	}
+	if _, passed := lookUp(ordered, searchedOption{"Vectorize", "false"}, "java.lang.String::length()I"); passed > 1100 {
+		t.Errorf("the search for Vectorize passes %d commands, and so more than the busy ones", passed)
+	}
+}
+
+func TestASearchEndsEarlyOnlyOnADefaultThatNothingChanged(t *testing.T) {
+	for _, c := range []struct {
+		jvm     *jvm
+		options []string
+		want    string
+	}{
+		{&jvm{direct: true}, nil, "MaxNodeLimit RepeatCompilation DisableIntrinsic BlockLayoutByFrequency Vectorize"},
+		{&jvm{direct: true}, []string{"-XX:MaxNodeLimit=90000", "-XX:DisableIntrinsic=_min"}, "RepeatCompilation BlockLayoutByFrequency Vectorize"},
+		{&jvm{direct: true, user: userOptions{"-XX:-BlockLayoutByFrequency", "-XX:ControlIntrinsic=-_min"}}, nil, "MaxNodeLimit RepeatCompilation Vectorize"},
+		{&jvm{}, nil, ""},
+	} {
+		var names []string
+		for _, option := range c.jvm.withKnownDefaults(c.options) {
+			names = append(names, option.name)
+		}
+		if got := strings.Join(names, " "); got != c.want {
+			t.Errorf("direct %t, the user's %v, ours %v: got %q", c.jvm.direct, c.jvm.user, c.options, got)
 		}
 	}
 }
