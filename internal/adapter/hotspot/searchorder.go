@@ -27,7 +27,7 @@ var flagOptions = []searchedOption{
 // withKnownDefaults lists those of them whose value is sure for a method with no
 // command, in a JVM that also gets these options. A wrapper's own cannot be known.
 func (j *jvm) withKnownDefaults(options []string) []searchedOption {
-	all := userOptions(slices.Concat(j.user, options))
+	all := slices.Concat(j.user, options)
 	unsure := func(option searchedOption) bool {
 		return !j.direct || all.sets(option.name) || option.name == "DisableIntrinsic" && all.sets("ControlIntrinsic")
 	}
