@@ -28,7 +28,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/jitstress/jitstress/internal/textfile"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 const (

@@ -1,6 +1,6 @@
 package corpus
 
-import "github.com/jitstress/jitstress/internal/compilelog"
+import "github.com/jitstress/jitstress/internal/engine/hotspot/compilelog"
 
 // compilationLog takes the compiled and inlined methods from a LogCompilation file.
 type compilationLog struct{ reader compilelog.Reader }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/jitstress/jitstress/internal/protocol"
+	"github.com/jitstress/jitstress/internal/modes/protocol"
 )
 
 // FromEnv returns the Selector that the jitstress command chose for this run.

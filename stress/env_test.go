@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/jitstress/jitstress/internal/protocol"
-	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/modes/protocol"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/stress"
 )
 

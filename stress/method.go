@@ -1,6 +1,6 @@
 package stress
 
-import "github.com/jitstress/jitstress/internal/selection"
+import "github.com/jitstress/jitstress/internal/modes/selection"
 
 // Handle stands for a mode of one Selector. The zero Handle is always off.
 type Handle struct {

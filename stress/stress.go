@@ -13,8 +13,8 @@ import (
 	"fmt"
 
 	"github.com/jitstress/jitstress/hash"
-	"github.com/jitstress/jitstress/internal/protocol"
-	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/modes/protocol"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 )
 
 // Mode is one kind of stress.

@@ -18,8 +18,8 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/jitstress/jitstress/internal/shell"
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
+	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
 const (

@@ -21,8 +21,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/testenv"
 	"github.com/jitstress/jitstress/internal/trial"
 )

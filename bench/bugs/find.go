@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/bench/buglist"
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 )
 
 // findTotals adds up the rows of one set.

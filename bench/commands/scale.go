@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/corpus"
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/jitstress/jitstress/corpus"
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/schedule"
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/schedule"
 	"github.com/jitstress/jitstress/internal/testenv"
 )
 

@@ -21,8 +21,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/stats"
-	"github.com/jitstress/jitstress/internal/sweep"
+	"github.com/jitstress/jitstress/internal/job/sweep"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/testenv"
 	"github.com/jitstress/jitstress/internal/trial"
 )

@@ -19,7 +19,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
-	"github.com/jitstress/jitstress/internal/minimize"
+	"github.com/jitstress/jitstress/internal/lab/minimize"
 )
 
 // A setting is one kind of target, and how each search is told to treat it.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/jitstress/jitstress/bench/buglist"
 	"github.com/jitstress/jitstress/hash"
-	"github.com/jitstress/jitstress/internal/shrink/source"
+	"github.com/jitstress/jitstress/internal/program/source"
 )
 
 //go:embed templates

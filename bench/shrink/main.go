@@ -25,8 +25,8 @@ import (
 	"time"
 
 	"github.com/jitstress/jitstress/bench/buglist"
-	"github.com/jitstress/jitstress/internal/shrink"
-	"github.com/jitstress/jitstress/internal/shrink/source"
+	"github.com/jitstress/jitstress/internal/job/shrink"
+	"github.com/jitstress/jitstress/internal/program/source"
 )
 
 // onePage is the number of lines that counts as a success.

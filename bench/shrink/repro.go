@@ -14,7 +14,7 @@ import (
 
 	"github.com/jitstress/jitstress/bench/buglist"
 	"github.com/jitstress/jitstress/internal/harness"
-	"github.com/jitstress/jitstress/internal/subject"
+	"github.com/jitstress/jitstress/internal/harness/subject"
 	"github.com/jitstress/jitstress/internal/testenv"
 	"github.com/jitstress/jitstress/internal/trial"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/jitstress/jitstress/internal/campaign"
-	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -45,12 +45,12 @@ func TestReleasedReprosOpenWhole(t *testing.T) {
 func TestReleasedCampaignsKeepTheirCatalogs(t *testing.T) {
 	for _, stored := range []struct{ release, runtime string }{{"1", "hotspot"}, {"1", "coreclr"}, {"1", "v8"}, {"2", "hotspot"}, {"2", "coreclr"}} {
 		runtime := stored.runtime
-		store := campaign.Store{Dir: filepath.Join("testdata/released", stored.release, "stored/runtimes", runtime)}
-		modes, err := store.Edition(runtime).Load(runtime)
+		folder := store.Folder{Dir: filepath.Join("testdata/released", stored.release, "stored/runtimes", runtime)}
+		modes, err := folder.Edition(runtime).Load(runtime)
 		if err != nil {
 			t.Fatal(err)
 		}
-		journal, _ := os.ReadFile(filepath.Join(store.Dir, campaign.FileName))
+		journal, _ := os.ReadFile(filepath.Join(folder.Dir, store.FileName))
 		if !bytes.Contains(journal, []byte(`"modes":"`+modes.Digest()+`"`)) {
 			t.Errorf("%s would resume with other modes than it began with", runtime)
 		}

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/lockfile"
+	"github.com/jitstress/jitstress/internal/modes/lockfile"
+	"github.com/jitstress/jitstress/internal/modes/ryujit"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/ryujit"
-	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
 var errMarkdownAndJSON = errors.New("--markdown and --json both take standard output; give one of them")

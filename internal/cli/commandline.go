@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
 // The annotation of a command whose first operand is its own file, and not the start of a target.

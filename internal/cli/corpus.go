@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/corpus"
-	"github.com/jitstress/jitstress/internal/catalog"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
 )
 
 // readCorpus reads the value of --corpus: an embedded corpus's name, a path,

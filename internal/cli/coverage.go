@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/coverage"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/coverage"
+	"github.com/jitstress/jitstress/internal/modes/ryujit"
+	"github.com/jitstress/jitstress/internal/modes/schedule"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
-	"github.com/jitstress/jitstress/internal/ryujit"
-	"github.com/jitstress/jitstress/internal/schedule"
-	"github.com/jitstress/jitstress/internal/selection"
 )
 
 // coverageFlags are what coverage and check share.

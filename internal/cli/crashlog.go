@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/jitstress/jitstress/internal/diagnose"
+	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/textfile"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 // mostCrashLog is how much of a file is read as a crash log, which is usually under 1 MiB.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/campaign"
-	"github.com/jitstress/jitstress/internal/diagnose"
+	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/textfile"
+	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -120,7 +120,7 @@ func (a *app) crashedCommand(crash diagnose.Crash, args []string) ([]string, err
 }
 
 func (a *app) diagnoseCrashLog(cmd *cobra.Command, f *diagnoseFlags, crash diagnose.Crash, args []string) error {
-	if _, err := os.Stat(filepath.Join(f.out, campaign.FileName)); err == nil {
+	if _, err := os.Stat(filepath.Join(f.out, store.FileName)); err == nil {
 		return fmt.Errorf("%s holds the runs of another job, whose report this would replace; choose another --out", f.out)
 	}
 	d, err := crash.Diagnosis(f.out)

@@ -6,11 +6,11 @@ import (
 	"io"
 	"os"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/explain"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/explain"
+	"github.com/jitstress/jitstress/internal/modes/ryujit/faillog"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/ryujit/faillog"
-	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
 func (a *app) explainLog(f *explainFlags, dialect shell.Dialect) error {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/textfile"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 // htmlFlag is the file that --html names, or "".

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/benchfile"
-	"github.com/jitstress/jitstress/internal/textfile"
+	"github.com/jitstress/jitstress/internal/metrics/benchfile"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 // measureFlags are what variance and compare share.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/secret"
+	"github.com/jitstress/jitstress/internal/text/secret"
 )
 
 // print writes a command's result to standard output: the struct as JSON under

@@ -9,14 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/campaign"
-	"github.com/jitstress/jitstress/internal/diagnose"
-	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/job/diagnose"
+	"github.com/jitstress/jitstress/internal/job/measure"
+	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
-	"github.com/jitstress/jitstress/internal/secret"
-	"github.com/jitstress/jitstress/internal/sweep"
-	"github.com/jitstress/jitstress/internal/textfile"
+	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/text/secret"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 // sweepFiles are the files that a sweep's summary can also be written to.
@@ -68,11 +68,11 @@ missing, duplicated or from another campaign. A folder of such folders stands fo
 // journalFolders replaces a folder of shards with those shards.
 func journalFolders(given []string) (dirs []string) {
 	hasJournal := func(dir string) bool {
-		_, err := os.Stat(filepath.Join(dir, campaign.FileName))
+		_, err := os.Stat(filepath.Join(dir, store.FileName))
 		return err == nil
 	}
 	for _, dir := range given {
-		if filepath.Base(dir) == campaign.FileName {
+		if filepath.Base(dir) == store.FileName {
 			dir = filepath.Dir(dir)
 		}
 		before := len(dirs)
@@ -92,7 +92,7 @@ func journalFolders(given []string) (dirs []string) {
 func commonestKind(dirs []string) string {
 	commonest, votes := sweep.Kind, map[string]int{}
 	for _, dir := range dirs {
-		if kind, err := campaign.Kind(dir); err == nil {
+		if kind, err := store.Kind(dir); err == nil {
 			votes[kind]++
 			if votes[kind] > votes[commonest] {
 				commonest = kind

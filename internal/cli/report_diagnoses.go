@@ -5,18 +5,18 @@ import (
 	"io"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/campaign"
-	"github.com/jitstress/jitstress/internal/diagnose"
+	"github.com/jitstress/jitstress/internal/job/diagnose"
+	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
-	"github.com/jitstress/jitstress/internal/secret"
-	"github.com/jitstress/jitstress/internal/sweep"
+	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/text/secret"
 )
 
 // sweepsAmong drops the folders of diagnoses.
 func sweepsAmong(dirs []string) []string {
 	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
-		if kind, err := campaign.Kind(dir); err == nil {
+		if kind, err := store.Kind(dir); err == nil {
 			return kind == diagnose.Kind
 		}
 		found, _ := diagnose.FindAll([]string{dir})

@@ -5,15 +5,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/store"
 )
 
 // shardFlag is --shard I/N. The count is 0 where the flag was not given.
-type shardFlag campaign.Shard
+type shardFlag store.Shard
 
 // orWhole is the shard, or else the one that has all the work.
-func (s *shardFlag) orWhole() campaign.Shard {
-	return campaign.Shard{Index: s.Index, Count: max(s.Count, 1)}
+func (s *shardFlag) orWhole() store.Shard {
+	return store.Shard{Index: s.Index, Count: max(s.Count, 1)}
 }
 
 func (*shardFlag) Type() string { return "I/N" }
@@ -29,8 +29,8 @@ func (s *shardFlag) Set(text string) error {
 	before, after, _ := strings.Cut(text, "/")
 	index, badIndex := strconv.Atoi(before)
 	count, badCount := strconv.Atoi(after)
-	if badIndex != nil || badCount != nil || index < 0 || index >= count || count > campaign.MaxShards {
-		return fmt.Errorf("write I/N, where shards count from 0 to N-1 and N is at most %d, as in 0/4", campaign.MaxShards)
+	if badIndex != nil || badCount != nil || index < 0 || index >= count || count > store.MaxShards {
+		return fmt.Errorf("write I/N, where shards count from 0 to N-1 and N is at most %d, as in 0/4", store.MaxShards)
 	}
 	*s = shardFlag{Index: index, Count: count}
 	return nil

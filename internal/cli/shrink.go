@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/campaign"
-	"github.com/jitstress/jitstress/internal/diagnose"
+	"github.com/jitstress/jitstress/internal/job/diagnose"
+	"github.com/jitstress/jitstress/internal/job/shrink"
+	"github.com/jitstress/jitstress/internal/program/build"
+	"github.com/jitstress/jitstress/internal/program/compiler"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/shrink"
-	"github.com/jitstress/jitstress/internal/shrink/build"
-	"github.com/jitstress/jitstress/internal/shrink/compiler"
+	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -183,7 +183,7 @@ func (a *app) shrinkDiagnosed(ctx context.Context, f *diagnoseFlags, deadline ti
 		return shrink.Result{}, err
 	}
 	job := a.shrinkJob(f.sourceFlags, repro)
-	job.Modes, job.Store = f.modes, campaign.Store{Dir: filepath.Join(f.out, "small"), Restart: f.restart}
+	job.Modes, job.Store = f.modes, store.Folder{Dir: filepath.Join(f.out, "small"), Restart: f.restart}
 	if !deadline.IsZero() {
 		job.Budget = max(time.Until(deadline), time.Nanosecond)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/jitstress/jitstress/internal/secret"
+	"github.com/jitstress/jitstress/internal/text/secret"
 )
 
 // quietInterval is how often progress is logged where it cannot be redrawn.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jitstress/jitstress/internal/campaign"
+	"github.com/jitstress/jitstress/internal/store"
 )
 
 // storeFlags say where a campaign is kept.
@@ -20,18 +20,18 @@ func (f *storeFlags) registerStore(cmd *cobra.Command, outUsage string) {
 	cmd.Flags().BoolVar(&f.restart, "restart", false, "start again, and keep the runs that --out has in a folder earlier-N")
 }
 
-func (f *storeFlags) store() campaign.Store { return campaign.Store{Dir: f.out, Restart: f.restart} }
+func (f *storeFlags) store() store.Folder { return store.Folder{Dir: f.out, Restart: f.restart} }
 
 // noteRuns says where the runs of a stored campaign came from.
-func (a *app) noteRuns(store campaign.Store, runs *campaign.Runs) {
-	if store.Dir != "" && runs != nil {
+func (a *app) noteRuns(folder store.Folder, runs *store.Runs) {
+	if folder.Dir != "" && runs != nil {
 		a.note("%v", runs)
 	}
 }
 
 // withRemedy adds to a job's error what the user can type about it.
 func withRemedy(err error) error {
-	if _, changed := errors.AsType[*campaign.ChangedError](err); changed {
+	if _, changed := errors.AsType[*store.ChangedError](err); changed {
 		return fmt.Errorf("%w; add --restart to start again, choose another --out, or undo the change to resume", err)
 	}
 	return err

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/subject"
+	"github.com/jitstress/jitstress/internal/harness/subject"
 )
 
 // options turns the flags into a subject's options.

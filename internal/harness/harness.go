@@ -9,20 +9,20 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/jitstress/jitstress/internal/adapter"
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/proc"
-	"github.com/jitstress/jitstress/internal/runner"
-	"github.com/jitstress/jitstress/internal/secret"
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/harness/proc"
+	"github.com/jitstress/jitstress/internal/harness/runner"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/text/secret"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // Harness runs one command any number of times. It is safe for concurrent runs.
 type Harness struct {
 	Command trial.Command
-	Runtime adapter.Runtime
+	Runtime engine.Runtime
 
-	info       adapter.Info
+	info       engine.Info
 	runner     runner.Runner
 	path       string
 	env        []string
@@ -40,7 +40,7 @@ type Harness struct {
 }
 
 // Open probes the command's runtime. The caller must Close the harness.
-func Open(ctx context.Context, command trial.Command, probe adapter.Probe) (*Harness, error) {
+func Open(ctx context.Context, command trial.Command, probe engine.Probe) (*Harness, error) {
 	h := &Harness{Command: command, env: append(os.Environ(), command.Env...)}
 	secret.Remember(command.Env)
 	secret.Remember(command.Args)
@@ -53,7 +53,7 @@ func Open(ctx context.Context, command trial.Command, probe adapter.Probe) (*Har
 	if err != nil {
 		return nil, err
 	}
-	h.path, err = adapter.LookPath(command)
+	h.path, err = engine.LookPath(command)
 	if err != nil {
 		return nil, err
 	}
@@ -98,8 +98,8 @@ func (h *Harness) Exclusive() bool {
 }
 
 // Ownership tells the command's own methods from the rest.
-func (h *Harness) Ownership() adapter.Ownership {
-	return adapter.Ownership{Only: h.Command.Only, Libraries: h.Runtime.Info().Libraries}
+func (h *Harness) Ownership() engine.Ownership {
+	return engine.Ownership{Only: h.Command.Only, Libraries: h.Runtime.Info().Libraries}
 }
 
 // Skipped is a catalog mode that this runtime cannot apply.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/adapter/generic"
+	"github.com/jitstress/jitstress/internal/engine/generic"
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/trial"
 )

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/adapter"
-	"github.com/jitstress/jitstress/internal/proc"
-	"github.com/jitstress/jitstress/internal/runner"
-	"github.com/jitstress/jitstress/internal/stable"
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/harness/proc"
+	"github.com/jitstress/jitstress/internal/harness/runner"
 	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/trial/stable"
 )
 
 // launch runs the target's processes, and reads what they wrote.
-func (r *oneRun) launch(ctx context.Context, launch adapter.Launch) error {
+func (r *oneRun) launch(ctx context.Context, launch engine.Launch) error {
 	stdout, stderr := &stream{file: r.scratch.stdout, echo: r.request.Stdout}, &stream{file: r.scratch.stderr, echo: r.request.Stderr}
 	defer startEcho(stdout, stderr)()
 	first, err := r.h.runner.Prepare(r.tests, launch)
@@ -49,7 +49,7 @@ func (r *oneRun) launch(ctx context.Context, launch adapter.Launch) error {
 }
 
 // execute runs one process tree, and adds how it ended and what it used.
-func (r *oneRun) execute(ctx context.Context, launch adapter.Launch, stdout, stderr *stream) error {
+func (r *oneRun) execute(ctx context.Context, launch engine.Launch, stdout, stderr *stream) error {
 	h, seen := r.h, &r.seen
 	var full error
 	flooded := false

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/secret"
+	"github.com/jitstress/jitstress/internal/text/secret"
 )
 
 // How much of each end of a long file is kept. A report is of little use once cut.

@@ -12,8 +12,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/stable"
 	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/trial/stable"
 )
 
 // scratchName stands for the run's own folder, which is another in each session.

@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/adapter"
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/runner"
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/harness/runner"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -24,10 +24,10 @@ func (h *Harness) Repro(names catalog.NameRule, request Request, seen trial.Obse
 	}
 }
 
-// Export returns plain commands that apply an explicit stress, as adapter.Exporter
+// Export returns plain commands that apply an explicit stress, as engine.Exporter
 // does. Where the test runner allows, they also keep to Command.Tests.
-func (h *Harness) Export(stress trial.Stress, dir string) ([]adapter.Launch, error) {
-	exporter, ok := h.Runtime.(adapter.Exporter)
+func (h *Harness) Export(stress trial.Stress, dir string) ([]engine.Launch, error) {
+	exporter, ok := h.Runtime.(engine.Exporter)
 	if !ok {
 		return nil, nil
 	}

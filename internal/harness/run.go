@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/adapter"
-	"github.com/jitstress/jitstress/internal/runner"
-	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/harness/runner"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -89,7 +89,7 @@ func (r *oneRun) observe(ctx context.Context) error {
 	if err := h.checkNarrowing(r.tests.Tests); err != nil {
 		return err
 	}
-	run := adapter.Run{
+	run := engine.Run{
 		Dir: r.scratch.dir, Stress: request.Stress, Methods: request.Methods, Placed: h.runner.Info().Places,
 		ListMethods: request.ListMethods, Brief: request.Brief, Unmeasured: request.Unmeasured, WatchUnsupported: request.WatchUnsupported,
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/runner"
+	"github.com/jitstress/jitstress/internal/harness/runner"
 )
 
 // ErrNoTests is an unstressed run that was to report tests, and reported none.

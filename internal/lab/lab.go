@@ -15,9 +15,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/campaign"
 	"github.com/jitstress/jitstress/internal/harness"
-	"github.com/jitstress/jitstress/internal/subject"
+	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -93,10 +93,10 @@ func (d detail) observes() bool { return d == observation || d == newBaseline }
 
 // plan needs little, since each entry names its experiment and the program is pinned.
 type plan struct {
-	Asked campaign.Identity `json:"asked,omitempty"`
+	Asked store.Identity `json:"asked,omitempty"`
 }
 
-func (p plan) Identity() campaign.Identity { return p.Asked }
+func (p plan) Identity() store.Identity { return p.Asked }
 
 // Limits bound a search. Zero values mean none.
 type Limits struct {
@@ -114,16 +114,16 @@ type Lab struct {
 	subject *subject.Subject
 	others  []*harness.Harness
 	opened  []string // the digest of each of their commands
-	journal *campaign.Journal[plan, entry]
+	journal *store.Journal[plan, entry]
 	stored  map[string][]entry
-	runs    campaign.Runs
+	runs    store.Runs
 	longest float64
 }
 
 // Open starts or resumes the journal of a job on a subject. It refuses one
 // that was made on another build of the program, or for which something else was asked.
-func Open(store campaign.Store, kind string, asked campaign.Identity, s *subject.Subject) (*Lab, error) {
-	journal, err := campaign.Open[plan, entry](store, kind, plan{asked}, nil)
+func Open(folder store.Folder, kind string, asked store.Identity, s *subject.Subject) (*Lab, error) {
+	journal, err := store.Open[plan, entry](folder, kind, plan{asked}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +149,7 @@ func (l *Lab) Close() error {
 }
 
 // Runs says how many runs the search has had, and where they came from.
-func (l *Lab) Runs() campaign.Runs { return l.runs }
+func (l *Lab) Runs() store.Runs { return l.runs }
 
 // Count is the number of runs that the search has had.
 func (l *Lab) Count() int { return l.runs.FromJournal + l.runs.Made }
@@ -196,7 +196,7 @@ func (l *Lab) next(ctx context.Context, x Experiment, keep detail) (entry, error
 	if err != nil {
 		return entry{}, err
 	}
-	key := campaign.Digest(string(encoded))
+	key := store.Digest(string(encoded))
 	var e entry
 	if earlier := l.stored[key]; len(earlier) > 0 && (earlier[0].Seen != nil) == keep.observes() {
 		e, l.stored[key] = earlier[0], earlier[1:]

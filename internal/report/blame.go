@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/jitstress/jitstress/internal/ryujit/blame"
+	"github.com/jitstress/jitstress/internal/job/blame"
 )
 
 // Blame is the result of reduce on a run under DOTNET_JitStress.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/benchfile"
-	"github.com/jitstress/jitstress/internal/measure"
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/job/measure"
+	"github.com/jitstress/jitstress/internal/metrics/benchfile"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/measure"
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/job/measure"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 )
 
 // WriteComparisonMarkdown writes a regression report to paste into an issue.

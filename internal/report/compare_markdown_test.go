@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/measure"
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/job/measure"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 )
 
 func TestMarkdownKeepsUsersTextAsText(t *testing.T) {

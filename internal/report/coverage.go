@@ -5,9 +5,9 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/coverage"
-	"github.com/jitstress/jitstress/internal/schedule"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/coverage"
+	"github.com/jitstress/jitstress/internal/modes/schedule"
 )
 
 // fewMethods is where a correlation of 0.2 starts to pass for chance.

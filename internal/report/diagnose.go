@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/diagnose"
-	"github.com/jitstress/jitstress/internal/reduce"
-	"github.com/jitstress/jitstress/internal/selection"
-	"github.com/jitstress/jitstress/internal/shell"
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/job/diagnose"
+	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
+	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
 // noPassNamed is said where every switch was tried in vain.

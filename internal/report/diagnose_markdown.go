@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/diagnose"
+	"github.com/jitstress/jitstress/internal/job/diagnose"
 )
 
 // WriteDiagnosisMarkdown writes a report to paste into an issue.

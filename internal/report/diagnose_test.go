@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/diagnose"
-	"github.com/jitstress/jitstress/internal/reduce"
+	"github.com/jitstress/jitstress/internal/job/diagnose"
+	"github.com/jitstress/jitstress/internal/job/reduce"
 )
 
 func TestADiagnosisKeepsUsersTextAsText(t *testing.T) {

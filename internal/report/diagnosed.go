@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/jitstress/jitstress/internal/diagnose"
-	"github.com/jitstress/jitstress/internal/sweep"
+	"github.com/jitstress/jitstress/internal/job/diagnose"
+	"github.com/jitstress/jitstress/internal/job/sweep"
 )
 
 // Diagnosed is the result of report on a campaign with diagnoses.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/explain"
-	"github.com/jitstress/jitstress/internal/ryujit"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/explain"
+	"github.com/jitstress/jitstress/internal/modes/ryujit"
 )
 
 // WriteExplanation writes every mode's decision for one method.

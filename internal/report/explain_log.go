@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/explain"
-	"github.com/jitstress/jitstress/internal/ryujit"
+	"github.com/jitstress/jitstress/internal/modes/explain"
+	"github.com/jitstress/jitstress/internal/modes/ryujit"
 )
 
 // WriteFailureLog writes each failure of a RyuJIT log.

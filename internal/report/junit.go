@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/measure"
-	"github.com/jitstress/jitstress/internal/sweep"
+	"github.com/jitstress/jitstress/internal/job/measure"
+	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 

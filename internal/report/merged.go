@@ -1,8 +1,8 @@
 package report
 
 import (
-	"github.com/jitstress/jitstress/internal/measure"
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/job/measure"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 )
 
 // MergedComparison is the result of report on the shards of a compare suite.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/catalog"
 	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
 )
 
 // Modes is the result of the modes command.

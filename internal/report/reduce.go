@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/reduce"
-	"github.com/jitstress/jitstress/internal/selection"
-	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
 const mostCulpritsListed = 20

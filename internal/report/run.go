@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/harness"
-	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 

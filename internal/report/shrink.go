@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/shell"
-	"github.com/jitstress/jitstress/internal/shrink"
+	"github.com/jitstress/jitstress/internal/job/shrink"
+	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
 // onePage is the longest result that is printed.

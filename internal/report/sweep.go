@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/shell"
-	"github.com/jitstress/jitstress/internal/sweep"
+	"github.com/jitstress/jitstress/internal/job/sweep"
+	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/sweep"
+	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 

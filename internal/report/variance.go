@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/measure"
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/job/measure"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -54,11 +53,20 @@ func Missing(t testing.TB, what string) {
 	t.Skipf("skipped: %s is missing; .ci/run installs it", what)
 }
 
+// checkout is found at the start, since a test may change its folder.
+var checkout = func() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}()
+
 // Checkout returns the path of a file in this repository.
-func Checkout(file string) string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(here), "..", "..", file)
-}
+func Checkout(file string) string { return filepath.Join(checkout, file) }
 
 // CompileJava compiles sources of this repository with JDK 17, and returns
 // the folder of class files.

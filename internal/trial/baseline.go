@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/stable"
+	"github.com/jitstress/jitstress/internal/trial/stable"
 )
 
 // CompareMore is the advice for a baseline that compares nothing.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/stable"
+	"github.com/jitstress/jitstress/internal/trial/stable"
 )
 
 func printing(output string) Observation {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/shell"
+	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
 // Command is a target as the user gave it, with how its output is read.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/selection"
-	"github.com/jitstress/jitstress/internal/stable"
+	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/trial/stable"
 )
 
 // Outcome is how a run ended.
@@ -19,22 +19,6 @@ const (
 	Timeout  Outcome = "timeout"
 	Mismatch Outcome = "mismatch" // the output differs from the baseline's
 )
-
-// The metrics that runtimes share. Adapters add counts for each generation or
-// collector, named gc_count_NAME.
-const (
-	ElapsedSeconds  = "elapsed_seconds"
-	CPUSeconds      = "cpu_seconds"
-	MaxRSSBytes     = "max_rss_bytes"
-	JITSeconds      = "jit_seconds"
-	CompiledMethods = "compiled_methods"
-	CodeBytes       = "code_bytes"
-	GCCount         = "gc_count"
-	GCSeconds       = "gc_seconds"
-)
-
-// Metrics holds what was measured. What could not be is absent, never zero.
-type Metrics map[string]float64
 
 // Observation is what one run did. Journals store it.
 type Observation struct {
@@ -61,7 +45,9 @@ type Observation struct {
 	Compiled []Compilation `json:"compiled,omitempty"`
 	Costs    []MethodCost  `json:"costs,omitempty"`  // where the runtime gives them, dearest first
 	Phases   []Phase       `json:"phases,omitempty"` // of the collector, where the runtime gives them
-	GC       string        `json:"gc,omitempty"`     // the collector in use, in the runtime's words
+	// Pauses has the length in seconds of each pause of the collector. It is nil where the runtime does not give them.
+	Pauses []float64 `json:"-"`
+	GC     string    `json:"gc,omitempty"` // the collector in use, in the runtime's words
 	// MaybeMeasuring says that the crash may come from the way in which the run was measured.
 	MaybeMeasuring bool `json:"-"`
 	// Unsupported says that the program used an instruction which its processor
@@ -122,23 +108,6 @@ type Fatal struct {
 }
 
 func (f Fatal) String() string { return strings.TrimSpace(f.Cause + " " + f.Where) }
-
-// MethodCost is what compiling one method cost, over all its compilations.
-type MethodCost struct {
-	Method     string  `json:"method"`
-	JITSeconds float64 `json:"jit_seconds"`
-	CodeBytes  int64   `json:"code_bytes"`
-	// Tier is the highest that it reached. It and the count are set where the runtime gives them.
-	Tier            string `json:"tier,omitempty"`
-	Deoptimizations int    `json:"deoptimizations,omitempty"`
-}
-
-// Phase is the time that one phase of a collector took over all its cycles.
-type Phase struct {
-	Name    string  `json:"name"`
-	Seconds float64 `json:"seconds"`
-	Cycles  int     `json:"cycles"`
-}
 
 // Output stands for a stream of any length.
 type Output struct {

@@ -3,7 +3,7 @@ package trial
 import (
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 )
 
 // Unreached returns the methods that an explicit stress names, if a run reached

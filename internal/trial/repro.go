@@ -11,9 +11,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/selection"
-	"github.com/jitstress/jitstress/internal/textfile"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 // ReproName is the repro file in a failure's folder.

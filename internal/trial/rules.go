@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 )
 
 // ParseRules reads the MODE[=PATTERN] values of --force and --forbid, and

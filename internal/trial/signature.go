@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/secret"
+	"github.com/jitstress/jitstress/internal/text/secret"
 )
 
 var (

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/hash"
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/schedule"
-	"github.com/jitstress/jitstress/internal/selection"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/schedule"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 )
 
 // Stress is what to apply to one run. The zero value applies nothing.

@@ -7,7 +7,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/stats"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 )
 
 // The plotting area of a chart, within the 360 by 180 of its template.

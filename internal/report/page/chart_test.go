@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/coverage"
-	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/job/measure"
+	"github.com/jitstress/jitstress/internal/modes/coverage"
 )
 
 func TestTicks(t *testing.T) {

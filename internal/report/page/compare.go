@@ -5,10 +5,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/benchfile"
-	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/job/measure"
+	"github.com/jitstress/jitstress/internal/metrics/benchfile"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/stats"
 )
 
 type comparisonView struct {

@@ -5,8 +5,8 @@ import (
 	"io"
 	"math"
 
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/coverage"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/coverage"
 	"github.com/jitstress/jitstress/internal/report"
 )
 

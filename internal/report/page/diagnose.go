@@ -3,7 +3,7 @@ package page
 import (
 	"io"
 
-	"github.com/jitstress/jitstress/internal/diagnose"
+	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/report"
 )
 

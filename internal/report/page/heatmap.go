@@ -8,7 +8,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/coverage"
+	"github.com/jitstress/jitstress/internal/modes/coverage"
 )
 
 const (

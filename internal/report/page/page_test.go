@@ -8,13 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jitstress/jitstress/internal/campaign"
-	"github.com/jitstress/jitstress/internal/catalog"
-	"github.com/jitstress/jitstress/internal/coverage"
-	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/job/measure"
+	"github.com/jitstress/jitstress/internal/job/sweep"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/coverage"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/stats"
-	"github.com/jitstress/jitstress/internal/sweep"
+	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -113,7 +113,7 @@ func sweepOf(tests, rounds int) sweep.Summary {
 		}
 		test.Rounds = append(test.Rounds, round)
 	}
-	s := sweep.Summary{RoundsRun: tests * rounds, Missing: []sweep.Missing{{Reason: markup}}, Foreign: []campaign.LeftOut{{Dir: markup}}}
+	s := sweep.Summary{RoundsRun: tests * rounds, Missing: []sweep.Missing{{Reason: markup}}, Foreign: []store.LeftOut{{Dir: markup}}}
 	for range tests {
 		s.Tests, s.Failures = append(s.Tests, test), append(s.Failures, failure)
 	}

@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/sweep"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 

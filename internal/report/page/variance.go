@@ -4,7 +4,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/jitstress/jitstress/internal/measure"
+	"github.com/jitstress/jitstress/internal/job/measure"
 	"github.com/jitstress/jitstress/internal/report"
 )
 

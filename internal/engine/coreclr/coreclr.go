@@ -1,0 +1,136 @@
+// Package coreclr drives stock .NET runtimes.
+//
+// Process-wide modes are environment variables. Per-method modes and metrics
+// come from the agent, a profiler in C that is compiled on first use; see
+// agent/agent.h. Where it cannot load, a startup hook reports the metrics.
+//
+// The agent is built into the user's cache, and again if its files are damaged. The hook
+// is built once with an SDK's compiler. It reports only at a normal exit, on .NET 7 or
+// later, gives no code sizes or method names, and adds about a dozen compiled methods of
+// its own. It has been run on Linux only. Without an SDK too, a run has no JIT or GC
+// metrics and no handshake.
+//
+// # Metrics
+//
+// jit_seconds is elapsed time in the JIT, as in JitInfo.GetCompilationTime, while a single
+// method's time is the compiling thread's CPU time. compiled_methods counts a method once for
+// each tier and instantiation. gc_count is as in GC.CollectionCount(0), and the counts by
+// generation go by the oldest one collected, so they add up to it. gc_seconds is the time for
+// which the program was suspended. The agent's metrics survive a crash and a timeout.
+//
+// # Stress
+//
+// Overloads and instantiations share a name, because signatures print differently from
+// release to release. To find a faulty compilation, the agent gives other methods MinOpts
+// but lets them keep collecting their profiles. A mode is skipped if the runtime reads none
+// of its settings. Modes override runtimeconfig.json. An unstressed run keeps ReadyToRun code,
+// tiering and concurrent GC as they are, and passes with a note if the agent did not load.
+package coreclr
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// dotnet is a probed command.
+type dotnet struct {
+	command trial.Command
+	user    settings
+	place   placement
+	program []string // its files, as they were found at the probe
+	builds  []*build // that the command may use; none if that is unknown
+
+	agent   agent
+	noAgent string // why per-method stress is off
+	hook    string // the startup hook's path, if runs need it
+	noHook  string // why they cannot have it
+
+	inspected sync.Map // folder to func() *build
+}
+
+// Probe finds the command's runtime, and builds what will report from inside it.
+func Probe(ctx context.Context, command trial.Command) (engine.Runtime, error) {
+	place, err := locate(command)
+	if err != nil {
+		return nil, err
+	}
+	d := &dotnet{command: command, user: settings{command}, place: place}
+	d.program = d.programFiles()
+	d.noAgent = d.user.replacedJIT()
+	if d.noAgent == "" {
+		d.agent, err = buildAgent(ctx)
+		if err != nil {
+			d.noAgent = err.Error()
+		}
+	}
+	for _, folder := range place.folders {
+		d.builds = append(d.builds, d.buildIn(ctx, folder))
+	}
+	if err := d.user.checkRyuJITStress(d.builds); err != nil {
+		return nil, err
+	}
+	if len(d.builds) > 0 && !slices.ContainsFunc(d.builds, func(b *build) bool { return b.noAgent == "" }) {
+		d.noAgent = cmp.Or(d.noAgent, d.builds[len(d.builds)-1].noAgent)
+	}
+	if d.noAgent != "" || d.user.diagnosticsOff() != "" {
+		d.hook, err = buildHook(ctx, place.hosts)
+		if err != nil {
+			d.hook, d.noHook = "", err.Error()
+		}
+	}
+	return d, ctx.Err()
+}
+
+// buildIn inspects the runtime in a folder, once.
+func (d *dotnet) buildIn(ctx context.Context, folder string) *build {
+	once, _ := d.inspected.LoadOrStore(folder, sync.OnceValue(func() *build { return inspect(ctx, folder, d.agent) }))
+	return once.(func() *build)()
+}
+
+// narrowVectors changes the width of Vector<T>, as the instruction-set modes do.
+var narrowVectors = catalog.Mode{
+	Name: "NarrowVectorT", Scope: catalog.ProcessWide, Env: map[string]string{"DOTNET_MaxVectorTBitWidth": "128"},
+	Description: "the output depends on the width of Vector<T>, which differs between processors",
+}
+
+func (d *dotnet) Info() engine.Info {
+	const (
+		steadyJIT = "DOTNET_TieredCompilation=0"
+		steadyGC  = "DOTNET_gcServer=0 DOTNET_gcConcurrent=0"
+	)
+	var versions []string
+	for _, b := range d.builds {
+		versions = append(versions, b.version)
+	}
+	info := engine.Info{
+		Version:     strings.Join(versions, " or "),
+		Libraries:   d.libraryPatterns(),
+		Program:     d.program,
+		Confinable:  d.usesAgent(),
+		Unoptimized: debugBuild,
+		Processors:  "instructions",
+		Unsupported: unsupportedError,
+		Settings:    inherited(d.place.isHost),
+		Steadying: map[string]string{
+			trial.JITSeconds: steadyJIT, trial.CompiledMethods: steadyJIT, trial.CodeBytes: steadyJIT,
+			trial.GCCount: steadyGC, trial.GCSeconds: steadyGC,
+		},
+	}
+	if d.Lacks(narrowVectors) == "" {
+		info.Neutral = &narrowVectors
+	}
+	if !d.usesAgent() {
+		info.Unlisted = d.whyNoAgent()
+	}
+	if d.place.isHost && len(d.command.Args) > 1 && d.command.Args[1] == "run" {
+		info.Notes = append(info.Notes, "the SDK's own processes are stressed and measured too; to leave them out, build first and run: dotnet App.dll")
+	}
+	return info
+}

@@ -1,0 +1,48 @@
+package hotspot
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// abortOnBailout makes a JVM stop at any compilation that it gives up. Many of those
+// are harmless, so runs read the log instead, and only an exported command has it.
+const abortOnBailout = "-XX:+AbortVMOnCompilationFailure"
+
+var abortedBailout = regexp.MustCompile(`(?m)^#  fatal error: (?:Not compilable at tier \d|Never compilable): (.*\S)`)
+
+// bailout is a compilation that a compiler gave up.
+type bailout struct{ method, compiler, reason string }
+
+func (b bailout) fatal() *trial.Fatal {
+	// What follows a colon differs between releases and methods.
+	reason, _, _ := strings.Cut(b.reason, ":")
+	return &trial.Fatal{
+		Cause: "bailout", Where: "in " + b.compiler + ", " + reason,
+		Detail: "the program ran on, but " + b.compiler + " gave up compiling " + b.method,
+	}
+}
+
+// faultyBailouts returns how the reasons start that these modes count as failures.
+func faultyBailouts(modes []catalog.Mode) (starts []string) {
+	for _, mode := range modes {
+		starts = append(starts, mode.Bailouts...)
+	}
+	return starts
+}
+
+// firstFault returns the first bailout with one of these reasons, or nil.
+func firstFault(logs []*processLog, starts []string) *trial.Fatal {
+	for _, log := range logs {
+		for _, b := range log.bailouts {
+			if slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(b.reason, start) }) {
+				return b.fatal()
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,154 @@
+package hotspot
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/metrics/benchfile"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// refusal is how the JVM says that it did not start, or skipped some stress.
+var refusal = regexp.MustCompile(`(?m)^(Error occurred during initialization of VM|CompileCommand: An error occurred during parsing|` +
+	`Unrecognized VM option.*|Could not load file.*|(Syntax|Key|Value|Internal) error on line.*)(\n[^<\n].*){0,2}`)
+
+func (j *jvm) Collect(run engine.Run, seen *trial.Observation) error {
+	entries, err := os.ReadDir(run.Dir)
+	if err != nil {
+		return err
+	}
+	files := map[string][]string{}
+	for _, entry := range entries {
+		kind, _, _ := strings.Cut(entry.Name(), "-")
+		files[kind] = append(files[kind], filepath.Join(run.Dir, entry.Name()))
+	}
+	if len(files["hs_err"]) > 0 {
+		seen.Fatal = parseFatal(readStart(files["hs_err"][0]))
+	} else if j.user.sets("ErrorFile") && seen.ExitCode != 0 {
+		seen.Fatal = parseFatal(seen.Stdout.Head + seen.Stdout.Tail)
+	}
+	logs, err := j.readLogs(files, seen)
+	if err != nil {
+		return err
+	}
+	if err := j.checkStarted(run, logs, seen); err != nil {
+		return err
+	}
+	if !j.direct {
+		// A wrapper may ask a JVM for its version, which says nothing of the one that does the work.
+		logs = slices.DeleteFunc(logs, func(log *processLog) bool { return log.command == "" })
+	}
+	if len(logs) == 0 && run.Stress.Active() && seen.Outcome != trial.Timeout {
+		return errors.New("no JVM took the stress options; check that the command starts a new JVM, not a daemon, and keeps JAVA_TOOL_OPTIONS")
+	}
+	if !run.Stress.Active() {
+		j.hidden.learn(logs)
+	}
+	if err := j.keepObserved(run.Stress, logs, seen); err != nil {
+		return err
+	}
+	seen.Survived = firstFault(logs, faultyBailouts(appliedModes(run.Stress, seen.Applied)))
+	if run.ListMethods && len(logs) > 0 {
+		addCompilations(logs, seen)
+		seen.Costs = costsOf(logs)
+	}
+	// A JVM that was killed saved no counters, and a partial sum would mislead.
+	if len(files["counters"]) == len(files["vm"]) {
+		addCounters(files["counters"], seen)
+	}
+	if len(files["gc"]) == 1 {
+		seen.Phases = shenandoahPhases(files["gc"][0])
+	}
+	return nil
+}
+
+// readLogs reads the log of each JVM. One that was killed leaves its log unclosed,
+// but one that ended by itself does so only if the disk is full.
+func (j *jvm) readLogs(files map[string][]string, seen *trial.Observation) (logs []*processLog, err error) {
+	for _, path := range files["vm"] {
+		log, err := readLog(path)
+		if err != nil {
+			return nil, err
+		}
+		pid := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), "vm-"), ".xml")
+		exited := slices.ContainsFunc(files["counters"], func(saved string) bool {
+			return filepath.Base(saved) == "counters-"+strings.TrimPrefix(pid, "pid")+".bin"
+		})
+		if !log.whole && seen.Fatal == nil && seen.ExitCode == j.command.ExpectExit && (exited || j.direct && len(files["vm"]) == 1) && seen.Outcome == "" {
+			return nil, fmt.Errorf("the JVM's log in %s was cut short, so what it compiled is not known; make room there, or set TMPDIR to a larger folder", filepath.Dir(path))
+		}
+		if !log.whole {
+			removeCompilerLogs(pid)
+		}
+		logs = append(logs, log)
+	}
+	return logs, nil
+}
+
+// checkStarted looks for the JVM's complaints about its options.
+func (j *jvm) checkStarted(run engine.Run, logs []*processLog, seen *trial.Observation) error {
+	said := ""
+	if seen.ExitCode != 0 {
+		said = seen.Stdout.Head + seen.Stderr.Head
+	}
+	for _, log := range logs {
+		said += "\n" + log.said
+		if log.release != "" && log.release != j.version {
+			seen.Notes = append(seen.Notes, fmt.Sprintf("the command ran JVM %s, and modes were chosen for %s; set JAVA_HOME to match", log.release, j.version))
+		}
+	}
+	seen.Notes = slices.Compact(seen.Notes)
+	words := refusal.FindString(said)
+	if words != "" && run.Stress.Active() {
+		return fmt.Errorf("the JVM refused its options, so the run proves nothing; if a mode clashes with the command's own options, --forbid it. The JVM said:\n%s", strings.TrimSpace(words))
+	}
+	if words != "" {
+		seen.Notes = append(seen.Notes, "the JVM said: "+strings.Join(strings.Fields(words), " "))
+	}
+	return nil
+}
+
+// removeCompilerLogs removes the temporary file that each compiler thread of
+// a killed JVM leaves, in a folder that cannot be chosen.
+func removeCompilerLogs(pid string) {
+	left, _ := filepath.Glob("/tmp/hs_c*_" + pid + ".log")
+	for _, path := range left {
+		_ = os.Remove(path)
+	}
+}
+
+func readStart(path string) string {
+	const limit = 1 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(file, limit))
+	return string(start)
+}
+
+func shenandoahPhases(log string) (phases []trial.Phase) {
+	// The phases are extra, so a log that a kill cut short is no error.
+	file, err := os.Open(log)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	rows, _ := benchfile.ShenandoahPhases(file)
+	for _, row := range rows {
+		total, hasTotal := row.Metric(benchfile.PhaseTotal)
+		cycles, hasCycles := row.Metric(benchfile.PhaseCycles)
+		if hasTotal && hasCycles {
+			phases = append(phases, trial.Phase{Name: row.Name, Seconds: total.Value(), Cycles: int(cycles.Value())})
+		}
+	}
+	return phases
+}

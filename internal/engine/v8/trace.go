@@ -1,0 +1,159 @@
+package v8
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const (
+	tracePrefix  = "trace-"
+	microseconds = 1e6
+)
+
+// constantFullCollections are the flags under which the compilers are not traced.
+// Node's trace buffer overruns, and crashes it, if two threads add the event
+// that fills it. In a full collection, all the collector's threads pour events
+// into the compilers' category at once.
+var constantFullCollections = []string{
+	"--stress-compaction", "--stress-compaction-random", "--compact-on-every-full-gc",
+	"--gc-global", "--stress-incremental-marking", "--stress-gc-during-compilation",
+}
+
+// tracesCompilers says whether that is wanted, and safe enough beside a stress's flags and the user's.
+func (n *node) tracesCompilers(run engine.Run, flags []string) bool {
+	if run.Unmeasured && len(n.command.FailIf) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(slices.AppendSeq(slices.Clone(flags), maps.Values(n.own)), func(flag string) bool {
+		return slices.Contains(constantFullCollections, normalized(flag))
+	})
+}
+
+// traceFlags are inherited by the processes that node forks, each of which
+// writes files of its own.
+func traceFlags(dir string, compilers bool) []string {
+	categories := "v8"
+	if compilers {
+		categories += ",disabled-by-default-v8.compile"
+	}
+	return []string{
+		"--trace-event-categories=" + categories,
+		"--trace-event-file-pattern=" + filepath.Join(dir, tracePrefix+"${pid}-${rotation}.json"),
+	}
+}
+
+// event is a span (phase X), or the beginning (B) or end (E) of one.
+type event struct {
+	Name     string `json:"name"`
+	Phase    string `json:"ph"`
+	Process  int    `json:"pid"`
+	Thread   int    `json:"tid"`
+	Start    int64  `json:"ts"`
+	Duration int64  `json:"dur"`
+}
+
+// totals sums up events, which files hold in no dependable order.
+type totals struct {
+	compiled           int
+	compiling          []event // nested within a thread
+	minor, major, ends int
+	paused             int64 // the ends of collections, less their beginnings
+}
+
+// readTraces sums up the whole trace files in a folder. With none, there are no metrics.
+func readTraces(dir string) (metrics trial.Metrics, cutShort bool, err error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, false, err
+	}
+	var sum totals
+	whole := false
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), tracePrefix) {
+			continue
+		}
+		file, err := os.Open(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			return nil, false, err
+		}
+		if next, err := sum.plus(file); err == nil {
+			sum, whole = next, true
+		} else {
+			cutShort = true
+		}
+		_ = file.Close()
+	}
+	if !whole {
+		return nil, cutShort, nil
+	}
+	return sum.metrics(), cutShort, nil
+}
+
+// plus reads {"traceEvents":[...]} an event at a time, since a file holds half a million.
+func (t totals) plus(r io.Reader) (totals, error) {
+	decoder := json.NewDecoder(r)
+	for range 3 {
+		if _, err := decoder.Token(); err != nil {
+			return t, err
+		}
+	}
+	for decoder.More() {
+		var e event
+		if err := decoder.Decode(&e); err != nil {
+			return t, err
+		}
+		t.add(e)
+	}
+	_, err := decoder.Token()
+	return t, err
+}
+
+func (t *totals) add(e event) {
+	switch e.Name + " " + e.Phase {
+	case "MinorGC B":
+		t.minor, t.paused = t.minor+1, t.paused-e.Start
+	case "MajorGC B":
+		t.major, t.paused = t.major+1, t.paused-e.Start
+	case "MinorGC E", "MajorGC E":
+		t.ends, t.paused = t.ends+1, t.paused+e.Start
+	case "V8.OptimizeConcurrentFinalize X", "V8.OptimizeNonConcurrent X", "V8.Maglev.CodeGeneration X":
+		t.compiled++
+	}
+	if strings.HasPrefix(e.Name, "V8.Optimize") || strings.HasPrefix(e.Name, "V8.Maglev") {
+		t.compiling = append(t.compiling, e)
+	}
+}
+
+func (t *totals) metrics() trial.Metrics {
+	metrics := trial.Metrics{
+		trial.JITSeconds: float64(covered(t.compiling)) / microseconds, trial.CompiledMethods: float64(t.compiled),
+		trial.GCCount: float64(t.minor + t.major), trial.GCCount + "_minor": float64(t.minor), trial.GCCount + "_major": float64(t.major),
+	}
+	if t.ends == t.minor+t.major && t.paused >= 0 {
+		metrics[trial.GCSeconds] = float64(t.paused) / microseconds
+	}
+	return metrics
+}
+
+// covered adds up the time that each thread spent inside any of the spans.
+func covered(spans []event) (total int64) {
+	slices.SortFunc(spans, func(a, b event) int { return cmp.Compare(a.Start, b.Start) })
+	reached := map[[2]int]int64{}
+	for _, span := range spans {
+		thread, end := [2]int{span.Process, span.Thread}, span.Start+span.Duration
+		if end > reached[thread] {
+			total += end - max(span.Start, reached[thread])
+			reached[thread] = end
+		}
+	}
+	return total
+}

@@ -1,0 +1,90 @@
+package runner
+
+import (
+	"context"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+var (
+	testingGoal  = regexp.MustCompile(`^(test|package|integration-test|verify|install|deploy|\S*(surefire|failsafe)\S*:\S+)$`)
+	mavenChatter = regexp.MustCompile(`^(\S*(INFO|WARNING)\S* )?(Download(ing|ed)|Progress|Changes detected|Recompiling|Compiling \d|Nothing to compile|Deleting |File encoding|\S+\.java:)`)
+	neverForks   = regexp.MustCompile(`forkCount[>=]\s*0\b[^.]|forkMode[>=]\s*(never|none)`)
+)
+
+// maven runs tests with Surefire and Failsafe.
+type maven struct{ info Info }
+
+func openMaven(_ context.Context, command trial.Command) Runner {
+	if !slices.ContainsFunc(command.Args[1:], testingGoal.MatchString) {
+		return passive{}
+	}
+	p := project{command, optionValue(command.Args, "-f", "--file")}
+	if strings.HasSuffix(p.dir, ".xml") {
+		p.dir = filepath.Dir(p.dir)
+	}
+	poms := p.find("pom.xml")
+	build := p.read(poms)
+	return maven{Info{
+		Places: !neverForks.MatchString(build + strings.Join(command.Args, " ") + " "), Narrows: true,
+		Reports:  []string{p.glob("**/{surefire,failsafe}-reports/TEST-*.xml")},
+		ProbeEnv: p.showFlags(build), Program: append(poms, p.find("src")...),
+		Chatter:     []*regexp.Regexp{mavenChatter, stackFrame},
+		BuildFailed: []string{"The forked VM terminated without", "There was a timeout", "There was an error in the forked process"},
+	}}
+}
+
+func (m maven) Info() Info { return m.info }
+
+func (m maven) Prepare(run Run, launch engine.Launch) (engine.Launch, error) {
+	// A test that fails anyway must not keep later modules from running.
+	added := []string{"-Dmaven.test.failure.ignore=true"}
+	if m.info.Places {
+		// A pom's argLine would beat -DargLine. The debug line is added to it.
+		line := quoteEach(launch.Options)
+		added = append(added, "-Dmaven.surefire.debug="+line, "-Dmaven.failsafe.debug="+line)
+	}
+	launch = m.Export(launch, run.Tests)
+	launch.Args = inserted(launch.Args, 1, added...)
+	return launch, nil
+}
+
+func (maven) Export(launch engine.Launch, tests []string) engine.Launch {
+	if len(tests) == 0 {
+		return launch
+	}
+	// Surefire runs whatever -Dtest names, an integration test too. Other modules have no such test.
+	selection := []string{"-Dtest=" + surefireSelection(tests), "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false", "-DskipITs"}
+	launch.Args = inserted(withoutOptions(launch.Args, "-Dtest", "-Dit.test"), 1, selection...)
+	return launch
+}
+
+func quoteEach(options []string) string {
+	quoted := slices.Clone(options)
+	for i, option := range quoted {
+		if strings.Contains(option, " ") {
+			quoted[i] = `"` + option + `"`
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+func surefireSelection(tests []string) string {
+	var selected []string
+	for _, test := range tests {
+		switch class, method, suffix := splitName(test); {
+		case method == "":
+			selected = append(selected, class)
+		case suffix == "":
+			selected = append(selected, class+"#"+method)
+		default:
+			selected = append(selected, class+"#"+method+"+"+method+"[*]")
+		}
+	}
+	return strings.Join(distinct(selected), ",")
+}

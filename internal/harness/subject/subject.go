@@ -1,0 +1,167 @@
+// Package subject makes a command ready to run under stress: it picks the
+// adapter and the catalog, fits the modes to the runtime, and lists the
+// methods where the runtime needs that. Every job starts here.
+package subject
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/schedule"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// Options say what stress a command gets.
+type Options struct {
+	// Modes names a catalog. The default is the runtime's own.
+	Modes string
+	// Edition holds the built-in catalogs that a stored campaign began with.
+	Edition     catalog.Edition
+	Seed, Round uint64
+	// NoStress draws no modes, so that only those forced are on.
+	NoStress      bool
+	Force, Forbid []string // MODE[=PATTERN]
+	Timeout       time.Duration
+	// Corpus lists the methods as they are printed. If it is nil, a run lists them.
+	Corpus []string
+	// Note tells the user something. It may be nil.
+	Note func(string)
+}
+
+func (o Options) note(format string, args ...any) {
+	if o.Note != nil {
+		o.Note(fmt.Sprintf(format, args...))
+	}
+}
+
+// Subject is an open command. The caller must Close it.
+type Subject struct {
+	Harness *harness.Harness
+	// Catalog has every mode, and Request.Stress those that this runtime can apply.
+	Catalog *catalog.Catalog
+	Request harness.Request
+	Skipped []harness.Skipped
+	Options Options
+}
+
+// Close ends whatever the subject's runs left behind.
+func (s *Subject) Close() { s.Harness.Close() }
+
+// Run runs the subject's own request once.
+func (s *Subject) Run(ctx context.Context) (trial.Observation, error) {
+	return s.Harness.Run(ctx, s.Request)
+}
+
+// Open probes a command. It does not run it.
+func Open(ctx context.Context, command trial.Command, options Options) (*Subject, error) {
+	modes, err := options.Catalog(command.Runtime)
+	if err != nil {
+		return nil, err
+	}
+	stress := trial.Stress{Modes: modes.Modes, Seed: options.Seed, Round: options.Round, Drawn: !options.NoStress}
+	stress.Schedule = schedule.New(modes, options.Seed)
+	stress.Rules, err = trial.ParseRules(modes, options.Force, options.Forbid)
+	if err != nil {
+		return nil, err
+	}
+	s, err := open(ctx, command, modes, harness.Request{Stress: stress, Timeout: options.Timeout}, options)
+	if err == nil {
+		s.takeListedAsHot()
+	}
+	return s, err
+}
+
+// OpenRepro probes a repro's command. The options may force or forbid modes on
+// top of its stress, and their seed, round and timeout are not used.
+func OpenRepro(ctx context.Context, repro trial.Repro, options Options) (*Subject, error) {
+	listed, err := options.Catalog(repro.Command.Runtime)
+	if err != nil {
+		return nil, err
+	}
+	modes := &catalog.Catalog{Source: listed.Source, Names: repro.Names, Modes: slices.Clone(repro.Stress.Modes)}
+	for _, mode := range listed.Modes {
+		stored := slices.ContainsFunc(repro.Stress.Modes, func(m catalog.Mode) bool { return m.Name == mode.Name })
+		if !stored && len(options.Force)+len(options.Forbid) > 0 {
+			modes.Modes = append(modes.Modes, mode)
+		}
+	}
+	stress := repro.Stress
+	stress.Modes = modes.Modes
+	stress.Rules, err = trial.ParseRules(modes, options.Force, options.Forbid)
+	if err != nil {
+		return nil, err
+	}
+	s, err := open(ctx, repro.Command, modes, harness.Request{Stress: stress, Timeout: repro.Timeout(), Baseline: repro.Baseline}, options)
+	if err != nil {
+		return nil, fmt.Errorf("the repro cannot run here: %w", err)
+	}
+	if now := s.Harness.Runtime.Info().Version; now != repro.RuntimeVersion {
+		options.note("the failure was found on %s %s, and this is %s", repro.Command.Runtime, repro.RuntimeVersion, now)
+	}
+	return s, nil
+}
+
+func open(ctx context.Context, command trial.Command, modes *catalog.Catalog, request harness.Request, options Options) (*Subject, error) {
+	opened, err := OpenHarness(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	s := &Subject{Harness: opened, Catalog: modes, Request: request, Options: options}
+	s.Request.Stress, s.Skipped, err = opened.Fit(request.Stress)
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	if options.Corpus != nil {
+		s.Request.Methods = modes.Names.ApplyAll(options.Corpus)
+	}
+	if s.Request.Stress.Active() {
+		for _, note := range opened.Runtime.Info().Notes {
+			options.note("%s", note)
+		}
+	}
+	if s.Request.Stress.Drawn {
+		s.noteSkipped()
+	}
+	return s, nil
+}
+
+// Catalog loads the named catalog, or else the runtime's own. A generic target
+// has none.
+func (o Options) Catalog(runtime string) (*catalog.Catalog, error) {
+	if o.Modes == "" && !slices.Contains(catalog.Builtins(), runtime) {
+		return &catalog.Catalog{}, nil
+	}
+	source := cmp.Or(o.Modes, runtime)
+	modes, err := o.Edition.Load(source)
+	if err == nil && modes.Runtime != "" && modes.Runtime != runtime {
+		err = fmt.Errorf("--modes %s is for the %s runtime, and this target is %s; if it wraps that runtime, add --runtime %[2]s", source, modes.Runtime, runtime)
+	}
+	if err == nil && modes.Caveat != "" {
+		o.note("%s", modes.Caveat)
+	}
+	return modes, err
+}
+
+func (s *Subject) noteSkipped() {
+	var reasons []string
+	names := map[string][]string{}
+	for _, mode := range s.Skipped {
+		if listed, _ := s.Catalog.Find(mode.Name); listed.Weight == 0 {
+			continue // it would not have been drawn
+		}
+		if names[mode.Reason] == nil {
+			reasons = append(reasons, mode.Reason)
+		}
+		names[mode.Reason] = append(names[mode.Reason], mode.Name)
+	}
+	for _, reason := range reasons {
+		s.Options.note("skipping %s: %s", strings.Join(names[reason], ", "), reason)
+	}
+}

@@ -1,0 +1,267 @@
+package blame
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/lab"
+	"github.com/jitstress/jitstress/internal/lab/minimize"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/ryujit"
+	"github.com/jitstress/jitstress/internal/modes/ryujit/faillog"
+	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/text/shell"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const (
+	journalKind = "reduce-jitstress"
+	// plainRuns teach the baseline which output varies by itself.
+	plainRuns = 3
+	// firstTries is how often the given run may pass before it is said not to fail.
+	firstTries = 20
+)
+
+// ErrPasses is a run that does not fail under its settings.
+var ErrPasses = errors.New("the run does not fail under these settings")
+
+// Job is a reduction to make or resume.
+type Job struct {
+	// Subject is the failing command, opened with none of jitstress's own stress.
+	Subject  *subject.Subject
+	Settings ryujit.Settings
+	// Catalog has the JIT's modes. With none, those of every built-in list are tried.
+	Catalog       *catalog.Catalog
+	Dir           string // takes the journal, in a folder of its own
+	Restart       bool
+	Limits        lab.Limits
+	Deterministic bool
+	Progress      func(stage string, runs int) // may be nil
+}
+
+// Finding is what a job found. One with a signature is worth keeping even beside an error.
+type Finding struct {
+	Signature string `json:"signature"`
+	// Culprits pair every method with every mode, since the JIT has one list for
+	// all methods. A method that no assert names goes by its hash.
+	Culprits []selection.Pair `json:"culprits"`
+	Range    string           `json:"range,omitempty"`
+	Modes    []string         `json:"modes,omitempty"`
+	Minimal  bool             `json:"minimal"`
+	minimize.Tally
+	Control minimize.Tally `json:"control"`
+	Count   int            `json:"runs"`
+	store.Runs
+	Notes []string `json:"notes,omitempty"`
+	// Command repeats the failure without jitstress.
+	Command string      `json:"command"`
+	Repro   trial.Repro `json:"-"`
+}
+
+// Run makes the reduction.
+func (job Job) Run(ctx context.Context) (Finding, error) {
+	modes, err := job.modes()
+	if err != nil {
+		return Finding{}, err
+	}
+	asked, _ := json.Marshal([]any{job.Subject.Harness.Command, job.Settings, job.Subject.Request.Timeout})
+	name := "journal-" + strings.TrimLeft(store.Digest(string(asked)), "#")[:8]
+	folder := store.Folder{Dir: filepath.Join(job.Dir, name), Restart: job.Restart}
+	runs, err := lab.Open(folder, journalKind, nil, job.Subject)
+	if err != nil {
+		return Finding{}, err
+	}
+	runs.Limits = job.Limits
+	t := &target{job: job, runs: runs, failed: map[string]trial.Observation{}}
+	s := &search{fails: t.fails, deterministic: job.Deterministic, stage: "first failure", Answer: Answer{Settings: job.Settings}}
+	if job.Progress != nil {
+		runs.Progress = func() { job.Progress(s.stage, runs.Count()) }
+	}
+	var found Finding
+	err = t.findFailure(ctx)
+	if err == nil {
+		err = s.run(ctx, t.assertedHashes(), namesOf(modes))
+		if !errors.Is(err, ErrFailsAnyway) {
+			found = t.finding(s.Answer, modes)
+		}
+	}
+	found.Count, found.Runs = runs.Count(), runs.Runs()
+	err = errors.Join(err, runs.Close())
+	if errors.Is(err, ErrPasses) || errors.Is(err, ErrFailsAnyway) {
+		// What the user mends next, such as which JIT is loaded, is nothing that the journal would notice.
+		_ = os.Remove(filepath.Join(folder.Dir, store.FileName))
+		_ = os.Remove(folder.Dir)
+	}
+	return found, err
+}
+
+// modes gives each name once, as the newest list has it.
+func (job Job) modes() ([]catalog.Mode, error) {
+	if job.Catalog != nil {
+		return job.Catalog.Modes, nil
+	}
+	var modes []catalog.Mode
+	for _, source := range []string{catalog.RyuJIT, catalog.RyuJIT10, catalog.RyuJIT9, catalog.RyuJIT8, catalog.RyuJIT2023} {
+		list, err := catalog.Load(source)
+		if err != nil {
+			return nil, err
+		}
+		for _, mode := range list.Modes {
+			if !slices.Contains(namesOf(modes), mode.Name) {
+				modes = append(modes, mode)
+			}
+		}
+	}
+	return modes, nil
+}
+
+func namesOf(modes []catalog.Mode) []string {
+	names := make([]string, len(modes))
+	for i, mode := range modes {
+		names[i] = catalog.EnumName(mode.Name)
+	}
+	return names
+}
+
+// target runs the command under settings, and tells the failure from others.
+type target struct {
+	job      Job
+	runs     *lab.Lab
+	baseline *trial.Baseline
+	first    trial.Observation
+	assert   faillog.Assert
+	failed   map[string]trial.Observation // the last failure under each environment
+}
+
+func (t *target) experiment(settings ryujit.Settings) lab.Experiment {
+	command := t.job.Subject.Harness.Command
+	command.Env = overlay(command.Env, variables(settings, t.job.Settings))
+	return lab.Experiment{Command: command, Baseline: t.baseline, Timeout: t.job.Subject.Request.Timeout}
+}
+
+func (t *target) key(settings ryujit.Settings) string {
+	return strings.Join(variables(settings, t.job.Settings), "\n")
+}
+
+// findFailure runs the command with no modes for a baseline, and then as given until it fails.
+func (t *target) findFailure(ctx context.Context) (err error) {
+	plain := t.job.Settings.WithoutModes()
+	_, t.baseline, err = t.runs.NewBaseline(ctx, t.experiment(plain))
+	for i := 1; i < plainRuns && err == nil && t.baseline != nil; i++ {
+		_, t.baseline, err = t.runs.Learn(ctx, t.experiment(plain))
+	}
+	for i := 0; i < firstTries && err == nil; i++ {
+		t.first, err = t.runs.Observe(ctx, t.experiment(t.job.Settings))
+		if err == nil && t.first.Outcome != trial.Pass {
+			t.assert, t.failed[t.key(t.job.Settings)] = assertOf(t.first), t.first
+			return nil
+		}
+		if t.job.Deterministic {
+			break
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return ErrPasses
+}
+
+// assertOf is the first JIT assert that a run printed, if it printed any.
+func assertOf(seen trial.Observation) faillog.Assert {
+	printed := strings.Join([]string{seen.Stderr.Head, seen.Stderr.Tail, seen.Stdout.Head, seen.Stdout.Tail}, "\n")
+	log, _ := faillog.Read(strings.NewReader(printed)) // a string has no read errors
+	for _, failure := range log.Failures {
+		if failure.Condition != "" && failure.Method != "" {
+			return failure.Assert
+		}
+	}
+	return faillog.Assert{}
+}
+
+func methodOf(assert faillog.Assert) ryujit.Method {
+	method := ryujit.Named(assert.Method)
+	if logged, err := ryujit.ParseMethod(assert.Hash); err == nil && assert.Hash != "" {
+		method.Hash = logged.Hash
+	}
+	return method
+}
+
+func (t *target) assertedHashes() []uint32 {
+	if t.assert.Method == "" {
+		return nil
+	}
+	return []uint32{methodOf(t.assert).Hash}
+}
+
+// fails goes by an assert's condition where there is one, since every assert ends a run alike.
+func (t *target) fails(ctx context.Context, settings ryujit.Settings) (bool, error) {
+	seen, err := t.runs.Observe(ctx, t.experiment(settings))
+	if err != nil || seen.Outcome == trial.Pass {
+		return false, err
+	}
+	same := assertOf(seen).Condition == t.assert.Condition && (t.assert.Condition != "" || seen.FailedAs(t.first.Signature()))
+	if same {
+		t.failed[t.key(settings)] = seen
+	}
+	return same, nil
+}
+
+func (t *target) finding(answer Answer, modes []catalog.Mode) Finding {
+	seen, x := t.failed[t.key(answer.Settings)], t.experiment(answer.Settings)
+	found := Finding{
+		Signature: seen.Signature(), Culprits: []selection.Pair{}, Modes: answer.Modes,
+		Minimal: answer.Minimal, Tally: answer.Tally, Control: answer.Control,
+		Command: x.Command.EnterFolder() + shell.Command(x.Command.Env, x.Command.Args),
+		Repro:   t.job.Subject.Harness.Repro("", harness.Request{Timeout: x.Timeout, Baseline: x.Baseline}, seen),
+	}
+	found.Repro.Command.Env = overlay(found.Repro.Command.Env, x.Command.Env)
+	if answer.Ranges != nil {
+		found.Range = answer.Settings.Value(ryujit.StressRange)
+	}
+	if answer.Modes == nil {
+		return found
+	}
+	asserted := methodOf(assertOf(seen))
+	var methods []ryujit.Method
+	for _, part := range split(answer.Ranges, 1) {
+		name := fmt.Sprintf("%08x", part.Low)
+		if asserted.Name != "" && asserted.Hash == part.Low {
+			name = asserted.Name
+		}
+		methods = append(methods, ryujit.Method{Hash: part.Low})
+		for _, mode := range answer.Modes {
+			found.Culprits = append(found.Culprits, selection.Pair{Method: name, Mode: mode})
+		}
+	}
+	found.Notes = notesOn(answer, methods, modes)
+	return found
+}
+
+// notesOn says where the answer is less sharp than it looks, or is not what the model expects.
+func notesOn(answer Answer, methods []ryujit.Method, modes []catalog.Mode) []string {
+	var notes []string
+	table := ryujit.NewTable(modes, catalog.NameXor, answer.Settings, 0)
+	// A JIT that reads the allowed list hashes names. An older one may not.
+	isNameXor := answer.Settings.HasAllowList()
+	for i, name := range namesOf(modes) {
+		isOn := slices.ContainsFunc(methods, func(method ryujit.Method) bool { return table.Decide(method, i).Enabled })
+		switch blamed := slices.Contains(answer.Modes, name); {
+		case !blamed && !answer.Settings.Excludes(name) && slices.ContainsFunc(answer.Modes, func(mode string) bool { return strings.Contains(mode, name) }):
+			notes = append(notes, "the JIT matches names by substring, so "+name+" is allowed too")
+		case blamed && slices.ContainsFunc(answer.Modes, func(mode string) bool { return mode != name && strings.Contains(name, mode) }):
+			notes = append(notes, name+" may be needless: the JIT matches names by substring, so it cannot be denied alone")
+		case blamed && answer.Minimal && isNameXor && !isOn && !modes[i].Assumed:
+			notes = append(notes, "jitstress explain has "+name+" off here, so this JIT's weights or decision differ from the list's; --modes reads its source")
+		}
+	}
+	return notes
+}

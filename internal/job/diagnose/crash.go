@@ -1,0 +1,89 @@
+package diagnose
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/jitstress/jitstress/hash"
+	"github.com/jitstress/jitstress/internal/engine/hotspot"
+	"github.com/jitstress/jitstress/internal/text/shell"
+	"github.com/jitstress/jitstress/internal/text/textfile"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const crashLogName = "crash.log"
+
+// A Crash is what a runtime's crash log says, with nothing run.
+type Crash struct {
+	Signature string `json:"signature"`
+	// Method is empty unless a compiler crashed, or its code did.
+	Method   string `json:"method"`
+	Hash     string `json:"hash,omitempty"`
+	Compiler string `json:"compiler,omitempty"`
+	// Account says in a sentence where the crash was.
+	Account string `json:"account"`
+	// Workarounds are flags to try, the gentlest first.
+	Workarounds    []string `json:"workarounds"`
+	RuntimeVersion string   `json:"runtime_version,omitempty"`
+	// Command is the crashed command, as well as the log shows it.
+	Command string `json:"command,omitempty"`
+
+	log  hotspot.CrashLog
+	text string
+}
+
+// ReadCrash reads a crash log, or reports that the text is none.
+func ReadCrash(text string) (Crash, bool) {
+	if !hotspot.IsCrashLog(text) {
+		return Crash{}, false
+	}
+	log := hotspot.ReadCrashLog(text)
+	c := Crash{
+		Signature: trial.Observation{Outcome: trial.Crash, Fatal: &log.Fatal}.Signature(), Method: log.Method, Compiler: log.Compiler,
+		Workarounds: []string{}, RuntimeVersion: log.Version, Command: shell.Join(log.Args...), log: log, text: text,
+	}
+	switch {
+	case log.InCompiler && log.Pass != "":
+		c.Account = fmt.Sprintf("%s crashed while it compiled %s, under a frame of %s.", log.Compiler, log.Method, log.Pass)
+	case log.InCompiler:
+		c.Account = fmt.Sprintf("%s crashed while it compiled %s.", log.Compiler, log.Method)
+	case log.Method != "":
+		c.Account = fmt.Sprintf("The crash was in the code that %s made for %s.", log.Compiler, log.Method)
+	default:
+		c.Account = "The crash was in neither a compiler nor compiled code, though either may have damaged memory before it."
+	}
+	if log.Method != "" {
+		c.Hash = fmt.Sprintf("%016x", hash.MethodKey(log.Method))
+	}
+	for _, flags := range log.Workarounds {
+		c.Workarounds = append(c.Workarounds, shell.Join(flags...))
+	}
+	return c, true
+}
+
+// Args is the crashed command, or nil if the log does not show it.
+func (c Crash) Args() []string { return c.log.Args }
+
+// Diagnosis gives what the log alone says, and keeps a copy of it in a folder.
+func (c Crash) Diagnosis(dir string) (Diagnosis, error) {
+	d := newDiagnosis(dir)
+	d.Signature, d.Program, d.Actual = c.Signature, c.Command, c.Signature
+	d.Host = Host{Runtime: "hotspot", RuntimeVersion: c.RuntimeVersion, CPU: c.log.CPU}
+	d.Judgement = Judgement{Verdict: Unknown, Reason: c.Account + " Nothing was run, so nothing is verified."}
+	if c.log.InCompiler && !strings.HasPrefix(c.log.Fatal.Cause, "Out of Memory") {
+		d.Verdict = JITBug
+	}
+	if c.Method != "" {
+		d.Methods, d.Tiers, d.MethodBasis = []string{c.Method}, []string{c.Compiler}, "The crash log names it."
+	}
+	for _, flags := range c.Workarounds {
+		d.Notes = append(d.Notes, "a workaround to try: "+flags)
+	}
+	d.Evidence = []Evidence{{crashLogName, "the crash log"}}
+	return d, textfile.Write(filepath.Join(dir, crashLogName), func(w io.Writer) error {
+		_, err := io.WriteString(w, c.text)
+		return err
+	})
+}

@@ -1,0 +1,176 @@
+package diagnose
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/text/textfile"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const (
+	confinedName   = "confined.json"
+	differenceName = "good-to-bad.diff"
+	shownLines     = 12
+	// mostCompared bounds the methods whose code is compared to find a faulty one.
+	mostCompared = 200
+)
+
+// logKinds describe a run's logs by how their names start.
+var logKinds = []Evidence{
+	{"hs_err", "the crash log"}, {"replay", "the compiler's replay file, for -XX:+ReplayCompiles on a JVM that has it"},
+	{"stdout", "standard output of a failing run"}, {"stderr", "standard error of a failing run"},
+}
+
+func (s *session) addEvidence(path, what string) {
+	if name, err := filepath.Rel(s.search.Dir, path); err == nil {
+		s.result.Evidence = append(s.result.Evidence, Evidence{filepath.ToSlash(name), what})
+	}
+}
+
+// gatherEvidence keeps a failing run, and says how it differs from a good one.
+func (s *session) gatherEvidence(ctx context.Context) error {
+	q := s.chosen
+	if q.Verdict == NoFailure {
+		return nil
+	}
+	s.search.Stage = "evidence"
+	shown := q.failing
+	if q.pinned.Plain != nil && len(shown.Command.Tests) == 0 {
+		shown = *q.pinned.Plain
+	}
+	seen, logs, err := s.search.KeepLogs(ctx, shown)
+	if err != nil {
+		return err
+	}
+	for _, path := range logs {
+		kind := slices.IndexFunc(logKinds, func(kind Evidence) bool { return strings.HasPrefix(filepath.Base(path), kind.Path) })
+		if kind < 0 {
+			s.addEvidence(path, "a log of a failing run")
+		} else {
+			s.addEvidence(path, logKinds[kind].What)
+		}
+	}
+	s.result.Expected, s.result.Actual = s.expected(q.failing), actual(seen, q.failing.Signature)
+	record := q.pinned.Record
+	switch {
+	case q.Verdict == NotTheJIT:
+		return nil
+	case q.pinned.EveryTier && len(q.pinned.Cures) > 0:
+		return s.compareOwnCode(ctx)
+	case record.Disassembly:
+		return s.compareCode(ctx, *cmp.Or(q.pinned.Confined, &q.failing), record)
+	case record.Path != "":
+		s.addEvidence(record.Path, "the compiler's log of the faulty compilations")
+	}
+	return nil
+}
+
+func (s *session) expected(c reduce.Case) string {
+	if c.TestCase != "" {
+		return "The test " + c.TestCase + " passes."
+	}
+	text := fmt.Sprintf("exit code %d", c.Command.ExpectExit)
+	output := trial.Output{}
+	if s.good != nil {
+		output = s.good.Stdout
+	} else if c.Baseline != nil {
+		output = c.Baseline.Stdout
+	}
+	return strings.TrimSpace(text + "\n" + output.Last(shownLines))
+}
+
+func actual(seen trial.Observation, signature string) string {
+	for _, failure := range seen.Failures() {
+		if failure.Signature != signature {
+			continue
+		}
+		lines := []string{signature, failure.Detail}
+		if failure.Outcome == trial.Mismatch {
+			lines = append(lines, seen.Stdout.Last(shownLines))
+		}
+		return strings.TrimSpace(strings.Join(lines, "\n"))
+	}
+	return signature
+}
+
+// compareCode writes the disassembly under the first cure, and its difference from the bad one.
+func (s *session) compareCode(ctx context.Context, c reduce.Case, bad reduce.Record) error {
+	p := s.chosen.pinned
+	s.addEvidence(bad.Path, "the faulty code")
+	if len(p.Cures) == 0 {
+		return nil
+	}
+	good, err := s.search.Record(ctx, p.Cures[0].Apply(c), p.Methods, "good", true)
+	if good.Path == "" {
+		return err
+	}
+	s.addEvidence(good.Path, "the same code under "+p.Cures[0].Mode)
+	path := filepath.Join(s.search.Dir, differenceName)
+	s.addEvidence(path, "their difference")
+	return textfile.Write(path, func(w io.Writer) error {
+		_, err := w.Write(diff.Diff(filepath.Base(good.Path), []byte(good.Text), filepath.Base(bad.Path), []byte(bad.Text)))
+		return err
+	})
+}
+
+// compareOwnCode is for a failure at every tier, whose cure cannot be kept to
+// one method. The suspects are the program's own methods whose code it changes.
+func (s *session) compareOwnCode(ctx context.Context) error {
+	q := s.chosen
+	// Unoptimised code inlines nothing, so each difference is in its own method.
+	c := q.failing.ConfinedTo(nil, false)
+	seen, _, err := s.search.Observe(ctx, c)
+	if err != nil {
+		return err
+	}
+	own := slices.DeleteFunc(seen.Methods, func(method string) bool { return !s.job.Subject.Harness.Ownership().Owns(method) })
+	if len(own) > mostCompared {
+		return nil
+	}
+	bad, err := s.search.Record(ctx, c, own, "bad-own", false)
+	if err != nil {
+		return err
+	}
+	good, err := s.search.Record(ctx, q.pinned.Cures[0].Apply(c), own, "good-own", true)
+	if err != nil || bad.Path == "" || good.Path == "" {
+		return err
+	}
+	q.pinned.Methods = mostChanged(bad.Listings, good.Listings)
+	if len(q.pinned.Methods) == 0 {
+		return nil
+	}
+	q.basis = "No setting keeps this failure to one method. Of the program's own, this one's instructions change most under " +
+		q.pinned.Cures[0].Mode + ", so it is a suspect and no more."
+	bad, err = s.search.Record(ctx, c, q.pinned.Methods, "bad", false)
+	if bad.Path == "" {
+		return err
+	}
+	return s.compareCode(ctx, c, bad)
+}
+
+// mostChanged returns the method that has the most kinds of instruction which its good code lacks.
+func mostChanged(bad, good map[string][]string) []string {
+	var found []string
+	most := 0
+	for _, method := range slices.Sorted(maps.Keys(bad)) {
+		if good[method] == nil {
+			continue
+		}
+		kinds := slices.Compact(slices.Sorted(slices.Values(bad[method])))
+		extra := len(slices.DeleteFunc(kinds, func(kind string) bool { return slices.Contains(good[method], kind) }))
+		if extra > most {
+			found, most = []string{method}, extra
+		}
+	}
+	return found
+}

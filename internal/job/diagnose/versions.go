@@ -1,0 +1,215 @@
+package diagnose
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/lab"
+	"github.com/jitstress/jitstress/internal/lab/minimize"
+	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const (
+	// otherSeeds are tried, since a seed means something else to another version.
+	otherSeeds = 12
+	// leastVersionRuns allow for a failure that is less steady there.
+	leastVersionRuns = 4
+)
+
+// A Version is the failure on one installation of the runtime.
+type Version struct {
+	RuntimeVersion string `json:"runtime_version"`
+	// Path is the installation's program, and is empty for the one that was diagnosed.
+	Path string `json:"path,omitempty"`
+	// Fails is absent where the runs prove nothing, and Note then says why.
+	Fails *bool          `json:"fails,omitempty"`
+	Runs  minimize.Tally `json:"runs"`
+	Note  string         `json:"note,omitempty"`
+}
+
+// An installation is another build of the runtime.
+type installation struct {
+	program string
+	layout  engine.Installation
+}
+
+// installations finds a mistyped one before any time is spent on runs.
+func (job Job) installations() ([]installation, error) {
+	relocator, ok := job.Subject.Harness.Runtime.(engine.Relocator)
+	if !ok && len(job.Also) > 0 {
+		return nil, fmt.Errorf("a %s target has no runtime that could be swapped for %s", job.Subject.Harness.Command.Runtime, job.Also[0])
+	}
+	var found []installation
+	for _, given := range job.Also {
+		layout := relocator.Installation()
+		program, err := launcherIn(given, layout)
+		if err != nil {
+			return nil, err
+		}
+		if !isLauncher(program, layout) {
+			return nil, fmt.Errorf("%s is not the program of a %s runtime", given, job.Subject.Harness.Command.Runtime)
+		}
+		found = append(found, installation{program, layout})
+	}
+	return found, nil
+}
+
+func isLauncher(program string, layout engine.Installation) bool {
+	name := strings.TrimSuffix(filepath.Base(program), ".exe")
+	return slices.ContainsFunc(layout.Launchers, func(launcher string) bool { return filepath.Base(launcher) == name })
+}
+
+func launcherIn(given string, layout engine.Installation) (string, error) {
+	candidates := []string{given}
+	for _, launcher := range layout.Launchers {
+		candidates = append(candidates, filepath.Join(given, launcher))
+	}
+	for _, candidate := range candidates {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return filepath.Abs(path)
+		}
+	}
+	return "", fmt.Errorf("%s is neither a runtime's program nor a folder with %s", given, layout.Launchers[0])
+}
+
+// move points a command at the installation. A wrapper finds it through its environment.
+func (in installation) move(command trial.Command) trial.Command {
+	command.Args, command.Env = slices.Clone(command.Args), slices.Concat(command.Env, in.layout.Env)
+	if isLauncher(command.Args[0], in.layout) {
+		command.Args[0] = in.program
+		return command
+	}
+	bin := filepath.Dir(in.program)
+	command.Env = append(command.Env, "PATH="+bin+string(os.PathListSeparator)+engine.Getenv(command, "PATH"))
+	if in.layout.HomeVariable != "" {
+		home := filepath.Join(bin, strings.Repeat("../", in.layout.HomeDepth))
+		command.Env = append(command.Env, in.layout.HomeVariable+"="+home)
+	}
+	return command
+}
+
+func (s *session) checkVersions(ctx context.Context, others []installation) error {
+	q := s.chosen
+	if q.failing.Tally.Failures == 0 {
+		return nil
+	}
+	s.result.Versions = append(s.result.Versions, Version{RuntimeVersion: s.result.Host.RuntimeVersion, Fails: new(true), Runs: q.failing.Tally})
+	for _, other := range others {
+		s.search.Stage = "which versions"
+		version := Version{Path: other.program}
+		err := s.checkVersion(ctx, other, &version)
+		if lab.Refused(err) {
+			version.Note, err = err.Error(), nil
+		}
+		if err != nil {
+			return err
+		}
+		s.result.Versions = append(s.result.Versions, version)
+	}
+	return nil
+}
+
+func (s *session) checkVersion(ctx context.Context, other installation, v *Version) error {
+	c := s.chosen.failing
+	c.Command = other.move(c.Command)
+	h, err := s.search.Lab.Harness(ctx, c.Command)
+	if err != nil {
+		v.Note = err.Error()
+		return ctx.Err()
+	}
+	v.RuntimeVersion = h.Runtime.Info().Version
+	if !isLauncher(c.Command.Args[0], other.layout) && v.RuntimeVersion == s.result.Host.RuntimeVersion {
+		v.RuntimeVersion, v.Note = "", "the command still seems to start the first runtime; it may name that itself"
+		return nil
+	}
+	for _, mode := range c.Stress.Modes {
+		if reason := h.Runtime.Lacks(mode); reason != "" {
+			v.Note = fmt.Sprintf("it cannot apply %s: %s", mode.Name, reason)
+			return nil
+		}
+	}
+	if runnable, err := s.ownBaseline(ctx, &c, v); !runnable || err != nil {
+		return err
+	}
+	tries := slices.Repeat([]reduce.Case{c}, max(leastVersionRuns, minimize.PassesToCure(c.Tally.Failures, c.Tally.Trials)))
+	reached := false
+	for _, try := range slices.Concat(tries, c.Reseeded(otherSeeds)) {
+		x := s.search.Experiment(try)
+		x.ListMethods = !reached
+		seen, err := s.search.Lab.Observe(ctx, x)
+		if err != nil {
+			return err
+		}
+		failed := seen.FailedAs(c.Signature) || c.TestCase == "" && seen.Outcome == c.Outcome()
+		v.Runs.Add(failed)
+		switch {
+		case failed && !seen.FailedAs(c.Signature):
+			v.Fails, v.Note = new(true), "it fails as "+seen.Signature()
+			return nil
+		case failed:
+			v.Fails = new(true)
+			return nil
+		case seen.Outcome != trial.Pass && c.TestCase == "":
+			v.Note = "it fails in another way: " + seen.Signature()
+			return nil
+		}
+		reached = reached || s.reached(seen)
+	}
+	if reached {
+		v.Fails = new(false)
+	} else {
+		v.Note = "the faulty methods were not seen to be compiled in the same way there, so its passes prove nothing"
+	}
+	return nil
+}
+
+// ownBaseline has another version say what the program should print, since that
+// may name the version. It reports whether the program runs there at all.
+func (s *session) ownBaseline(ctx context.Context, c *reduce.Case, v *Version) (bool, error) {
+	references := s.search.References()
+	if len(references) == 0 {
+		return true, nil
+	}
+	trusted := c.Unstressed().With(references[0])
+	switch p := s.chosen.pinned; {
+	case p.EveryTier && len(p.Cures) > 0:
+		trusted = p.Cures[0].Apply(*c)
+	case p.AllTiers:
+		trusted = c.Unstressed().With(references[len(references)-1])
+	}
+	trusted.Baseline = nil
+	seen, baseline, err := s.search.Lab.NewBaseline(ctx, s.search.Experiment(trusted))
+	if baseline == nil {
+		v.Note = fmt.Sprintf("the program does not pass there even with the optimiser off (%s)", seen.Signature())
+		return false, err
+	}
+	trusted.Baseline = baseline
+	_, c.Baseline, err = s.search.Lab.Learn(ctx, s.search.Experiment(trusted))
+	return true, err
+}
+
+// reached reports whether a run had the trigger, and the faulty methods at their kind of tier.
+func (s *session) reached(seen trial.Observation) bool {
+	p := s.chosen.pinned
+	for _, pair := range s.chosen.failing.Stress.Pairs {
+		if !slices.Contains(seen.Applied, pair) {
+			return false
+		}
+	}
+	for _, method := range p.Methods {
+		if !slices.ContainsFunc(seen.Compiled, func(c trial.Compilation) bool {
+			return selection.Match(method, c.Method) && (p.EveryTier || c.Optimized != p.AllTiers)
+		}) {
+			return false
+		}
+	}
+	return len(p.Methods) > 0 || p.EveryTier
+}

@@ -1,0 +1,180 @@
+package measure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/text/shell"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// UnderStress follows a command in a report.
+const UnderStress = " (under stress)"
+
+// Sides is one benchmark's two targets, ready to run.
+type Sides struct {
+	Targets map[Side]Target
+	// Inspectors are the same, but slowed by logging what each method costs. A side
+	// has one only if its runtime does not give the costs for free.
+	Inspectors map[Side]Target
+	Identity   store.Identity
+}
+
+// A Bench opens the sides of benchmarks, and runs their set-up commands. It
+// keeps one benchmark open at a time. The caller must Close it.
+type Bench struct {
+	// Template has what all commands share: variables, the runtime, and how to judge a run.
+	Template trial.Command
+	// Options hold the stress. If they draw and force nothing, there is none.
+	Options subject.Options
+	// SetupAll is the set-up of a whole suite, until it has run.
+	SetupAll string
+
+	open []*subject.Subject
+}
+
+// Close closes the open benchmark.
+func (b *Bench) Close() {
+	for _, s := range b.open {
+		s.Close()
+	}
+	b.open = nil
+}
+
+func (b *Bench) stresses() bool { return !b.Options.NoStress || len(b.Options.Force) > 0 }
+
+// StressesOnlyB reports whether a benchmark compares one command with and without stress.
+func (b *Bench) StressesOnlyB(c Case) bool { return b.stresses() && c.A == c.B }
+
+// CheckPrograms finds a mistyped program before a suite has run for hours. It
+// cannot where a set-up command may yet build the program.
+func (b *Bench) CheckPrograms(c Case) error {
+	if b.SetupAll+c.Setup+c.Prepare != "" {
+		return nil
+	}
+	for _, line := range []string{c.A, c.B} {
+		command, err := subject.ParseCommand(b.Template, line)
+		if err != nil {
+			return err
+		}
+		if _, err := engine.LookPath(command); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Open runs a benchmark's set-up, and probes its sides.
+func (b *Bench) Open(ctx context.Context, c Case) (Sides, error) {
+	b.Close()
+	for _, line := range []string{b.SetupAll, c.Setup} {
+		setup, err := b.chore(ctx, "--setup", line)
+		if err != nil {
+			return Sides{}, err
+		}
+		if err := setup(ctx); err != nil {
+			return Sides{}, err
+		}
+	}
+	b.SetupAll = ""
+	prepare, err := b.chore(ctx, "--prepare", c.Prepare)
+	if err != nil {
+		return Sides{}, err
+	}
+	sides := Sides{Targets: map[Side]Target{}, Inspectors: map[Side]Target{}, Identity: store.Identity{}}
+	for _, side := range []Side{A, B} {
+		s, err := b.openSide(ctx, c, side)
+		if err != nil {
+			return Sides{}, fmt.Errorf("side %s: %w", side.Label(), err)
+		}
+		for name, value := range s.Identity() {
+			sides.Identity[name+" of side "+side.Label()] = value
+		}
+		sides.Targets[side] = preparedTarget(s, prepare, false)
+		if s.Harness.Runtime.Info().CostsNeedListing {
+			sides.Inspectors[side] = preparedTarget(s, prepare, true)
+		}
+	}
+	return sides, nil
+}
+
+func (b *Bench) openSide(ctx context.Context, c Case, side Side) (*subject.Subject, error) {
+	options, line, stressed := b.Options, c.B, b.stresses()
+	if side == A {
+		line, stressed = c.A, stressed && !b.StressesOnlyB(c)
+	}
+	if !stressed {
+		options.NoStress, options.Force = true, nil
+	}
+	if _, throughShell, _ := shell.Split(line); throughShell && b.Template.Runtime == "" {
+		options.Note(fmt.Sprintf("side %s has shell syntax, so it runs under sh; for JIT and GC metrics, name the runtime with --runtime", side.Label()))
+	}
+	s, err := b.openLine(ctx, b.Template, line, options)
+	if err == nil && stressed && !s.Request.Stress.Active() {
+		err = errors.New("--stress has no modes for this target; give a catalog with --modes, or name its runtime with --runtime")
+	}
+	return s, err
+}
+
+func (b *Bench) openLine(ctx context.Context, template trial.Command, line string, options subject.Options) (*subject.Subject, error) {
+	command, err := subject.ParseCommand(template, line)
+	if err != nil {
+		return nil, err
+	}
+	s, err := subject.Open(ctx, command, options)
+	if err == nil {
+		b.open = append(b.open, s)
+	}
+	return s, err
+}
+
+// A chore is an untimed command, which must pass.
+type chore func(context.Context) error
+
+func noChore(context.Context) error { return nil }
+
+func (b *Bench) chore(ctx context.Context, role, line string) (chore, error) {
+	if line == "" {
+		return noChore, nil
+	}
+	s, err := b.openLine(ctx, trial.Command{Runtime: subject.Generic, Env: b.Template.Env}, line, subject.Options{NoStress: true})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", role, err)
+	}
+	return func(ctx context.Context) error {
+		seen, err := s.Run(ctx)
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", role, err)
+		case seen.Outcome != trial.Pass:
+			return errors.New(strings.TrimSpace(fmt.Sprintf("%s: %s did not pass (%s)\n%s", role, line, seen.Signature(), seen.Stderr.Last(5))))
+		}
+		return nil
+	}, nil
+}
+
+func targetOf(s *subject.Subject) Target { return preparedTarget(s, noChore, false) }
+
+// preparedTarget lists the methods only when the first run needs them, so that
+// a finished campaign runs nothing.
+func preparedTarget(s *subject.Subject, prepare chore, logsCosts bool) Target {
+	return func(ctx context.Context) (trial.Observation, error) {
+		if s.LacksMethods() {
+			if err := errors.Join(prepare(ctx), s.SupplyMethods(ctx)); err != nil {
+				return trial.Observation{}, err
+			}
+		}
+		if err := prepare(ctx); err != nil {
+			return trial.Observation{}, err
+		}
+		request := s.Request
+		request.ListMethods = logsCosts
+		request.Unjudged = true
+		return s.Harness.Run(ctx, request)
+	}
+}

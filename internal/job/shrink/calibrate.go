@@ -1,0 +1,179 @@
+package shrink
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jitstress/jitstress/internal/lab/minimize"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/program/build"
+	"github.com/jitstress/jitstress/internal/program/source"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const (
+	// patience is how many runs a failure gets to show itself.
+	patience = 30
+	// defaultTimeout ends a first run where the repro has no timeout of its own.
+	defaultTimeout = 10 * time.Minute
+)
+
+func (s *search) firstTimeout() time.Duration { return cmp.Or(s.job.Repro.Timeout(), defaultTimeout) }
+
+// calibrate checks that the whole sources behave as the repro's program does, and fills in the question.
+func (s *search) calibrate(ctx context.Context) error {
+	q, w := &s.question, s.benches[0]
+	if _, _, err := w.harness.Fit(q.Stress); err != nil {
+		return fmt.Errorf("the repro cannot run here: %w", err)
+	}
+	if q.Signature == string(trial.Timeout) {
+		q.HangSeconds = s.firstTimeout().Seconds()
+	}
+	if err := s.chooseReference(ctx); err != nil {
+		return err
+	}
+	last, err := s.measureFirst(ctx)
+	if err != nil {
+		return err
+	}
+	if q.Rate.Failures == 0 {
+		return &build.OtherProgramError{Reason: fmt.Sprintf("the failure (%s) did not show in %d runs, of which the last ended with %s; check the repro with jitstress replay",
+			q.Signature, q.Rate.Trials, cmp.Or(last.Signature(), "a pass"))}
+	}
+	return s.checkSourcesMatter(ctx)
+}
+
+// measureFirst also tries other seeds, since another compiler's code may need one.
+func (s *search) measureFirst(ctx context.Context) (trial.Observation, error) {
+	q, w := &s.question, s.benches[0]
+	if !isSeeded(q.Stress) {
+		return q.measure(ctx, w, s.firstTimeout(), patience)
+	}
+	for try := range patience {
+		stress := reseeded(q.Stress, try/2)
+		failed, seen, err := q.fails(ctx, w, stress, s.firstTimeout())
+		q.Rate.Add(failed)
+		if err != nil || !failed && try == patience-1 {
+			return seen, err
+		}
+		if failed {
+			q.Stress, q.Rate = stress, minimize.Tally{}
+			break
+		}
+	}
+	return q.measure(ctx, w, s.firstTimeout(), patience)
+}
+
+// references lists the stresses under which the program might be right, the
+// most trusted first. A bug of the lowest tier is absent from optimised code, and
+// one that shows at every tier leaves only the cures.
+func (s *search) references() []trial.Stress {
+	var trusted, cures []catalog.Mode
+	for _, mode := range s.catalog.Modes {
+		switch _, usable := s.mode(mode.Name); {
+		case !usable || mode.Scope != catalog.ProcessWide:
+		case mode.Reference > 0:
+			trusted = append(trusted, mode)
+		case mode.Cure:
+			cures = append(cures, mode)
+		}
+	}
+	slices.SortStableFunc(trusted, func(a, b catalog.Mode) int { return cmp.Compare(a.Reference, b.Reference) })
+	var stresses []trial.Stress
+	for _, mode := range trusted {
+		stresses = append(stresses, with(trial.Stress{}, mode))
+	}
+	if s.question.Stress.Active() {
+		stresses = append(stresses, trial.Stress{})
+	}
+	if early, usable := s.mode(timings[s.spec.Command.Runtime].early); usable {
+		cures = append(cures, early)
+	}
+	for _, mode := range cures {
+		stresses = append(stresses, with(trial.Stress{}, mode))
+	}
+	return stresses
+}
+
+func (s *search) chooseReference(ctx context.Context) error {
+	q, w := &s.question, s.benches[0]
+	var first *trial.Observation
+	for _, reference := range s.references() {
+		seen, err := w.run(ctx, reference, s.firstTimeout())
+		if err != nil {
+			return err
+		}
+		seen = s.job.Repro.Baseline.Judge(seen)
+		if seen.Outcome == trial.Mismatch && !q.isWrongAnswer() || seen.Outcome != trial.Mismatch && seen.CanBeBaseline() && !q.sameFailure(seen) {
+			// A crash is the same crash whatever the program prints when it does not crash.
+			q.Reference = reference
+			return s.learnRight(ctx, seen)
+		}
+		if first == nil {
+			first = &seen
+		} else if seen.Outcome == trial.Fail && !q.sameFailure(seen) {
+			break // the program itself is wrong, and no cure will mend that
+		}
+	}
+	if first == nil {
+		return errors.New("the repro has no stress and its runtime no reference mode, so nothing tells a right run from a wrong one")
+	}
+	return &build.OtherProgramError{Reason: fmt.Sprintf("even with the optimiser off, it ends with %s\n%s", first.Signature(), first.Failures()[0].Detail)}
+}
+
+// learnRight finds out what the best program prints on the reference, given one such run.
+func (s *search) learnRight(ctx context.Context, first trial.Observation) error {
+	const mostRuns = 4
+	q := &s.question
+	q.Right, q.ReferenceSeconds = trial.NewBaseline(first), first.Metrics[trial.ElapsedSeconds]
+	if !q.isWrongAnswer() {
+		return nil
+	}
+	for range mostRuns {
+		seen, err := s.benches[0].run(ctx, q.Reference, s.firstTimeout())
+		if err != nil {
+			return err
+		}
+		q.Right = q.Right.Learn(seen)
+		if q.Right.Ignored() == nil && s.job.Repro.Baseline.Ignored() == nil {
+			break
+		}
+	}
+	return nil
+}
+
+// recalibrate fills in the question for the best program of a journal.
+func (s *search) recalibrate(ctx context.Context) error {
+	seen, err := s.benches[0].run(ctx, s.question.Reference, s.firstTimeout())
+	if err == nil {
+		err = s.learnRight(ctx, seen)
+	}
+	if err == nil {
+		_, err = s.question.measure(ctx, s.benches[0], s.firstTimeout(), patience)
+	}
+	if err == nil && s.question.Rate.Failures == 0 {
+		return fmt.Errorf("the best program so far did not fail in %d runs; has the runtime changed?", s.question.Rate.Trials)
+	}
+	return err
+}
+
+// checkSourcesMatter refuses a command that fails whatever the build makes, as
+// one does that runs a program from elsewhere.
+func (s *search) checkSourcesMatter(ctx context.Context) error {
+	if s.project.Language != nil {
+		return nil
+	}
+	var blank source.Program
+	for _, file := range s.best {
+		blank = append(blank, source.File{Path: file.Path})
+	}
+	said, err := s.question.ask(ctx, s.benches[0], blank, 1)
+	if said.next != nil {
+		return &build.OtherProgramError{Reason: "its command fails in the same way when every source is empty, so it does not run what is built from them"}
+	}
+	return err
+}

@@ -1,0 +1,166 @@
+package shrink
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/harness/proc"
+	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/program/build"
+	"github.com/jitstress/jitstress/internal/program/compiler"
+	"github.com/jitstress/jitstress/internal/program/source"
+	"github.com/jitstress/jitstress/internal/store"
+)
+
+// search is a job under way.
+type search struct {
+	job     Job
+	spec    build.Spec
+	catalog *catalog.Catalog
+	project *build.Project
+	journal *journal
+	// scratch holds the workbenches, and is removed even after a kill.
+	scratch *proc.Supervisor
+	benches []*workbench
+	counts  counts
+
+	best     source.Program
+	question Question
+	focused  bool
+	stage    string
+	notes    []string
+
+	// refused holds the digests of refused candidates and of refused cuts.
+	refused map[string]bool
+	// thorough tries refused cuts again, under other seeds too.
+	thorough bool
+	// planned is the plan of the best program, if it has been made.
+	planned *source.Plan
+	// probedAt and shortcutAt are how many lines there were when those steps were last taken.
+	probedAt, shortcutAt int
+}
+
+// open builds the sources, and checks that they show the failure.
+func open(ctx context.Context, job Job) (_ *search, err error) {
+	s := &search{job: job, refused: map[string]bool{}}
+	defer func() {
+		if err != nil {
+			s.close()
+		}
+	}()
+	s.spec = build.Spec{Script: job.Build, Compiler: job.Compiler, RuntimeVersion: job.Repro.RuntimeVersion}
+	s.spec.Out, err = filepath.Abs(job.Store.Dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range job.Sources {
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return nil, err
+		}
+		s.spec.Sources = append(s.spec.Sources, absolute)
+	}
+	if err := checkOut(s.spec.Out, s.spec.Sources); err != nil {
+		return nil, err
+	}
+	s.catalog, err = (subject.Options{Modes: job.Modes}).Catalog(job.Repro.Command.Runtime)
+	if err != nil {
+		return nil, err
+	}
+	s.question = Question{Signature: job.Repro.Signature}
+	s.spec.Command, s.question.Stress = liftSettings(job.Repro.Command, job.Repro.Stress, build.JVMOptionCount(job.Repro.Command))
+	if err := s.openProject(ctx); err != nil {
+		return nil, err
+	}
+	// A new journal waits until the sources have proved right, so that mending them is no change to refuse.
+	if kind, _ := store.Kind(s.spec.Out); kind != "" {
+		if err := s.openJournal(); err != nil {
+			return nil, err
+		}
+	}
+	s.show("checking the sources")
+	if err := s.benches[0].load(ctx, s.best); err != nil {
+		return nil, notBuilt(err)
+	}
+	if s.benches[0].harness.Exclusive() {
+		s.benches = s.benches[:1]
+	}
+	if s.focused {
+		s.note("resuming from %d lines", s.best.Lines())
+		return s, s.recalibrate(ctx)
+	}
+	if err := s.calibrate(ctx); err != nil || s.journal != nil {
+		return s, err
+	}
+	return s, s.openJournal()
+}
+
+func (s *search) openProject(ctx context.Context) (err error) {
+	s.scratch, err = proc.NewSupervisor()
+	if err != nil {
+		return err
+	}
+	jobs := max(1, s.job.Jobs)
+	s.project, err = build.Open(ctx, s.spec, build.Options{Scratch: s.scratch.Dir, Jobs: jobs})
+	if err != nil {
+		return notBuilt(err)
+	}
+	for i := range jobs {
+		s.benches = append(s.benches, s.newBench(filepath.Join(s.scratch.Dir, fmt.Sprint(i))))
+	}
+	s.best = s.project.Program
+	return nil
+}
+
+func (s *search) newBench(dir string) *workbench {
+	return &workbench{dir: dir, builder: s.project, counts: &s.counts}
+}
+
+func notBuilt(err error) error {
+	if _, rejected := errors.AsType[*compiler.RejectedError](err); rejected {
+		return fmt.Errorf("the sources do not compile:\n%w", err)
+	}
+	return err
+}
+
+func (s *search) close() {
+	for _, w := range s.benches {
+		w.close()
+	}
+	if s.project != nil {
+		s.project.Close()
+	}
+	if s.scratch != nil {
+		_ = s.scratch.Close()
+	}
+	if s.journal != nil {
+		_ = s.journal.Close() // each entry was written when it was made
+	}
+}
+
+// mode returns a process-wide mode of the catalog, if this runtime has it.
+func (s *search) mode(name string) (catalog.Mode, bool) {
+	i := slices.IndexFunc(s.catalog.Modes, func(mode catalog.Mode) bool { return mode.Name == name })
+	if i < 0 {
+		return catalog.Mode{}, false
+	}
+	return s.catalog.Modes[i], s.benches[0].harness.Runtime.Lacks(s.catalog.Modes[i]) == ""
+}
+
+func (s *search) show(stage string) {
+	s.stage = stage
+	if s.job.Progress != nil {
+		s.job.Progress(Progress{Stage: stage, Lines: s.best.Lines(), Files: len(s.best), Candidates: int(s.counts.candidates.Load())})
+	}
+}
+
+func (s *search) note(format string, args ...any) {
+	if s.job.Note != nil {
+		s.job.Note(strings.TrimSpace(fmt.Sprintf(format, args...)))
+	}
+}

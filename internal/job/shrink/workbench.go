@@ -1,0 +1,83 @@
+package shrink
+
+import (
+	"context"
+	"reflect"
+	"sync/atomic"
+	"time"
+
+	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/program/build"
+	"github.com/jitstress/jitstress/internal/program/source"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// counts are the work that a job has done.
+type counts struct{ candidates, runs atomic.Int64 }
+
+// A workbench is a folder in which one program at a time is built and run.
+type workbench struct {
+	dir     string
+	builder build.Builder
+	counts  *counts
+
+	// loaded is the digest of the program that is built there.
+	loaded  string
+	product build.Product
+	harness *harness.Harness
+	// cpuSeconds is about the most processor time that a recent run has taken.
+	cpuSeconds float64
+}
+
+func (w *workbench) load(ctx context.Context, program source.Program) error {
+	digest := program.Digest()
+	if digest == w.loaded {
+		return nil
+	}
+	w.loaded = ""
+	w.counts.candidates.Add(1)
+	product, err := w.builder.Build(ctx, program, w.dir)
+	if err != nil {
+		return err
+	}
+	if w.harness == nil || !reflect.DeepEqual(product.Command, w.product.Command) {
+		w.close()
+		w.harness, err = subject.OpenHarness(ctx, product.Command)
+		if err != nil {
+			return err
+		}
+	}
+	w.loaded, w.product = digest, product
+	return nil
+}
+
+// aim fits a stress to the loaded program.
+func (w *workbench) aim(stress trial.Stress) trial.Stress {
+	return retarget(stress, w.product.Methods, w.harness.Ownership())
+}
+
+// run gives a second chance to a run that timed out with no more processor time
+// than runs usually take, since that is a busy machine and no endless loop.
+func (w *workbench) run(ctx context.Context, stress trial.Stress, timeout time.Duration) (trial.Observation, error) {
+	const longer, fading = 4, 0.8
+	request := harness.Request{Stress: w.aim(stress), Timeout: timeout}
+	w.counts.runs.Add(1)
+	seen, err := w.harness.Run(ctx, request)
+	if err == nil && seen.Outcome == trial.Timeout && seen.Metrics[trial.CPUSeconds] < 1.5*w.cpuSeconds {
+		request.Timeout *= longer
+		w.counts.runs.Add(1)
+		seen, err = w.harness.Run(ctx, request)
+	}
+	if seen.Outcome != trial.Timeout {
+		w.cpuSeconds = max(fading*w.cpuSeconds, seen.Metrics[trial.CPUSeconds])
+	}
+	return seen, err
+}
+
+func (w *workbench) close() {
+	if w.harness != nil {
+		w.harness.Close()
+		w.harness, w.loaded = nil, ""
+	}
+}

@@ -1,0 +1,234 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+const (
+	// dotnetTestSuccess is the exit code of a passing test of the .NET runtime.
+	dotnetTestSuccess = 100
+	// Stress slows a program many times over, most of all where it makes a hot
+	// method run interpreted, and a short program's time is mostly noise.
+	timeoutFactor = 30
+	timeoutMargin = 10 * time.Second
+	// With no --timeout, a target that never exits gets its advice after this long.
+	patience      = 45 * time.Second
+	serviceAdvice = "if it is a service, which never exits, sweep a script that starts it, drives it and stops it"
+)
+
+// testRun is the sweep of one open test.
+type testRun struct {
+	session *session
+	test    int
+	history *history
+	subject *subject.Subject
+	// originals holds the failing runs that are yet to be checked, unless they
+	// come from the journal.
+	originals    map[uint64]trial.Observation
+	triedNeutral bool
+	// unseen says that the baseline came from the journal, so that the adapter has
+	// yet to learn what options a wrapper adds.
+	unseen bool
+}
+
+// A BaselineError is a target that does not pass with no stress.
+type BaselineError struct {
+	Seen    trial.Observation
+	Command trial.Command
+	Timeout time.Duration
+}
+
+func (e *BaselineError) Error() string {
+	problem := fmt.Sprintf("with no stress, the target does not pass (%s)", e.Seen.Signature())
+	switch {
+	case e.Seen.Outcome == trial.Timeout:
+		return problem + "; " + serviceAdvice + ". Otherwise raise --timeout"
+	case e.Seen.Outcome == trial.Fail && e.Seen.Reason == "":
+		problem += fmt.Sprintf("; if that is success, add --expect-exit %d", e.Seen.ExitCode)
+	}
+	return fmt.Sprintf("%s\nIf the JIT is the suspect, try:\n  %s", strings.TrimSpace(problem+"\n"+e.Seen.Failures()[0].Detail), e.Command.DiagnoseLine(e.Timeout))
+}
+
+func (t *testRun) record(e entry) error {
+	e.Test = t.test
+	return t.session.record(e)
+}
+
+func (t *testRun) progress(p Progress) {
+	p.Test = t.test
+	t.session.job.Progress(p)
+}
+
+func (t *testRun) note(text string) { t.session.job.Options.Note(text) }
+
+// begin checks that the test is still the campaign's, establishes its baseline,
+// and returns how many rounds it is to have over all shards.
+func (t *testRun) begin(ctx context.Context) (rounds uint64, err error) {
+	job, request := t.session.job, &t.subject.Request
+	if !request.Stress.Active() {
+		return 0, fmt.Errorf("there is no stress to sweep on this %s target; name its runtime with --runtime, or give a catalog with --modes", t.subject.Harness.Command.Runtime)
+	}
+	started, usual := startOf(t.subject)
+	started.Rounds, started.FailFast = job.Rounds, job.FailFast
+	if job.Rounds == 0 && job.Budget == 0 {
+		started.Rounds = usual
+	}
+	identity := t.subject.Identity()
+	if err := t.verify(identity, started); err != nil {
+		return 0, fatalError{err}
+	}
+	// Nothing is stored until a run has passed, so that a mistyped command leaves no campaign.
+	commit := sync.OnceValue(func() error {
+		if err := t.session.journal.Pin(t.pinName(), identity); err != nil {
+			return fatalError{err}
+		}
+		return t.record(entry{Start: &started})
+	})
+	unlimited := request.Timeout == 0
+	waiting := time.AfterFunc(patience, func() {
+		if unlimited {
+			t.note("still waiting for the target's first run to end; " + serviceAdvice)
+		}
+	})
+	err = t.establishBaseline(ctx, func() error {
+		waiting.Stop()
+		return commit()
+	})
+	waiting.Stop()
+	if err != nil {
+		return 0, err
+	}
+	request.Timeout = cmp.Or(request.Timeout, t.derivedTimeout())
+	request.Stress.Hot = t.history.hotMethods()
+	if job.Options.Corpus == nil {
+		request.Methods = t.history.listedMethods()
+	}
+	if job.Options.Corpus == nil && job.Shard.Count > 1 && len(started.MethodModes) > 0 && t.subject.Harness.Runtime.Info().NeedsMethods {
+		t.note("each shard lists the methods for itself, and the lists can differ a little; --corpus FILE gives all the same one")
+	}
+	return cmp.Or(started.Rounds, MaxRounds), commit()
+}
+
+func (t *testRun) pinName() string { return fmt.Sprint("test ", t.test) }
+
+func (t *testRun) verify(identity store.Identity, now start) error {
+	if len(t.history.baselines) == 0 {
+		return nil
+	}
+	// A journal of release 1 has this much in place of a pin.
+	was := store.Identity{"runtime version": t.history.start.RuntimeVersion}
+	changes := was.Changes(store.Identity{"runtime version": now.RuntimeVersion})
+	if t.session.job.Tests[t.test].ExitGiven && t.history.baselines[0].Outcome == trial.Pass && t.history.baselines[0].ExitCode != t.subject.Harness.Command.ExpectExit {
+		changes = append(changes, "expected exit code")
+	}
+	if len(changes) > 0 {
+		return &store.ChangedError{Dir: t.session.job.Store.Dir, Changes: changes}
+	}
+	if t.session.journal.Unpinned {
+		t.note("release 1 began this campaign and stored no digest of the program; if that has been rebuilt since, add --restart")
+	}
+	return t.session.journal.Verify(t.pinName(), identity)
+}
+
+// establishBaseline makes the first unstressed runs, all of which must be good.
+func (t *testRun) establishBaseline(ctx context.Context, commit func() error) error {
+	command := &t.subject.Harness.Command
+	if len(t.history.baselines) > 0 && t.history.baselines[0].Outcome == trial.Pass {
+		command.ExpectExit = t.history.baselines[0].ExitCode
+	}
+	if len(t.history.baselines) >= firstBaselines {
+		t.unseen = true
+	}
+	for len(t.history.baselines) < firstBaselines {
+		seen, err := t.subject.Harness.Run(ctx, harness.Request{Timeout: t.subject.Request.Timeout, ListMethods: true})
+		if err != nil {
+			return err
+		}
+		mayAdopt := len(t.history.baselines) == 0 && !t.session.job.Tests[t.test].ExitGiven
+		if mayAdopt && seen.ExitCode == dotnetTestSuccess && seen.Outcome == trial.Fail && seen.Reason == "" {
+			command.ExpectExit, seen.Outcome = dotnetTestSuccess, trial.Pass
+		}
+		if !seen.CanBeBaseline() {
+			return &BaselineError{seen, *command, t.subject.Request.Timeout}
+		}
+		if err := commit(); err != nil {
+			return err
+		}
+		if err := t.recordBaseline(seen); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *testRun) recordBaseline(seen trial.Observation) error {
+	run, _ := t.history.methods.condense(trial.Stress{}, seen)
+	run.Hot = t.subject.HotLibraryMethods(seen)
+	if t.history.learnt == nil {
+		return t.record(entry{Baseline: run, Learnt: trial.NewBaseline(seen)})
+	}
+	return t.record(entry{Baseline: run, Learnt: t.learn(seen)})
+}
+
+// learn returns the baseline that some unstressed runs lead to, or nil if they teach nothing.
+func (t *testRun) learn(unstressed ...trial.Observation) *trial.Baseline {
+	learnt := t.history.learnt
+	for _, seen := range unstressed {
+		learnt = learnt.Learn(seen)
+	}
+	if learnt == t.history.learnt {
+		return nil
+	}
+	return learnt
+}
+
+func (t *testRun) derivedTimeout() time.Duration {
+	slowest := 0.0
+	for _, run := range t.history.baselines[:firstBaselines] {
+		slowest = max(slowest, run.Metrics[trial.ElapsedSeconds])
+	}
+	return time.Duration(math.Ceil(slowest*timeoutFactor))*time.Second + timeoutMargin
+}
+
+// startOf lists the modes that can come on, and gives the rounds of a default
+// sweep: a lap of the schedule, or else a cycle of the rarest mode.
+func startOf(s *subject.Subject) (started start, rounds uint64) {
+	info, stress := s.Harness.Runtime.Info(), s.Request.Stress
+	started, rounds = start{RuntimeVersion: info.Version, Skipped: s.Skipped}, 1
+	for _, mode := range stress.Modes {
+		drawn, forced := stress.Drawn && mode.Weight > 0, false
+		for _, rule := range stress.Rules {
+			if rule.Mode == mode.Name && rule.Pattern == "*" {
+				drawn, forced = false, rule.Force
+			} else if rule.Mode == mode.Name && rule.Force {
+				forced = true
+			}
+		}
+		if drawn {
+			rounds = max(rounds, selection.CycleLength(mode.Selection().Points))
+		}
+		if (drawn || forced) && mode.Scope == catalog.PerMethod {
+			started.MethodModes = append(started.MethodModes, mode.Name)
+		} else if drawn || forced {
+			started.ProcessModes = append(started.ProcessModes, mode.Name)
+		}
+	}
+	if stress.Drawn && stress.Schedule != nil {
+		rounds = stress.Schedule.Length()
+		started.Libraries, started.Unoptimized = info.Libraries, info.Unoptimized
+	}
+	return started, rounds
+}

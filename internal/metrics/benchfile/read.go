@@ -1,0 +1,119 @@
+package benchfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/jitstress/jitstress/internal/text/textfile"
+)
+
+// ErrUnrecognised marks a file that is in none of the known formats.
+var ErrUnrecognised = errors.New("not a result file in a known format " +
+	"(BenchmarkDotNet's JSON, log or CSV; JMH's JSON, log or CSV; hyperfine's --export-json; go test -bench, with or without -json; Shenandoah's -Xlog:gc+stats)")
+
+const maxFileBytes = 512 << 20
+
+// ReadFile reads a result file, and tells its format by its content.
+func ReadFile(path string) (File, error) {
+	text, err := textfile.Read(path, maxFileBytes)
+	if err != nil {
+		return File{}, err
+	}
+	file, err := read(text)
+	if located, ok := errors.AsType[*lineError](err); ok {
+		return File{}, fmt.Errorf("%s:%d: %w", path, located.line, located.err)
+	} else if err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+// A reader answers ErrUnrecognised for text in another format than its own.
+type reader func(text []byte) (File, error)
+
+var (
+	jsonStart   = regexp.MustCompile(`^\s*(\{\s*"|\[\s*\{)`)
+	jsonReaders = []reader{readGoJSON, readJMH, readBDNJSON, readHyperfine}
+	// Go's format comes last, since any line that starts with "Benchmark" may be its.
+	textReaders = []reader{readGoJSON, readJMHCSV, readBDNCSV, readJMHText, readBDNLog, readShenandoah, readGoBench}
+)
+
+func read(text []byte) (File, error) {
+	readers := textReaders
+	if jsonStart.Match(text) {
+		readers = jsonReaders
+	} else {
+		// Text copied from a web page is aligned with no-break spaces.
+		text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
+	}
+	for _, try := range readers {
+		file, err := try(text)
+		if errors.Is(err, ErrUnrecognised) {
+			continue
+		} else if err != nil {
+			return File{}, err
+		}
+		return finish(file)
+	}
+	return File{}, ErrUnrecognised
+}
+
+// finish does what is the same for every format.
+func finish(file File) (File, error) {
+	if len(file.Benchmarks) == 0 {
+		return File{}, fmt.Errorf("this %s holds no results; did the run finish?", file.Format)
+	}
+	nameAll(file.Benchmarks)
+	for _, benchmark := range file.Benchmarks {
+		for _, metric := range benchmark.Metrics {
+			values := metric.Samples
+			if metric.Summary != nil {
+				values = []float64{metric.Summary.Mean, metric.Summary.Stdev}
+			}
+			if i := slices.IndexFunc(values, func(v float64) bool { return !measurable(v) }); i >= 0 {
+				return File{}, fmt.Errorf("%q has %v for %s, which is not a measurement", benchmark.Name, values[i], metric.Name)
+			}
+		}
+	}
+	return file, nil
+}
+
+// measurable reports whether a ratio can be taken of a value.
+func measurable(value float64) bool {
+	return value >= 0 && !math.IsInf(value, 0)
+}
+
+// A lineError is a fault at a known line of a file.
+type lineError struct {
+	line int
+	err  error
+}
+
+func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.err) }
+
+func errorAt(line int, format string, args ...any) error {
+	return &lineError{line, fmt.Errorf(format, args...)}
+}
+
+// decodeJSON decodes text if it holds all the keys that mark a format.
+func decodeJSON[T any](text []byte, into *T, keys ...string) error {
+	for _, key := range keys {
+		if !bytes.Contains(text, []byte(`"`+key+`"`)) {
+			return ErrUnrecognised
+		}
+	}
+	lineOf := func(offset int64) int { return 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n")) }
+	err := json.Unmarshal(text, into)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return errorAt(lineOf(syntax.Offset), "broken JSON, perhaps cut short: %w", err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return errorAt(lineOf(mismatch.Offset), "unexpected JSON %s for %q", mismatch.Value, mismatch.Field)
+	}
+	return err
+}
