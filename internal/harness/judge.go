@@ -26,6 +26,7 @@ func (h *Harness) noteMissingMetrics(seen *trial.Observation) {
 
 // judge gives the run its outcome.
 func (h *Harness) judge(seen *trial.Observation, baseline *trial.Baseline) error {
+	seen.Metrics.Fill(trial.PauseMetrics(seen.Pauses))
 	var unmeasured error
 	switch {
 	case seen.Outcome != "":
