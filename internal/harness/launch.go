@@ -54,9 +54,9 @@ func (r *oneRun) execute(ctx context.Context, launch engine.Launch, stdout, stde
 	var full error
 	flooded := false
 	result, err := proc.Run(ctx, proc.Spec{
-		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env), Dir: h.Command.Dir,
+		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env, []string{proc.TagVariable + "=" + r.scratch.dir + "/"}), Dir: h.Command.Dir,
 		Stdin: cmp.Or(r.request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
-		Tag: r.scratch.dir, Timeout: r.request.Timeout,
+		Timeout: r.request.Timeout,
 		Poll: func() bool {
 			flooded, full = stdout.size()+stderr.size() > maxOutput, r.scratch.checkRoom()
 			return !flooded && full == nil

@@ -3,7 +3,6 @@
 package proc
 
 import (
-	"os"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -11,10 +10,7 @@ import (
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
-
-func signalName(state *os.ProcessState) string {
-	status := state.Sys().(syscall.WaitStatus)
+func signalOf(status syscall.WaitStatus) string {
 	if !status.Signaled() {
 		return ""
 	}

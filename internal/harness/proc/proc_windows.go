@@ -22,8 +22,7 @@ func killGroup(leader *os.Process) {
 	})
 }
 
-// killTagged needs /proc, so here only the process tree is ended.
-func killTagged(string, int) {}
+func endGroupAtExit(*os.Process) {}
 
 // signalName names an exception that ended the process, such as 0xC0000005.
 func signalName(state *os.ProcessState) string {

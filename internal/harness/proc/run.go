@@ -1,20 +1,22 @@
 // Package proc runs process trees so that none outlives its run.
 //
-// A target gets a process group of its own and a tag in its environment. The
-// group catches ordinary children, and on Linux the tag catches those that
-// left the group. A watchdog process does the same if jitstress is killed.
+// On Linux a target is started by a keeper, which is this same program started
+// again. A keeper serves one run at a time and is a subreaper, so whatever the
+// run starts stays its descendant, even a daemon. It signals only children that
+// it has not yet reaped, whose ids cannot have passed to another process. When
+// its line to jitstress closes, however that happens, it ends the run.
+//
+// Elsewhere a target gets a process group of its own.
 package proc
 
 import (
 	"context"
-	"errors"
 	"os"
-	"os/exec"
 	"sync"
 	"time"
 )
 
-// TagVariable holds a folder under the supervisor's, and so names a run.
+// TagVariable tells a target its run's scratch folder.
 const TagVariable = "JITSTRESS_TREE"
 
 const pollInterval = 25 * time.Millisecond
@@ -26,9 +28,7 @@ type Spec struct {
 	Args, Env             []string
 	Dir                   string
 	Stdin, Stdout, Stderr *os.File
-	// Tag is a folder under Supervisor.Dir that no concurrent run shares.
-	Tag     string
-	Timeout time.Duration // 0 for none
+	Timeout               time.Duration // 0 for none
 	// Poll is called now and then during the run, and ends it by returning false.
 	// It must not block, or the timeout waits with it.
 	Poll func() bool
@@ -50,38 +50,18 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	cmd := &exec.Cmd{
-		Path: spec.Path, Args: spec.Args, Dir: spec.Dir, SysProcAttr: ownGroup(),
-		Env:   append(spec.Env, TagVariable+"="+spec.Tag+string(os.PathSeparator)),
-		Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
-	}
-	start := time.Now()
-	if err := cmd.Start(); err != nil {
+	running, err := start(spec)
+	if err != nil {
 		return Result{}, err
 	}
-	watcher := watch(ctx, spec, cmd.Process)
-	err := cmd.Wait()
-	elapsed := time.Since(start)
-	timedOut := watcher.finish()
-	killGroup(cmd.Process)
-	killTagged(spec.Tag, since(cmd.Process, elapsed))
-	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+	defer running.release()
+	watcher := watch(ctx, spec, running.kill)
+	result, err := running.wait()
+	result.TimedOut = watcher.finish() && result.ExitCode != 0
+	if err != nil {
 		return Result{}, err
 	}
-	state := cmd.ProcessState
-	return Result{
-		ExitCode: state.ExitCode(), Signal: signalName(state), TimedOut: timedOut && !state.Success(),
-		Elapsed: elapsed, CPU: state.UserTime() + state.SystemTime(), MaxRSS: maxRSS(state),
-	}, ctx.Err()
-}
-
-// since returns the id after which a run's other processes are to be sought. In a
-// long run the ids may have come full circle, and a search of all costs it little.
-func since(leader *os.Process, elapsed time.Duration) int {
-	if elapsed > time.Second {
-		return 0
-	}
-	return leader.Pid
+	return result, ctx.Err()
 }
 
 // watcher ends a process tree on a timeout, a cancellation or a failed poll.
@@ -92,14 +72,10 @@ type watcher struct {
 	stops              []func() bool
 }
 
-func watch(ctx context.Context, spec Spec, process *os.Process) *watcher {
+func watch(ctx context.Context, spec Spec, kill func()) *watcher {
 	w := &watcher{}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	kill := func() {
-		killGroup(process)
-		killTagged(spec.Tag, 0)
-	}
 	w.stops = append(w.stops, context.AfterFunc(ctx, w.whileRunning(kill)))
 	if spec.Timeout > 0 {
 		w.stops = append(w.stops, time.AfterFunc(spec.Timeout, w.whileRunning(func() {

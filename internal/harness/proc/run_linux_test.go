@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -19,7 +21,7 @@ func shell(t *testing.T, script string) Spec {
 	}
 	t.Cleanup(func() { _ = out.Close() })
 	dir := filepath.Dir(out.Name())
-	return Spec{Path: "/bin/sh", Args: []string{"sh", "-c", script}, Env: os.Environ(), Dir: dir, Tag: dir, Stdin: os.Stdin, Stdout: out, Stderr: out}
+	return Spec{Path: "/bin/sh", Args: []string{"sh", "-c", script}, Env: os.Environ(), Dir: dir, Stdin: os.Stdin, Stdout: out, Stderr: out}
 }
 
 // survives reports whether the process whose id the script printed still runs.
@@ -30,13 +32,14 @@ func survives(t *testing.T, spec Spec) bool {
 	if err != nil {
 		t.Fatalf("the script printed %q", printed)
 	}
-	return len(environment(pid)) > 0
+	return syscall.Kill(pid, 0) == nil
 }
 
 func TestNoProcessOutlivesItsRun(t *testing.T) {
 	for _, script := range []string{
 		"sleep 60 & echo $!",
 		"setsid sleep 60 & echo $!",
+		"mkfifo up; env -i setsid sh -c 'echo >up; exec sleep 60' & read _ <up; echo $!",
 		"mkfifo up; setsid sh -c 'echo >up; exec sleep 60' & read _ <up; echo $!",
 		"mkfifo up; setsid sh -c 'echo >up; exec sleep 60' & read _ <up; echo $!; for _ in $(seq 70); do (:); done",
 	} {
@@ -56,12 +59,31 @@ func TestAnotherRunsDaemonIsLeftAlone(t *testing.T) {
 		if _, err := os.Stat(filepath.Join(spec.Dir, "ready")); err != nil {
 			return true
 		}
-		killTagged(spec.Tag[:len(spec.Tag)-1], 0)
-		alive = survives(t, spec)
+		_, err := Run(t.Context(), shell(t, "setsid sleep 60 &"))
+		alive = err == nil && survives(t, spec)
 		return false
 	}
 	if _, err := Run(t.Context(), spec); err != nil || !alive || survives(t, spec) {
 		t.Errorf("alive during its run: %v; error: %v", alive, err)
+	}
+}
+
+// A build tool's daemon starts workers with the environment that its client sends.
+func TestAStrangerWithTheRunsEnvironmentIsLeftAlone(t *testing.T) {
+	spec := shell(t, "env -0 >tmp; mv tmp env; sleep 60")
+	stranger := exec.Command("sleep", "60")
+	stranger.SysProcAttr = detached()
+	spec.Poll = func() bool {
+		env, err := os.ReadFile(filepath.Join(spec.Dir, "env"))
+		stranger.Env = strings.Split(strings.TrimSuffix(string(env), "\x00"), "\x00")
+		return err != nil || stranger.Start() != nil
+	}
+	if _, err := Run(t.Context(), spec); err != nil {
+		t.Fatal(err)
+	}
+	_ = stranger.Process.Signal(syscall.SIGTERM)
+	if err := stranger.Wait(); signalOf(stranger.ProcessState.Sys().(syscall.WaitStatus)) != "SIGTERM" {
+		t.Errorf("the run ended another's process: %v", err)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 const watchdogVariable = "JITSTRESS_WATCHDOG"
@@ -17,12 +18,15 @@ const watchdogVariable = "JITSTRESS_WATCHDOG"
 func init() {
 	if dir := os.Getenv(watchdogVariable); dir != "" && len(os.Args) == 2 && os.Args[1] == "watchdog" {
 		_, _ = io.Copy(io.Discard, os.Stdin)
-		_ = cleanUp(dir)
+		// A run that is still being ended may add files for a moment.
+		for tries := 0; os.RemoveAll(dir) != nil && tries < 20; tries++ {
+			time.Sleep(100 * time.Millisecond)
+		}
 		os.Exit(0)
 	}
 }
 
-// Supervisor owns a scratch folder and every process tagged with a folder in it.
+// Supervisor owns a scratch folder, which is removed even if jitstress is killed.
 type Supervisor struct {
 	Dir      string
 	watchdog *exec.Cmd
@@ -75,15 +79,10 @@ func makeScratch() (string, error) {
 	return "", fmt.Errorf("runtimes would misread the name of the temporary folder %s; set TMPDIR to one without any of %q", os.TempDir(), misread)
 }
 
-// Close ends any process that runs left behind, and removes the scratch folder.
+// Close removes the scratch folder.
 func (s *Supervisor) Close() error {
-	err := cleanUp(s.Dir)
+	err := os.RemoveAll(s.Dir)
 	_ = s.watchdog.Process.Kill()
 	_ = s.watchdog.Wait() // closes the lifeline
 	return err
-}
-
-func cleanUp(dir string) error {
-	killTagged(dir, 0)
-	return os.RemoveAll(dir)
 }

@@ -8,17 +8,13 @@ import (
 	"syscall"
 )
 
-func ownGroup() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-}
-
 // ownPeak is this process's peak resident size in KiB, when last read.
 var ownPeak atomic.Int64
 
 // maxRSS is unknown unless it is above this process's own peak: Linux starts a
 // child's figure from the peak of the parent that it shared memory with.
-func maxRSS(state *os.ProcessState) int64 {
-	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // 32 bits on some platforms
+func maxRSS(usage *syscall.Rusage) int64 {
+	peak := int64(usage.Maxrss) //nolint:unconvert // 32 bits on some platforms
 	if peak <= ownPeak.Load() {
 		return 0
 	}

@@ -1,0 +1,40 @@
+//go:build !linux
+
+package proc
+
+import (
+	"errors"
+	"os/exec"
+	"time"
+)
+
+// tree is a run under way.
+type tree struct {
+	cmd   *exec.Cmd
+	began time.Time
+}
+
+func start(spec Spec) (*tree, error) {
+	t := &tree{began: time.Now(), cmd: &exec.Cmd{
+		Path: spec.Path, Args: spec.Args, Env: spec.Env, Dir: spec.Dir, SysProcAttr: ownGroup(),
+		Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
+	}}
+	return t, t.cmd.Start()
+}
+
+func (t *tree) wait() (Result, error) {
+	endGroupAtExit(t.cmd.Process)
+	err := t.cmd.Wait()
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		return Result{}, err
+	}
+	state := t.cmd.ProcessState
+	return Result{
+		ExitCode: state.ExitCode(), Signal: signalName(state),
+		Elapsed: time.Since(t.began), CPU: state.UserTime() + state.SystemTime(), MaxRSS: maxRSS(state),
+	}, nil
+}
+
+func (t *tree) kill() { killGroup(t.cmd.Process) }
+
+func (t *tree) release() {}
