@@ -60,9 +60,9 @@ func Main(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	// A command blocked on its input cannot see the context end.
 	defer context.AfterFunc(ctx, func() { a.exitSoon(args) })()
-	ran, err := root.ExecuteContextC(ctx)
+	err := root.ExecuteContext(ctx)
 	a.status.clear()
-	a.noteStoredSecrets(ran)
+	a.noteFiles()
 	switch {
 	case ctx.Err() != nil:
 		a.fail(args, errInterrupted)
@@ -93,9 +93,10 @@ Exit codes: 0 nothing found, 1 a finding, 2 the job could not be done, 130 inter
   jitstress coverage
   jitstress sweep --out found -- java -cp classes App
   jitstress compare 'java -cp old App' 'java -cp new App'`,
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:           version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: checkOutputs,
 	}
 	// pflag marks every switch with [=true|false], which only adds noise.
 	cobra.AddTemplateFunc("plainSwitches", strings.NewReplacer("[=true|false]", strings.Repeat(" ", len("[=true|false]"))).Replace)

@@ -65,6 +65,12 @@ func (a *app) diagnose(cmd *cobra.Command, f *diagnoseFlags, args []string) erro
 	case f.noStress:
 		return errors.New("--no-stress would leave a passing program unexamined; to cure one that fails, use jitstress reduce --cure")
 	}
+	if cmd.ArgsLenAtDash() != 0 && sameFile(trial.ReproPath(args[0]), filepath.Join(f.out, trial.ReproName)) {
+		return fmt.Errorf("the diagnosis would replace %s with its own repro; give another --out, such as %s", args[0], filepath.Join(f.out, "diagnosis"))
+	}
+	if err := checkResults(f.store(), diagnose.Files...); err != nil {
+		return err
+	}
 	job := diagnose.Job{
 		Store: f.store(), Limits: f.limits(), Also: f.also, ExitGiven: cmd.Flags().Changed("expect-exit"),
 		Progress: func(text string) { a.status.show("diagnose: %s", text) },
@@ -138,21 +144,12 @@ func (a *app) diagnoseRepro(cmd *cobra.Command, f *diagnoseFlags, job diagnose.J
 	if err := checkReproFlags(cmd, args, "also", "source", "build", "compiler"); err != nil {
 		return err
 	}
-	if sameFile(trial.ReproPath(args[0]), filepath.Join(f.out, trial.ReproName)) {
-		return fmt.Errorf("the diagnosis would replace %s with its own repro; give another --out, such as %s", args[0], filepath.Join(f.out, "diagnosis"))
-	}
 	s, repro, err := a.openRepro(cmd, &f.targetFlags, args)
 	if err != nil {
 		return err
 	}
 	job.Subject, job.Repro = s, &repro
 	return a.runDiagnosis(cmd.Context(), f, job)
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 func (a *app) runDiagnosis(ctx context.Context, f *diagnoseFlags, job diagnose.Job) error {

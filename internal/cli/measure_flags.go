@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,11 +51,6 @@ func (f *measureFlags) check(fewestRuns, mostRuns int) error {
 	}
 	if f.warmup < 0 {
 		return fmt.Errorf("--warmup %d: use 0 or more", f.warmup)
-	}
-	for _, path := range []string{f.exportGo, f.exportCSV} {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			return fmt.Errorf("cannot export to %s, which is a folder; name a file", path)
-		}
 	}
 	return nil
 }

@@ -7,12 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/spf13/cobra"
-
-	"github.com/jitstress/jitstress/internal/text/secret"
 )
 
 // print writes a command's result to standard output: the struct as JSON under
@@ -51,23 +46,6 @@ func (a *app) printJSON(result any) error {
 // note tells the user something on standard error.
 func (a *app) note(format string, args ...any) {
 	a.status.print("jitstress: " + fmt.Sprintf(format, args...))
-}
-
-// noteStoredSecrets names the files of this command that are not safe to share.
-func (a *app) noteStoredSecrets(ran *cobra.Command) {
-	const mostNamed = 20
-	if out := ran.Flags().Lookup("out"); out != nil && out.Changed {
-		secret.Stored(out.Value.String())
-	}
-	holders := secret.Holders()
-	if len(holders) == 0 {
-		return
-	}
-	if more := len(holders) - mostNamed; more > 0 {
-		holders = append(holders[:mostNamed], fmt.Sprintf("and %d more", more))
-	}
-	a.note("a password or token is shown as %s in reports, but these files hold it; edit them before you share them:\n  %s",
-		secret.Placeholder, strings.Join(holders, "\n  "))
 }
 
 // fail reports why the job could not be done. Flags may not have been parsed,

@@ -15,6 +15,7 @@ import (
 	"github.com/jitstress/jitstress/internal/job/reduce"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -140,6 +141,9 @@ func (a *app) cure(cmd *cobra.Command, flags *reduceFlags, job reduce.Job, args 
 // runReduction runs a job, and stores and prints whatever it found.
 func (a *app) runReduction(ctx context.Context, job reduce.Job, path string) error {
 	defer job.Subject.Close()
+	if err := checkResults(store.Folder{Dir: job.Dir}, filepath.Base(path)); err != nil {
+		return err
+	}
 	found, err := job.Run(ctx)
 	if found.Count > 0 {
 		a.note("%v", found.Runs)

@@ -17,6 +17,7 @@ import (
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/ryujit"
 	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -44,6 +45,9 @@ func (a *app) reduceCheckedJIT(cmd *cobra.Command, flags *reduceFlags, command t
 		Settings: settings, Dir: cmp.Or(flags.out, blameFolder), Restart: flags.restart,
 		Limits: flags.limits(), Deterministic: flags.deterministic,
 		Progress: func(stage string, runs int) { a.status.show("reduce: %s, run %d", stage, runs) },
+	}
+	if err := checkResults(store.Folder{Dir: job.Dir}, trial.ReproName); err != nil {
+		return err
 	}
 	if flags.modes != "" {
 		job.Catalog, err = catalog.Load(flags.modes)

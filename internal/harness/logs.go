@@ -2,7 +2,6 @@ package harness
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/text/secret"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 // How much of each end of a long file is kept. A report is of little use once cut.
@@ -26,10 +25,6 @@ func (r *oneRun) keepLogs(to string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(to, 0o777); err != nil {
-		return err
-	}
-	secret.Stored(to)
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".log") {
 			err = cmp.Or(err, r.keep(filepath.Join(r.scratch.dir, entry.Name()), to, keptLogEnd))
@@ -42,22 +37,23 @@ func (r *oneRun) keepLogs(to string) error {
 	return err
 }
 
-// keep numbers a file whose name is taken, since tests in two folders may share one.
+// keep numbers a file whose name is taken, by a test in another folder or by the user.
 func (r *oneRun) keep(path, to string, end int64) error {
 	kept := filepath.Join(to, filepath.Base(path))
-	for n := 2; slices.Contains(r.seen.Logs, kept); n++ {
+	// The user may have named the report's own folder.
+	source, _ := os.Stat(path)
+	if there, err := os.Stat(kept); err == nil && os.SameFile(source, there) {
+		r.seen.Logs = append(r.seen.Logs, kept)
+		return nil
+	}
+	for n := 2; slices.Contains(r.seen.Logs, kept) || !textfile.Replaceable(kept); n++ {
 		kept = filepath.Join(to, fmt.Sprintf("%d-%s", n, filepath.Base(path)))
 	}
 	r.seen.Logs = append(r.seen.Logs, kept)
-	// The user may have named the report's own folder, and a copy would empty it.
-	source, _ := os.Stat(path)
-	if there, err := os.Stat(kept); err == nil && os.SameFile(source, there) {
-		return nil
-	}
-	return copyEnds(path, kept, end)
+	return textfile.Write(kept, func(w io.Writer) error { return copyEnds(w, path, end) })
 }
 
-func copyEnds(from, to string, end int64) error {
+func copyEnds(w io.Writer, from string, end int64) error {
 	source, err := os.Open(from)
 	if err != nil {
 		return err
@@ -74,10 +70,6 @@ func copyEnds(from, to string, end int64) error {
 			strings.NewReader(fmt.Sprintf("\n[jitstress left out %d bytes]\n", omitted)),
 			io.NewSectionReader(source, info.Size()-end, end))
 	}
-	kept, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(kept, content)
-	return errors.Join(err, kept.Close())
+	_, err = io.Copy(w, content)
+	return err
 }

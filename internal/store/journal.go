@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 // FileName is the journal's name in its folder.
@@ -210,6 +211,9 @@ func (j *Journal[P, E]) appendLine(value any) error {
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	if err := textfile.Protect(j.file, line.Bytes()); err != nil {
 		return err
 	}
 	if _, err := j.file.WriteAt(line.Bytes(), j.size); err != nil {

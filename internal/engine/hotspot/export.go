@@ -1,10 +1,12 @@
 package hotspot
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -26,7 +28,11 @@ func (j *jvm) Export(stress trial.Stress, dir string) ([]engine.Launch, error) {
 		return nil, err
 	}
 	plan.commands = slices.Concat(plan.general, plan.commands)
-	options, err := plan.writeDirectives(dir)
+	var options []string
+	err = textfile.Refill(filepath.Join(dir, directivesFile), func() (err error) {
+		options, err = plan.writeDirectives(dir)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -14,11 +14,12 @@ import (
 	"github.com/jitstress/jitstress/internal/job/reduce"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// ownFiles are what a diagnosis writes beside its journal.
-var ownFiles = []string{
+// Files are what a diagnosis writes beside its journal.
+var Files = []string{
 	FileName, ReportName, trial.ReproName, confinedName, sweepFolder, othersFolder, differenceName,
 	"bad-own.asm", "good-own.asm", "cures", "workaround", "bad.asm", "good.asm", "bad-compilation.xml", "directives.json",
 }
@@ -93,7 +94,7 @@ func (job Job) asked() store.Identity {
 
 func filesOfEarlier(dir string) []string {
 	logs, _ := fs.Glob(os.DirFS(dir), reduce.LogsPrefix+"*")
-	return slices.Concat(ownFiles, logs)
+	return slices.Concat(Files, logs)
 }
 
 func (s *session) count() store.Runs {
@@ -173,7 +174,7 @@ func (s *session) describe(q *inquiry) error {
 	}
 	confined := filepath.Join(s.search.Dir, confinedName)
 	if p.Confined == nil || q.Verdict == NotTheJIT {
-		_ = os.Remove(confined) // of an earlier diagnosis
+		_ = textfile.Remove(confined) // of an earlier diagnosis
 		return nil
 	}
 	s.addEvidence(confined, "the failure with only the faulty methods compiled, for jitstress replay")

@@ -9,6 +9,7 @@ import (
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -31,7 +32,7 @@ func (s *Search) KeepLogs(ctx context.Context, c Case) (seen trial.Observation, 
 	dir := filepath.Join(s.Dir, LogsPrefix+shortDigest(x))
 	x.Logs, x.Keeps = dir, LogsPrefix
 	// Only the last run's logs stay, since their names hold a process id.
-	x.Inspect = func(string) error { return os.RemoveAll(dir) }
+	x.Inspect = func(string) error { return textfile.Remove(dir) }
 	for range max(s.tries(c), 2) {
 		seen, err = s.Lab.Observe(ctx, x)
 		if err != nil {
@@ -60,7 +61,10 @@ func (s *Search) Record(ctx context.Context, c Case, methods []string, name stri
 	}
 	recording := recorder.Record(methods, filepath.Join(s.Dir, name))
 	x := s.Experiment(c.With(recording.Mode))
-	x.Keeps, x.Inspect = name, recording.Gather
+	x.Keeps = name
+	x.Inspect = func(runDir string) error {
+		return textfile.Refill(recording.Path, func() error { return recording.Gather(runDir) })
+	}
 	for range s.tries(c) {
 		result, err := s.Lab.Try(ctx, x)
 		if lab.Refused(err) {
@@ -79,6 +83,6 @@ func (s *Search) Record(ctx context.Context, c Case, methods []string, name stri
 		read := recorder.ReadRecord(string(text))
 		return Record{recording.Path, string(text), read.Listings != nil, read.Listings, read.Switches}, nil
 	}
-	_ = os.Remove(recording.Path)
+	_ = textfile.Remove(recording.Path)
 	return Record{}, nil
 }

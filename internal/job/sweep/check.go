@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"math/bits"
-	"os"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jitstress/jitstress/internal/lab/minimize"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -213,7 +213,7 @@ func (t *testRun) conclude(e entry) error {
 	if slices.ContainsFunc(t.history.rounds[round].Failures, counts) {
 		return nil
 	}
-	return os.RemoveAll(t.inOutput(t.failureFolder(round)))
+	return textfile.Remove(t.inOutput(t.failureFolder(round)))
 }
 
 // renewBaselineIn gives a confirmed repro the baseline that confirmed it.

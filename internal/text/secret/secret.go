@@ -2,7 +2,7 @@
 //
 // Mask hides what looks like one, and every value that Remember has found in a
 // command, however that value is quoted or escaped. Files that a rerun needs keep
-// the real values, and Holders names them.
+// the real values, and are private.
 //
 // What is remembered belongs to the process, as its environment does: a report
 // must not depend on having been handed the right list.
@@ -13,10 +13,8 @@ import (
 	"encoding/json"
 	"html"
 	"io"
-	"io/fs"
 	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,13 +24,9 @@ import (
 // Placeholder stands for a secret. It needs no escaping in any format.
 const Placeholder = "REDACTED"
 
-// A larger file is not searched.
-const maxSearched = 256 << 20
-
 var known struct {
 	sync.Mutex
 	spellings []finding // the longest first
-	stored    []string
 }
 
 // Remember notes the secrets in a command's arguments or NAME=value settings.
@@ -132,40 +126,7 @@ func (w maskingWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Stored notes a file or folder that was written unmasked, for Holders to search.
-func Stored(path string) {
-	known.Lock()
-	defer known.Unlock()
-	if len(known.spellings) > 0 && !slices.Contains(known.stored, path) {
-		known.stored = append(known.stored, path)
-	}
-}
-
-// Holders returns the stored files that hold a remembered secret, sorted.
-func Holders() (holders []string) {
-	known.Lock()
-	defer known.Unlock()
-	searched := map[string]bool{}
-	for _, root := range known.stored {
-		// What cannot be read has gone since, as a scratch folder does.
-		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			absolute, _ := filepath.Abs(path)
-			if err == nil && entry.Type().IsRegular() && !searched[absolute] && holdsAny(path, known.spellings) {
-				holders = append(holders, path)
-			}
-			searched[absolute] = true
-			return nil
-		})
-	}
-	slices.Sort(holders)
-	return holders
-}
-
-func holdsAny(path string, spellings []finding) bool {
-	if info, err := os.Stat(path); err != nil || info.Size() > maxSearched {
-		return false
-	}
-	content, _ := os.ReadFile(path)
-	text := string(content)
-	return slices.ContainsFunc(spellings, func(f finding) bool { return strings.Contains(text, f.lead+f.value) })
+// In reports whether a text holds a secret that has been remembered.
+func In(text string) bool {
+	return slices.ContainsFunc(remembered(), func(f finding) bool { return strings.Contains(text, f.lead+f.value) })
 }

@@ -4,9 +4,6 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"html/template"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +11,7 @@ import (
 )
 
 func rememberOnly(words ...string) {
-	known.spellings, known.stored = nil, nil
+	known.spellings = nil
 	Remember(words)
 }
 
@@ -60,21 +57,6 @@ func TestAStoredReportIsMaskedWithNothingRemembered(t *testing.T) {
 	rememberOnly()
 	if got, want := Mask("API_TOKEN=zq81 java -Da.password=zq81 App"), "API_TOKEN=REDACTED java -Da.password=REDACTED App"; got != want {
 		t.Errorf("got %s", got)
-	}
-}
-
-func TestHoldersAreTheFilesThatHaveASecret(t *testing.T) {
-	rememberOnly("TOKEN=zq81zq81")
-	dir := t.TempDir()
-	for name, text := range map[string]string{"log": "said zq81zq81", "page": Mask("said zq81zq81")} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	Stored(dir)
-	Stored(filepath.Join(dir, "log"))
-	if got := Holders(); !slices.Equal(got, []string{filepath.Join(dir, "log")}) {
-		t.Errorf("got %q", got)
 	}
 }
 
