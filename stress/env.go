@@ -39,9 +39,17 @@ func FromEnv() (*Selector, error) {
 	return s, nil
 }
 
-// Metric reports a measurement, such as jit_seconds or gc_count, to the
-// jitstress command. Each process's last value counts, and processes are
-// summed. Outside the command, it does nothing.
+// Add adds to a metric that the jitstress command reports, such as 1 to
+// compiled_methods for each compilation. Amounts are summed over goroutines and
+// processes, and survive a crash. Outside the command, it does nothing.
+func (s *Selector) Add(metric string, amount float64) {
+	if s != nil && s.metrics != nil {
+		s.metrics.Add(metric, amount)
+	}
+}
+
+// Metric sets this process's value of a metric, for a total that the JIT keeps
+// itself. Processes are summed. Outside the command, it does nothing.
 func (s *Selector) Metric(name string, value float64) {
 	if s != nil && s.metrics != nil {
 		s.metrics.Metric(name, value)

@@ -62,11 +62,14 @@ func TestFromEnvFollowsThePlanAndRecordsEachFactOnce(t *testing.T) {
 	}
 	threads.Wait()
 	selector.Metric("gc_count", 3)
+	for range 4 {
+		selector.Add("compiled_methods", 1)
+	}
 
 	got, err := protocol.ReadRecords(path)
 	must(t, err)
 	if diff := cmp.Diff(protocol.Records{
-		Processes: 1, Methods: []string{"A", "B\tb", "C"}, Modes: []string{"m", "typo"}, Metrics: map[string]float64{"gc_count": 3},
+		Processes: 1, Methods: []string{"A", "B\tb", "C"}, Modes: []string{"m", "typo"}, Metrics: map[string]float64{"gc_count": 3, "compiled_methods": 4},
 		Applied: []selection.Pair{{Method: "A", Mode: "m"}, {Method: "B\tb", Mode: "m"}},
 	}, got); diff != "" {
 		t.Error(diff)

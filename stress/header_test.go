@@ -121,7 +121,7 @@ func (d driver) testRandomPlans(t *testing.T) {
 		must(t, os.RemoveAll(recordPath))
 		decider, err := selection.NewDecider(plan)
 		must(t, err)
-		want := protocol.Records{Processes: 1, Methods: methods, Modes: []string{"typo"}, Metrics: map[string]float64{"jit_seconds": 0.1}}
+		want := protocol.Records{Processes: 1, Methods: methods, Modes: []string{"typo"}, Metrics: map[string]float64{"jit_seconds": 0.1, "compiled_methods": 3}}
 		for _, mode := range plan.Modes {
 			want.Modes = append(want.Modes, mode.Name)
 		}

@@ -37,6 +37,8 @@ type Info struct {
 	NeedsMethods bool
 	// CostsNeedListing is set where Observation.Costs come only with Run.ListMethods, which slows a run.
 	CostsNeedListing bool
+	// TracingSlows is set where the runtime's own metrics cost a run time, which Run.Untraced saves.
+	TracingSlows bool
 	// Confinable is set where Stress.Confined works.
 	Confinable bool
 	// ConfinesByPrefix narrows that: Stress.Optimized must be empty, or hold one
@@ -91,6 +93,11 @@ type Run struct {
 	Brief bool
 	// Unmeasured leaves out any measuring that can itself crash the runtime.
 	Unmeasured bool
+	// Untraced says that the run is made to be timed. It gets its stress, but nothing that
+	// measures it or checks that stress, and so has none of the runtime's own metrics.
+	Untraced bool
+	// Detailed says that the run is made for its metrics, so those that cost a little are wanted too.
+	Detailed bool
 	// WatchUnsupported asks for Observation.Unsupported.
 	WatchUnsupported bool
 	// Placed asks for Launch.Options, which a test runner then gives to the

@@ -174,14 +174,24 @@ static inline int jitstress_impl_record(const jitstress *js, const char *kind, c
     return written;
 }
 
-/* Reports a measurement. Each process's last value counts, and processes are summed. */
-static inline void jitstress_metric(const jitstress *js, const char *name, double value) {
+static inline void jitstress_impl_measure(const jitstress *js, const char *kind, const char *name, double value) {
     char number[40], *comma;
     const char *fields[2] = {name, number};
     if (!js->recording) return;
     snprintf(number, sizeof number, "%.17g", value);
     if ((comma = strchr(number, ',')) != NULL) *comma = '.'; /* the host may have set a locale */
-    jitstress_impl_record(js, "metric", fields, 2);
+    jitstress_impl_record(js, kind, fields, 2);
+}
+
+/* Adds to a metric, such as 1 to compiled_methods for each compilation. Amounts are
+ * summed over threads and processes, and survive a crash. */
+static inline void jitstress_add(const jitstress *js, const char *metric, double amount) {
+    jitstress_impl_measure(js, "add", metric, amount);
+}
+
+/* Sets this process's value of a metric, for a total that the JIT keeps itself. Processes are summed. */
+static inline void jitstress_metric(const jitstress *js, const char *name, double value) {
+    jitstress_impl_measure(js, "metric", name, value);
 }
 
 /* What has been recorded is kept in a series of tables, each four times the

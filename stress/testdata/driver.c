@@ -53,6 +53,8 @@ static int plan(void) {
     }
     jitstress_metric(&js, "jit_seconds", 9);
     jitstress_metric(&js, "jit_seconds", 0.1);
+    jitstress_add(&js, "compiled_methods", 1);
+    jitstress_add(&js, "compiled_methods", 2);
     jitstress_close(&js);
     return 0;
 }

@@ -13,6 +13,7 @@ const (
 	kindOn     = "on"
 	kindMode   = "mode"
 	kindMetric = "metric"
+	kindAdd    = "add"
 	kindError  = "error"
 )
 
@@ -64,7 +65,12 @@ func (r *Recorder) Mode(mode string) {
 	r.once(fact{kindMode, mode, 0}, mode)
 }
 
-// Metric records a measurement.
+// Add records an amount by which a metric has grown.
+func (r *Recorder) Add(name string, amount float64) {
+	_ = r.write(kindAdd, name, strconv.FormatFloat(amount, 'g', -1, 64))
+}
+
+// Metric records a metric's value.
 func (r *Recorder) Metric(name string, value float64) {
 	_ = r.write(kindMetric, name, strconv.FormatFloat(value, 'g', -1, 64))
 }

@@ -21,13 +21,13 @@ type Records struct {
 	Methods   []string
 	Applied   []selection.Pair
 	Modes     []string // that were asked about by name, in the plan or not
-	// Metrics adds up each process's last finite value of each metric.
+	// Metrics sums the values with which the processes ended.
 	Metrics map[string]float64
 }
 
 // fieldCounts holds the fields that each known kind needs. A later version
 // may append fields and add kinds.
-var fieldCounts = map[string]int{kindHello: 1, kindMethod: 1, kindOn: 2, kindMode: 1, kindMetric: 2, kindError: 1}
+var fieldCounts = map[string]int{kindHello: 1, kindMethod: 1, kindOn: 2, kindMode: 1, kindMetric: 2, kindAdd: 2, kindError: 1}
 
 // ReadRecords reads what a run recorded. A missing file holds no records, a
 // torn last line is dropped, and a target's own error record is an error.
@@ -107,10 +107,14 @@ func (t *tally) add(line []string) error {
 		t.applied[selection.Pair{Method: line[3], Mode: first}] = true
 	case kindMode:
 		t.modes[first] = true
-	case kindMetric:
+	case kindMetric, kindAdd:
 		// C spells infinity and NaN in many ways, and none is a measurement.
 		if value, err := strconv.ParseFloat(line[3], 64); err == nil && finite(value) {
-			t.metricsOf(pid)[first] = value
+			metrics := t.metricsOf(pid)
+			if kind == kindAdd {
+				value += metrics[first]
+			}
+			metrics[first] = value
 		}
 	case kindError:
 		return fmt.Errorf("process %d reports: %s", pid, first)
