@@ -7,18 +7,6 @@ import "strings"
 // that it began with. The nil edition is today's.
 type Edition map[string]string
 
-// FirstEdition is the runtimes' catalogs as release 1 had them. Its journals
-// hold no edition.
-func FirstEdition() Edition {
-	edition := Edition{}
-	for _, name := range Builtins() {
-		if runtime, first := strings.CutSuffix(name, "-release1"); first {
-			edition[runtime], _ = builtinText(name)
-		}
-	}
-	return edition
-}
-
 // EditionOf returns today's text of those sources that are built in.
 func EditionOf(sources ...string) Edition {
 	edition := Edition{}

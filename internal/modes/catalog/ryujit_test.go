@@ -52,7 +52,11 @@ func TestEveryWeightHasABasisOrIsAssumed(t *testing.T) {
 func TestOnlyAssumedWeightsDifferFromRelease1(t *testing.T) {
 	for _, list := range []string{RyuJIT, RyuJIT2023} {
 		today := mustLoad(t, list)
-		for _, then := range mustLoad(t, list+"-release1").Modes {
+		first, err := FirstEdition().Load(list)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, then := range first.Modes {
 			now, err := today.Find(then.Name)
 			corrected := then.Assumed && float64(now.WasAssumed) == then.Weight
 			if err != nil || now.Enum != then.Enum || now.Weight != then.Weight && !corrected {

@@ -37,6 +37,8 @@ type Placement struct {
 	// Avoids are the modes that it never meets, because together they are too
 	// slow or undo each other. It is enough for one of the two to say so.
 	Avoids []string `toml:"avoids" json:"avoids,omitempty"`
+	// Generation orders the planning: a mode gets the room that earlier generations leave.
+	Generation int `toml:"-" json:"generation,omitempty"`
 }
 
 // Excludes reports whether two modes must never be on together.

@@ -10,8 +10,7 @@ import (
 	"github.com/jitstress/jitstress/internal/text/tomlfile"
 )
 
-// Version 2 adds schedules, and what diagnosis needs to know of a mode.
-const formatVersion = 2
+const formatVersion = 3
 
 type tomlFile struct {
 	Version  int        `toml:"version"`
@@ -20,6 +19,8 @@ type tomlFile struct {
 	Rounds   int        `toml:"rounds"`
 	Tierings []Tiering  `toml:"tiering"`
 	Modes    []tomlMode `toml:"mode"`
+	// Generations lists modes by name or key. Those that it leaves out come last.
+	Generations [][]string `toml:"generations"`
 }
 
 // tomlMode tells a missing weight from a weight of 0.
@@ -52,6 +53,7 @@ func parseTOML(source string, text []byte) (*Catalog, error) {
 		mode.Weight = *entry.Weight
 		mode.Scope = scopeOf(mode)
 		mode.Sites = slices.Compact(slices.Sorted(slices.Values(mode.Sites)))
+		mode.Generation = generationOf(mode, file.Generations)
 		c.Modes = append(c.Modes, mode)
 	}
 	if fault := check(c.Modes); fault != nil {
@@ -65,6 +67,15 @@ func parseTOML(source string, text []byte) (*Catalog, error) {
 		return nil, fmt.Errorf("%s lists no modes; add a [[mode]] table with a name and a weight", source)
 	}
 	return c, nil
+}
+
+func generationOf(mode Mode, generations [][]string) int {
+	for i, names := range generations {
+		if slices.Contains(names, mode.Name) || slices.Contains(names, mode.HashedName()) {
+			return i
+		}
+	}
+	return len(generations)
 }
 
 func scopeOf(mode Mode) Scope {

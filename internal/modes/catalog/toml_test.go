@@ -32,7 +32,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		first + "scope = 'method'\nargs = ['-x']":             `f:4: mode "a": args and env`,
 		"[[mode]]\nname = 'a'\nweight = 12,5":                 "f:3: ",
 		"\nnames = 'java'\n" + first:                          `f:2: unknown names rule`,
-		"version = 3\nnovelty = 1\n" + first:                  "needs a newer jitstress",
+		"version = 4\nnovelty = 1\n" + first:                  "needs a newer jitstress",
 	} {
 		if _, err := parseTOML("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

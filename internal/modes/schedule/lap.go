@@ -25,6 +25,7 @@ type lap struct {
 	rounds   []Round
 	// The ways take turns from round first up to end. The rest are fixed.
 	first, end int
+	seeded     []int // the rounds that have only the seeded modes
 }
 
 func (s *Schedule) planLap(number uint64) []Round {
@@ -33,9 +34,15 @@ func (s *Schedule) planLap(number uint64) []Round {
 		l.placeOpening()
 	}
 	l.placeEnding()
-	l.placePerMethodModes()
-	l.placeWays()
-	l.placeProcessModes()
+	newest := slices.MaxFunc(s.modes, func(a, b catalog.Mode) int { return cmp.Compare(a.Generation, b.Generation) }).Generation
+	for generation := range newest + 1 {
+		isOther := func(mode catalog.Mode) bool { return mode.Generation != generation }
+		l.placePerMethodModes(slices.DeleteFunc(slices.Clone(s.modes), isOther))
+		if generation == 0 {
+			l.placeWays()
+		}
+		l.placeProcessModes(slices.DeleteFunc(s.dealt(), isOther))
+	}
 	return l.rounds
 }
 
@@ -86,21 +93,13 @@ func (l *lap) placeSeededRounds(from int) (count int) {
 	for seed := range mostSeeds {
 		for _, way := range ways {
 			if seed < way.Seeds {
-				l.placeSeededRound(from+count, way)
+				l.setWay(from+count, way)
+				l.seeded = append(l.seeded, from+count)
 				count++
 			}
 		}
 	}
 	return count
-}
-
-func (l *lap) placeSeededRound(round int, way catalog.Tiering) {
-	l.setWay(round, way)
-	for _, mode := range l.schedule.dealt() {
-		if mode.Seeded() && !mode.Slow && l.schedule.actsIn(mode.Name, way) {
-			l.add(round, mode)
-		}
-	}
 }
 
 // cycles says which of the cycles that fit in a lap a per-method mode gets.
@@ -125,9 +124,9 @@ func cyclesOf(mode catalog.Mode) cycles {
 	return firstAndHalfTheRest
 }
 
-func (l *lap) placePerMethodModes() {
+func (l *lap) placePerMethodModes(modes []catalog.Mode) {
 	byChoice := func(a, b catalog.Mode) int { return cmp.Compare(cyclesOf(a), cyclesOf(b)) }
-	for _, mode := range slices.SortedStableFunc(slices.Values(l.schedule.modes), byChoice) {
+	for _, mode := range slices.SortedStableFunc(slices.Values(modes), byChoice) {
 		if mode.Scope == catalog.PerMethod && mode.Weight > 0 {
 			l.placeCycles(mode)
 		}
@@ -161,7 +160,7 @@ func (l *lap) placeCycles(mode catalog.Mode) {
 
 // cycleStarts lists the rounds, from one on, that begin a whole cycle which the mode can join.
 func (l *lap) cycleStarts(mode catalog.Mode, length, from int) (starts []int) {
-	clashes := func(round Round) bool { return !l.schedule.admits(round.Modes, mode.Name) }
+	clashes := func(round Round) bool { return !l.fits(round, mode) }
 	for start := from; start+length <= l.end; start++ {
 		aligned := (l.number*l.schedule.length+uint64(start))%uint64(length) == 0
 		if aligned && !slices.ContainsFunc(l.rounds[start:start+length], clashes) {
@@ -171,8 +170,13 @@ func (l *lap) cycleStarts(mode catalog.Mode, length, from int) (starts []int) {
 	return starts
 }
 
+// fits reports whether a mode can join a round, whose way may be yet to choose.
+func (l *lap) fits(round Round, mode catalog.Mode) bool {
+	return (round.Tiering.Name == "" || l.schedule.actsIn(mode.Name, round.Tiering)) && l.schedule.admits(round.Modes, mode.Name)
+}
+
 func (l *lap) add(round int, mode catalog.Mode) bool {
-	admitted := l.schedule.admits(l.rounds[round].Modes, mode.Name)
+	admitted := l.fits(l.rounds[round], mode)
 	if admitted {
 		l.rounds[round].Modes = append(l.rounds[round].Modes, mode.Name)
 	}
@@ -219,18 +223,23 @@ func (l *lap) unsuited(round int, way catalog.Tiering) (count int) {
 
 // placeProcessModes gives every mode its first turn before any has a second,
 // so that alternatives do not crowd each other out.
-func (l *lap) placeProcessModes() {
+func (l *lap) placeProcessModes(modes []catalog.Mode) {
 	const always = 100
+	for _, mode := range modes {
+		if mode.Seeded() && !mode.Slow {
+			for _, round := range l.seeded {
+				l.add(round, mode)
+			}
+		}
+	}
 	var shared []catalog.Mode
-	for _, mode := range l.schedule.dealt() {
+	for _, mode := range modes {
 		if mode.Weight < always {
 			shared = append(shared, mode)
 			continue
 		}
 		for round := range l.rounds {
-			if l.schedule.actsIn(mode.Name, l.rounds[round].Tiering) {
-				l.add(round, mode)
-			}
+			l.add(round, mode)
 		}
 	}
 	// A mode that clashes with many goes first, while there is still room for it.
@@ -272,6 +281,26 @@ func (l *lap) placeTurn(mode catalog.Mode, turns []int, nth int) {
 	for _, round := range slices.Concat(l.inRollOrder(mode.HashedName(), preferred), l.inRollOrder(mode.HashedName(), turns)) {
 		if l.add(round, mode) {
 			return
+		}
+	}
+	if nth == 0 && mode.Generation > 0 {
+		l.takeTurn(mode, turns)
+	}
+}
+
+// takeTurn gives a mode one of the turns of an alternative that has several.
+func (l *lap) takeTurn(mode catalog.Mode, turns []int) {
+	for _, other := range l.schedule.dealt() {
+		held := slices.DeleteFunc(slices.Clone(turns), func(round int) bool { return !l.rounds[round].Has(other.Name) })
+		if mode.Group == "" || other.Group != mode.Group || len(held) < 2 {
+			continue
+		}
+		for _, round := range slices.Backward(held) {
+			rest := slices.DeleteFunc(slices.Clone(l.rounds[round].Modes), func(name string) bool { return name == other.Name })
+			if l.schedule.admits(rest, mode.Name) {
+				l.rounds[round].Modes = append(rest, mode.Name)
+				return
+			}
 		}
 	}
 }

@@ -20,8 +20,10 @@
 //     tiering may also list one, and then has it on for all methods.
 //   - Modes that exclude each other are never in one round.
 //
-// A mode's rounds move only when a way of tiering changes, or a mode that it
-// excludes, directly or through others.
+// Modes are planned a generation at a time, each in the room that the earlier ones
+// leave. So a new generation moves no older mode, with one exception: where its group
+// fills a way's turns, a new mode takes one from an alternative that has several.
+// Within a generation, a mode can move those that it excludes, directly or through others.
 package schedule
 
 import (
@@ -41,7 +43,7 @@ type Schedule struct {
 	// clashing has the modes that cannot be in one round, and acting each mode
 	// with the ways that it can be on in.
 	clashing, acting map[pair]bool
-	clashes          map[string]int // by mode
+	clashes          map[string]int // by mode, within its generation
 
 	mu   sync.Mutex
 	laps map[uint64][]Round
@@ -81,8 +83,10 @@ func New(c *catalog.Catalog, seed uint64) *Schedule {
 		for _, other := range s.modes[:i] {
 			if clash(mode, other) {
 				s.clashing[pair{mode.Name, other.Name}], s.clashing[pair{other.Name, mode.Name}] = true, true
-				s.clashes[mode.Name]++
-				s.clashes[other.Name]++
+				if mode.Generation == other.Generation {
+					s.clashes[mode.Name]++
+					s.clashes[other.Name]++
+				}
 			}
 		}
 	}

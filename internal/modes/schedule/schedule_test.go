@@ -153,7 +153,7 @@ func TestOrderAndUnrelatedModesMoveNothing(t *testing.T) {
 }
 
 func TestACatalogWithNoTieringHasNoSchedule(t *testing.T) {
-	if c, _ := catalog.Load("hotspot-release1"); New(c, 1) != nil {
+	if c, _ := catalog.FirstEdition().Load("hotspot"); New(c, 1) != nil {
 		t.Error("got a schedule")
 	}
 }
