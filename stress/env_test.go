@@ -74,8 +74,8 @@ func TestFromEnvFollowsThePlanAndRecordsEachFactOnce(t *testing.T) {
 	}, got); diff != "" {
 		t.Error(diff)
 	}
-	if lines := countLines(t, path); lines != 9 {
-		t.Errorf("9 facts took %d lines", lines)
+	if lines := countLines(t, path); lines != 13 {
+		t.Errorf("13 facts took %d lines", lines)
 	}
 }
 

@@ -146,7 +146,7 @@ func (d driver) testRandomPlans(t *testing.T) {
 		if !slices.Equal(got.Applied, want.Applied) || !cmp.Equal(want, got, cmpopts.IgnoreFields(want, "Applied")) {
 			t.Fatal(cmp.Diff(want, got))
 		}
-		if lines, facts := countLines(t, recordPath), 3+len(want.Modes)+len(methods)+len(want.Applied); lines != facts {
+		if lines, facts := countLines(t, recordPath), 5+len(want.Modes)+len(methods)+len(want.Applied); lines != facts {
 			t.Fatalf("%d facts took %d lines", facts, lines)
 		}
 	}

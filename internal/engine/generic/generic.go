@@ -22,6 +22,7 @@ import (
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/protocol"
 	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -84,7 +85,7 @@ func (p program) Export(stress trial.Stress, dir string) ([]engine.Launch, error
 		return nil, err
 	}
 	launch.Env = append(launch.Env, protocol.PlanVariable+"="+plan)
-	return []engine.Launch{launch}, protocol.WritePlan(plan, planFor(stress, process))
+	return []engine.Launch{launch}, textfile.Refill(plan, func() error { return protocol.WritePlan(plan, planFor(stress, process)) })
 }
 
 func (p program) launchWith(stress trial.Stress, process trial.Process) engine.Launch {
