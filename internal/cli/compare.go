@@ -38,6 +38,7 @@ command under stress; with two, both are stressed alike.
 
 --files compares saved results: an --out folder, saved --json output, or files of
 BenchmarkDotNet, JMH, hyperfine, go test -bench or Shenandoah's gc+stats log.
+One file is enough if it marks a baseline, or holds two benchmarks or two jobs.
 
 Exit 1 means that something got slower, or that a run failed.`,
 		Example: `  jitstress compare 'old/bin/java -cp classes App' 'new/bin/java -cp classes App'

@@ -46,9 +46,8 @@ func writeOneComparison(w io.Writer, r measure.Result) {
 	fmt.Fprintln(w)
 	rows := [][]string{slices.Concat([]string{"METRIC"}, differenceColumns)}
 	for i, d := range slices.Concat([]measure.Difference{r.Difference}, r.Others) {
-		// A count or a size that explains is not itself slow or fast.
-		if i > 0 && d.Changed() && !d.HigherIsBetter && !strings.HasSuffix(d.Metric, "_seconds") {
-			d.Verdict = map[stats.Verdict]stats.Verdict{stats.Slower: "higher", stats.Faster: "lower"}[d.Verdict]
+		if i > 0 {
+			d.Verdict = stats.Verdict(VerdictWord(d))
 		}
 		rows = append(rows, slices.Concat([]string{d.Metric}, DifferenceCells(d)))
 	}
@@ -80,6 +79,14 @@ func writeResultDetails(w io.Writer, indent string, r measure.Result, lines []st
 	if len(r.Methods) > 0 {
 		writeTable(w, indent+"  ", MethodTable(r.Methods))
 	}
+}
+
+// VerdictWord says how a metric changed. A count or a size is not itself slow or fast.
+func VerdictWord(d measure.Difference) string {
+	if !d.Changed() || d.HigherIsBetter || strings.HasSuffix(d.Metric, "_seconds") {
+		return string(d.Verdict)
+	}
+	return map[stats.Verdict]string{stats.Slower: "higher", stats.Faster: "lower"}[d.Verdict]
 }
 
 var differenceColumns = []string{"BASELINE (A)", "TEST (B)", "B/A", "95% INTERVAL", "VERDICT"}

@@ -2,7 +2,6 @@ package measure
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ func CompareFiles(before, after benchfile.File, by Criterion) (Comparison, error
 	pairs, onlyBefore, onlyAfter := benchfile.Match(before, after)
 	if before.Format == savedFormat && after.Format == savedFormat && len(before.Benchmarks) == 1 && len(after.Benchmarks) == 1 {
 		// These are named by their commands, which differ when the runtimes do.
-		pairs, onlyBefore, onlyAfter = []benchfile.Pair{{Old: before.Benchmarks[0], New: after.Benchmarks[0]}}, nil, nil
+		pairs, onlyBefore, onlyAfter = []benchfile.Pair{{Name: before.Benchmarks[0].Name, Old: before.Benchmarks[0], New: after.Benchmarks[0]}}, nil, nil
 	}
 	if len(pairs) == 0 {
 		return Comparison{}, fmt.Errorf("no benchmark is in both files: the first has %s, and the second %s", someOf(onlyBefore), someOf(onlyAfter))
@@ -35,13 +34,17 @@ func CompareFiles(before, after benchfile.File, by Criterion) (Comparison, error
 	return c, err
 }
 
-// CompareWithin compares the two benchmarks of one file, such as hyperfine's
-// export of two commands.
+// CompareWithin compares the sides of one file, such as hyperfine's export of
+// two commands, or BenchmarkDotNet's of two jobs.
 func CompareWithin(file benchfile.File, by Criterion) (Comparison, error) {
-	if len(file.Benchmarks) != 2 {
-		return Comparison{}, errors.New("one file is enough only if it holds exactly two benchmarks; give an old file and a new one")
+	pairs, note, err := benchfile.Within(file)
+	if err != nil {
+		return Comparison{}, err
 	}
-	c, err := comparePairs([]benchfile.Pair{{Old: file.Benchmarks[0], New: file.Benchmarks[1]}}, by)
+	c, err := comparePairs(pairs, by)
+	if note != "" {
+		c.Warnings = slices.Insert(c.Warnings, 0, note)
+	}
 	c.Warnings = append(c.Warnings, file.Warnings...)
 	return c, err
 }
@@ -53,7 +56,7 @@ func comparePairs(pairs []benchfile.Pair, by Criterion) (Comparison, error) {
 		if result, ok := importedResult(pair, by); ok {
 			c.Results = append(c.Results, result)
 		} else {
-			lacking, offered = append(lacking, pair.Old.Name), metricsOf(pair.Old)
+			lacking, offered = append(lacking, pair.Name), metricsOf(pair.Old)
 		}
 	}
 	metric := cmp.Or(by.Metric, "their primary metric")
@@ -86,7 +89,7 @@ func comparePairs(pairs []benchfile.Pair, by Criterion) (Comparison, error) {
 }
 
 func importedResult(pair benchfile.Pair, by Criterion) (Result, bool) {
-	r := Result{Name: pair.Old.Name, Sides: map[Side]SideInfo{A: importedSide(pair.Old), B: importedSide(pair.New)}}
+	r := Result{Name: pair.Name, Sides: map[Side]SideInfo{A: importedSide(pair.Old), B: importedSide(pair.New)}}
 	judged, inOld := pair.Old.Metric(by.Metric)
 	r.Metric = cmp.Or(judged.Name, by.Metric)
 	if len(pair.Old.Metrics) == 0 || len(pair.New.Metrics) == 0 {
@@ -99,6 +102,13 @@ func importedResult(pair benchfile.Pair, by Criterion) (Result, bool) {
 		b, shared := pair.New.Metric(a.Name)
 		if !shared {
 			continue
+		}
+		if a.SumOf > 0 && b.SumOf > 0 && a.SumOf != b.SumOf {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s is not compared, since the files add it up over %d and %d iterations.", a.Name, a.SumOf, b.SumOf))
+			continue
+		}
+		if doubt := max(roundingOf(a), roundingOf(b)); doubt > notableRounding {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("The file's few decimals may put %s off by %.0f%%; run JMH with another -tu, or with -rf json.", a.Name, 100*doubt))
 		}
 		if a.Name == judged.Name {
 			r.Difference = importedDifference(a, b)
@@ -134,13 +144,38 @@ func importedDifference(a, b benchfile.Metric) Difference {
 	d := Difference{Metric: a.Name, HigherIsBetter: a.HigherIsBetter, A: &Sample{a.Value(), a.Samples}, B: &Sample{b.Value(), b.Samples}}
 	switch {
 	case len(a.Samples) > 0 && len(b.Samples) > 0:
-		d.found(stats.Unpaired(a.Samples, b.Samples))
+		d.found(widened(stats.Unpaired(a.Samples, b.Samples), roundingOf(a), roundingOf(b)))
 	case a.Value() == b.Value():
 		d.setRatio(1)
 	default:
 		d.setRatio(b.Value() / a.Value())
 	}
 	return d
+}
+
+// notableRounding is the share of a value from which its rounding gets a warning.
+const notableRounding = 0.01
+
+// roundingOf is the share of its value by which a metric may have been rounded.
+func roundingOf(m benchfile.Metric) float64 {
+	if m.Rounding == 0 {
+		return 0
+	}
+	return m.Rounding / max(m.Value(), 2*m.Rounding)
+}
+
+// widened allows for the rounding of each side, which no number of samples
+// averages out. A change that rounding could have made is not significant.
+func widened(change stats.Change, a, b float64) stats.Change {
+	const dust = 1e-9 // so that 0.002 and 0.003 may both be 0.0025
+	low, high := (1-b)/(1+a), (1+b)/(1-a)
+	if a+b > 0 && change.Ratio*low <= 1+dust && change.Ratio*high >= 1-dust {
+		change.P = 1
+	}
+	if in := change.Interval; in != nil {
+		change.Interval = &stats.Interval{Low: in.Low * low, High: in.High * high}
+	}
+	return change
 }
 
 func metricsOf(benchmark benchfile.Benchmark) []string {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/trial"
@@ -13,23 +12,30 @@ import (
 
 // A bdnCase is one BenchmarkDotNet benchmark, from any of its formats.
 type bdnCase struct {
-	class, method string
-	parameters    []string          // each NAME=VALUE
-	job           string            // its id
-	settings      map[string]string // the job's, such as Server=True
-	gc            string
+	namespace, class, method string
+	parameters               settings
+	job                      string   // its id
+	settings                 settings // the job's, such as Server=True
+	gc                       string
+	baseline                 bool
 
-	launches [][]float64 // seconds per operation, in each iteration of each process
-	removed  int         // iterations that BenchmarkDotNet dropped as outliers
+	launches []bdnLaunch
 	summary  *Summary
 	memory   []Metric
+}
+
+// A bdnLaunch is one process. It has failed if it gave no results, or crashed after them.
+type bdnLaunch struct {
+	results []float64 // seconds per operation, in each iteration
+	actual  int       // the iterations before outliers were dropped
+	crashed bool
 }
 
 // A display name is "Class.Method: Job(Setting=1) [Parameter=2]". The method
 // may be a description in quotes, and values may hold anything.
 var (
 	bdnDisplay   = regexp.MustCompile(`^([^.']*)\.('.*?'|[^:]+): (.*?)(?:\((\w+=.*?)\))?(?: \[(\w+=.*)\])?$`)
-	bdnNextValue = regexp.MustCompile(`, \w+=`)
+	bdnNextValue = regexp.MustCompile(`(?:^|, )(\w+)=`)
 	bdnRandomJob = regexp.MustCompile(`^Job-[A-Z]{6}$`)
 )
 
@@ -38,48 +44,17 @@ func parseBDNDisplay(display string) *bdnCase {
 	if match == nil {
 		return &bdnCase{method: display}
 	}
-	c := &bdnCase{class: match[1], method: match[2], job: match[3], parameters: splitAssignments(match[5]), settings: map[string]string{}}
-	for _, setting := range splitAssignments(match[4]) {
-		name, value, _ := strings.Cut(setting, "=")
-		c.settings[name] = value
+	return &bdnCase{
+		class: match[1], method: match[2], job: match[3],
+		settings: parseSettings(match[4], bdnNextValue), parameters: parseSettings(match[5], bdnNextValue),
 	}
-	return c
 }
 
-func splitAssignments(list string) []string {
-	if list == "" {
-		return nil
-	}
-	var assignments []string
-	start := 0
-	for _, next := range bdnNextValue.FindAllStringIndex(list, -1) {
-		assignments = append(assignments, list[start:next[0]])
-		start = next[0] + len(", ")
-	}
-	return append(assignments, list[start:])
-}
-
-// title is the method with its parameters. A table orders those in its own
-// way, and shows "?" both for null and for a parameter of another method.
+// title is the method with its parameters. A table shows "?" both for null and
+// for a parameter of another method.
 func (c *bdnCase) title() string {
-	parameters := slices.DeleteFunc(slices.Clone(c.parameters), func(p string) bool { return strings.HasSuffix(p, "=?") })
-	slices.Sort(parameters)
-	return withParameters(c.method, parameters)
-}
-
-// jobName is the job's id, unless that was drawn at random for this run. Then
-// it is the settings in which the file's jobs differ.
-func (c *bdnCase) jobName(varying []string) string {
-	if c.job != "" && !bdnRandomJob.MatchString(c.job) {
-		return c.job
-	}
-	var settings []string
-	for _, name := range varying {
-		if value := c.settings[name]; value != "" {
-			settings = append(settings, name+"="+value)
-		}
-	}
-	return strings.Join(settings, ", ")
+	maps.DeleteFunc(c.parameters, func(_, value string) bool { return value == "?" })
+	return withParameters(c.method, c.parameters)
 }
 
 // collector names the GC flavour in the same words for every format.
@@ -96,33 +71,42 @@ func (c *bdnCase) collector() string {
 
 func bdnFile(format string, cases []*bdnCase) File {
 	file := File{Format: format}
-	settings := make([]map[string]string, len(cases))
-	for i, c := range cases {
-		settings[i] = c.settings
-	}
-	varying := varyingKeys(settings)
+	varying := varyingNames(cases, func(c *bdnCase) settings { return c.settings })
+	seen := map[identity]bool{}
 	removed := 0
 	for _, c := range cases {
-		b := Benchmark{id: identity{c.class, c.title(), c.jobName(varying)}, GC: c.collector()}
-		elapsed := Metric{Name: trial.ElapsedSeconds}
-		launches := slices.DeleteFunc(c.launches, func(launch []float64) bool { return len(launch) == 0 })
-		switch {
-		case len(launches) >= enoughProcesses:
-			for _, launch := range launches {
-				elapsed.Samples = append(elapsed.Samples, mean(launch))
+		b := Benchmark{id: identity{c.namespace, c.class, c.title(), c.job}, GC: c.collector(), baseline: c.baseline}
+		if c.job == "" || bdnRandomJob.MatchString(c.job) {
+			b.id.variant = c.settings.only(varying)
+		}
+		if seen[b.id] {
+			file.warn("Some rows have the same name, and so can be paired only by their order; BenchmarkDotNet's JSON also gives their namespaces.")
+		}
+		seen[b.id] = true
+		var means, iterations []float64
+		for _, launch := range c.launches {
+			if launch.crashed || len(launch.results) == 0 {
+				b.Failed++
+				continue
 			}
-		case len(launches) > 0:
-			elapsed.Samples = slices.Concat(launches...)
+			means, iterations = append(means, mean(launch.results)), append(iterations, launch.results...)
+			removed += max(0, launch.actual-len(launch.results))
+		}
+		elapsed := Metric{Name: trial.ElapsedSeconds}
+		switch {
+		case len(means) >= enoughProcesses:
+			elapsed.Samples = means
+		case len(means) > 0:
+			elapsed.Samples = iterations
 			file.warn("BenchmarkDotNet's iterations share a process, so they hide how far one process differs from the next; " +
 				"with --launchCount 10, the launches are the samples.")
-		case c.summary != nil:
-			elapsed.Summary = c.summary
 		default:
-			b.Failed = 1
+			elapsed.Summary = c.summary
 		}
-		if b.Failed == 0 {
+		if elapsed.Samples == nil && elapsed.Summary == nil {
+			b.Failed = max(1, b.Failed)
+		} else {
 			b.Metrics = append([]Metric{elapsed}, c.memory...)
-			removed += max(0, c.removed)
 		}
 		file.Benchmarks = append(file.Benchmarks, b)
 	}
@@ -130,23 +114,6 @@ func bdnFile(format string, cases []*bdnCase) File {
 		file.warn("BenchmarkDotNet left out %d of its iterations as outliers; --outliers DontRemove keeps them.", removed)
 	}
 	return file
-}
-
-// varyingKeys returns, in order, the keys that do not have one value in all the maps.
-func varyingKeys(all []map[string]string) []string {
-	first, same := map[string]string{}, map[string]int{}
-	for _, values := range all {
-		for key, value := range values {
-			if _, seen := first[key]; !seen {
-				first[key] = value
-			}
-			if first[key] == value {
-				same[key]++
-			}
-		}
-	}
-	maps.DeleteFunc(same, func(_ string, count int) bool { return count == len(all) })
-	return slices.Sorted(maps.Keys(same))
 }
 
 // bdnCollections makes the metric of one generation, scaled as BenchmarkDotNet shows it.
@@ -167,27 +134,26 @@ func (c *bdnCase) countMemory(collections [3]int, operations, allocated float64)
 		c.memory = append(c.memory, bdnCollections(generation, 1000*float64(count)/operations, count))
 	}
 	if !math.IsNaN(allocated) {
-		c.memory = append(c.memory, stated(allocatedBytes, math.Round(allocated)))
+		c.memory = append(c.memory, stated(allocatedBytes, math.RoundToEven(allocated)))
 	}
+}
+
+// launch returns the latest launch. An excerpt may lack the line that starts one.
+func (c *bdnCase) launch() *bdnLaunch {
+	if len(c.launches) == 0 {
+		c.launches = []bdnLaunch{{}}
+	}
+	return &c.launches[len(c.launches)-1]
 }
 
 // measured records an iteration of the given stage. The result stage repeats
 // the actual one, less the overhead and the outliers. Versions before 0.11 call
 // these Result and MainTarget.
-func (c *bdnCase) measured(stage string, operations, nanoseconds float64) {
+func (c *bdnCase) measured(stage string, nanosecondsEach float64) {
 	switch stage {
 	case "WorkloadActual", "MainTarget":
-		c.removed++
+		c.launch().actual++
 	case "WorkloadResult", "Result":
-		c.removed--
-		c.addIteration(nanoseconds / operations)
+		c.launch().results = append(c.launch().results, nanosecondsEach/1e9)
 	}
-}
-
-func (c *bdnCase) addIteration(nanosecondsEach float64) {
-	if len(c.launches) == 0 {
-		c.launches = append(c.launches, nil)
-	}
-	last := &c.launches[len(c.launches)-1]
-	*last = append(*last, nanosecondsEach/1e9)
 }

@@ -3,12 +3,12 @@ package benchfile
 import (
 	"cmp"
 	"math"
-	"slices"
+	"strconv"
 )
 
 type bdnExported struct {
-	DisplayInfo string
-	Statistics  *struct {
+	DisplayInfo, Namespace string
+	Statistics             *struct {
 		OriginalValues          []float64
 		N                       int
 		Mean, StandardDeviation looseNumber
@@ -39,13 +39,22 @@ func readBDNJSON(text []byte) (File, error) {
 
 func (e bdnExported) toCase() *bdnCase {
 	c := parseBDNDisplay(e.DisplayInfo)
+	c.namespace = e.Namespace
 	launch := 0
 	for _, m := range e.Measurements {
 		if m.LaunchIndex != launch {
 			launch = m.LaunchIndex
-			c.launches = append(c.launches, nil)
+			c.launches = append(c.launches, bdnLaunch{})
 		}
-		c.measured(m.IterationMode+m.IterationStage, m.Operations, m.Nanoseconds)
+		c.measured(m.IterationMode+m.IterationStage, m.Nanoseconds/m.Operations)
+	}
+	results := 0
+	for _, launch := range c.launches {
+		results += len(launch.results)
+	}
+	// The first launch that fails is the last, and it may have measured nothing.
+	if planned, _ := strconv.Atoi(c.settings["LaunchCount"]); 0 < launch && launch < planned && c.launch().results != nil {
+		c.launches = append(c.launches, bdnLaunch{})
 	}
 	if s := e.Statistics; s != nil && s.N > 0 {
 		c.summary = &Summary{Mean: float64(s.Mean) / 1e9, N: s.N}
@@ -53,10 +62,10 @@ func (e bdnExported) toCase() *bdnCase {
 			c.summary.Stdev = float64(s.StandardDeviation) / 1e9
 		}
 		// The brief export has no measurements, and users trim them from the full one.
-		if len(s.OriginalValues) > len(slices.Concat(c.launches...)) {
-			c.launches, c.removed = nil, 0
+		if len(s.OriginalValues) > results {
+			c.launches = nil
 			for _, nanoseconds := range s.OriginalValues {
-				c.addIteration(nanoseconds)
+				c.measured("Result", nanoseconds)
 			}
 		}
 	}

@@ -1,22 +1,22 @@
 package benchfile
 
 import (
-	"bytes"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 var (
 	bdnTableHeading = regexp.MustCompile(`Method *\|.*\bMean\b`)
-	// What a terminal or a CI system adds to a line: colours, and a time stamp.
-	logDressing = regexp.MustCompile(`\x1b\[[\d;]*m|^\d{4}-\d\d-\d\dT[\d:.]+Z `)
 
 	bdnIteration = regexp.MustCompile(`^(\w+) +\d+: (\d+) op, ([\d.,]+) ns`)
 	bdnGCCounts  = regexp.MustCompile(`^(?:// )?GC: +(\d+) (\d+) (\d+) (\d+|\?) (\d+)$`)
 	bdnFlavour   = regexp.MustCompile(`^(?:// GC=|Runtime = .*; GC = )(.*(?:Server|Workstation))$`)
 	bdnMean      = regexp.MustCompile(`^Mean = (.+?), StdErr.*[,;] N = (\d+), StdDev = (.+)$`)
+	bdnFullName  = regexp.MustCompile(`^// Execute: .* --benchmarkName [\\"]*([^\s"(<]+)`)
+	bdnExit      = regexp.MustCompile(`^// Benchmark Process \d+ has exited with code -?[1-9]`)
 	bdnSetting   = regexp.MustCompile(`(?:^|  )(Server|Concurrent)=(True|False)\b`)
 )
 
@@ -25,27 +25,22 @@ var (
 type bdnLog struct {
 	runs    []*bdnCase // "// Benchmark:", with every iteration
 	details []*bdnCase // "// * Detailed results *"
-	tables  []*bdnTable
+	tables  []bdnTable
 
-	current  *bdnCase
+	current  *bdnCase // nil in a run that BenchmarkDotNet discards
 	previous string
+	killed   bool // the launch was done, but did not exit in time
 	inTable  bool
-	common   map[string]string // the settings above a table
+	common   settings // those above a table
 	notation notation
 }
 
 func readBDNLog(text []byte) (File, error) {
-	if !bytes.Contains(text, []byte("// Benchmark: ")) && !bytes.Contains(text, []byte("// * Detailed results *")) && !bdnTableHeading.Match(text) {
+	if !holds(text, "// Benchmark: ", "// * Detailed results *") && !bdnTableHeading.Match(text) {
 		return File{}, ErrUnrecognised
 	}
-	log := bdnLog{common: map[string]string{}}
-	number := 0
-	for raw := range bytes.Lines(text) {
-		number++
-		line := strings.TrimSpace(logDressing.ReplaceAllString(string(raw), ""))
-		if line == "" {
-			continue
-		}
+	log := bdnLog{common: settings{}}
+	for number, line := range logLines(text) {
 		if err := log.read(number, line); err != nil {
 			return File{}, &lineError{number, err}
 		}
@@ -64,6 +59,8 @@ func (l *bdnLog) read(number int, line string) error {
 	if strings.HasPrefix(line, "Runtime = ") {
 		l.current = parseBDNDisplay(l.previous)
 		l.details = append(l.details, l.current)
+	} else if strings.HasPrefix(line, "// Run, Diagnostic") {
+		l.current = nil
 	}
 	l.readTable(number, line)
 	if l.current == nil {
@@ -80,41 +77,31 @@ func (l *bdnLog) readTable(number int, line string) {
 		}
 		return
 	}
-	cells := splitMarkdownRow(line)
-	if table := newBDNTable(cells); table != nil {
-		table.common, l.common = l.common, map[string]string{}
-		l.tables, l.inTable = append(l.tables, table), true
+	cells := markdownCells(line)
+	if t := newTable(cells, "method", "mean"); t != nil {
+		t.line = number
+		l.tables, l.common, l.inTable = append(l.tables, bdnTable{t, l.common}), settings{}, true
 	} else if l.inTable && strings.Trim(line, "|-: ") != "" {
 		l.tables[len(l.tables)-1].add(number, cells)
 	}
 }
 
-func splitMarkdownRow(line string) []string {
-	if strings.HasPrefix(line, "||") { // a heading in Jira's markup
-		line = strings.ReplaceAll(line, "||", "|")
-	}
-	cells := strings.Split(strings.Trim(markdownMarks.Replace(line), "|"), "|")
-	for i, cell := range cells {
-		cells[i] = markdownEscapes.Replace(cell)
-	}
-	return cells
-}
-
-// An escaped bar passes through the split as NUL, which no text file holds.
-var (
-	markdownMarks   = strings.NewReplacer(`\|`, "\x00", "**", "")
-	markdownEscapes = strings.NewReplacer("\x00", "|", "&#39;", "'", "&quot;", `"`, "&lt;", "<", "&gt;", ">", "&amp;", "&")
-)
-
 func (l *bdnLog) readMeasurement(c *bdnCase, line string) error {
 	if match := bdnIteration.FindStringSubmatch(line); match != nil {
 		operations, _ := ungrouped(match[2]) // digits
 		nanoseconds, err := ungrouped(match[3])
-		c.measured(match[1], operations, nanoseconds)
+		c.measured(match[1], nanoseconds/operations)
 		return err
 	}
 	if strings.HasPrefix(line, "// Launch: ") {
-		c.launches = append(c.launches, nil)
+		c.launches, l.killed = append(c.launches, bdnLaunch{}), false
+	} else if strings.Contains(line, "force killed") {
+		l.killed = true
+	} else if bdnExit.MatchString(line) {
+		c.launch().crashed = !l.killed
+	} else if match := bdnFullName.FindStringSubmatch(line); match != nil {
+		class, _, _ := strings.Cut(c.class, "<")
+		c.namespace = match[1][:max(0, strings.LastIndex(match[1]+".", "."+class+"."))]
 	} else if match := bdnFlavour.FindStringSubmatch(line); match != nil {
 		c.gc = match[1]
 	} else if match := bdnGCCounts.FindStringSubmatch(line); match != nil {
@@ -151,36 +138,48 @@ func (l *bdnLog) readSummary(c *bdnCase, line, mean, n, stdev string) (err error
 	return err
 }
 
-// cases returns the fullest account that the log has.
+// cases returns the fullest account that the log has, with what only its tables tell.
 func (l *bdnLog) cases() ([]*bdnCase, error) {
-	if len(l.runs) > 0 {
-		return l.runs, nil
-	}
 	var rows []*bdnCase
-	for _, table := range l.tables {
-		cases, err := table.cases()
-		if err != nil {
+	waiting := map[string][]*bdnCase{}
+	for _, t := range l.tables {
+		cases, err := t.cases()
+		if err != nil && len(l.runs) == 0 {
 			return nil, err
 		}
 		rows = append(rows, cases...)
 	}
-	if len(l.details) < len(rows) {
-		return rows, nil
-	}
-	// Only the table tells of memory, and it names the job only if there are several.
-	type key struct{ title, job string }
-	waiting := map[key][]*bdnCase{}
 	for _, row := range rows {
-		k := key{row.title(), row.job}
-		waiting[k] = append(waiting[k], row)
+		waiting[row.title()] = append(waiting[row.title()], row)
 	}
-	for _, c := range l.details {
-		for _, k := range []key{{c.title(), c.job}, {c.title(), ""}} {
-			if len(waiting[k]) > 0 {
-				c.memory, waiting[k] = waiting[k][0].memory, waiting[k][1:]
-				break
+	fullest := l.runs
+	if fullest == nil && len(l.details) < len(rows) {
+		return rows, nil
+	} else if fullest == nil {
+		fullest = l.details
+	}
+	for _, c := range fullest {
+		candidates := waiting[c.title()]
+		if i := slices.IndexFunc(candidates, c.fits); i >= 0 {
+			row := candidates[i]
+			if c.baseline = row.baseline; l.runs == nil {
+				c.namespace, c.memory = row.namespace, row.memory
 			}
+			copy(candidates[1:], candidates[:i])
+			waiting[c.title()] = candidates[1:]
 		}
 	}
-	return l.details, nil
+	return fullest, nil
+}
+
+// fits reports whether a table's row may be this case. A table shows only the
+// columns in which its rows differ, less any that the user hid.
+func (c *bdnCase) fits(row *bdnCase) bool {
+	agree := func(a, b string) bool { return a == "" || b == "" || strings.EqualFold(a, b) }
+	for name, value := range row.settings {
+		if row.job == "" && !agree(value, c.settings[name]) {
+			return false
+		}
+	}
+	return agree(row.job, c.job) && agree(row.class, c.class) && agree(row.namespace, c.namespace)
 }

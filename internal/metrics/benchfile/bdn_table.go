@@ -1,6 +1,7 @@
 package benchfile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -9,20 +10,11 @@ import (
 	"strings"
 )
 
-// A bdnTable is BenchmarkDotNet's summary table, from a CSV file or a log. Its
-// columns are the method, the job's settings, the parameters, and from Mean
-// onwards the figures.
+// A bdnTable is BenchmarkDotNet's summary table. Its columns are the method,
+// the job's settings, the parameters, and from Mean onwards the figures.
 type bdnTable struct {
-	headings []string
-	keys     []string // the headings in lower case, without spaces or units
-	mean     int
-	common   map[string]string // settings that all rows share
-	rows     []bdnRow
-}
-
-type bdnRow struct {
-	line  int
-	cells []string
+	*table
+	common settings // those that all rows share
 }
 
 // bdnSettings are the columns that describe a job rather than a parameter.
@@ -33,53 +25,39 @@ var bdnSettings = strings.Fields(`AnalyzeLaunchVariance EvaluateOverhead MaxAbso
 	InvocationCount IterationCount IterationTime LaunchCount MaxIterationCount MaxWarmupIterationCount
 	MemoryRandomization MinIterationCount MinWarmupIterationCount RunStrategy UnrollFactor WarmupCount`)
 
-// A heading may be "Mean [us]", or in version 0.11 "Gen 0/1k Op" and "Allocated Memory/Op".
 var (
-	bdnHeadingExtras = regexp.MustCompile(`\[.*\]|/1k op| memory/op|\s`)
-	bdnHeadingUnit   = regexp.MustCompile(`\[(.*)\]`)
+	bdnHeadingUnit = regexp.MustCompile(`\[(.*)\]`)
+	// The baseline's ratio to itself, in each of the three styles.
+	bdnUnitRatio = regexp.MustCompile(`^(1([.,]0+)?|(?i:baseline))$`)
 )
 
-// newBDNTable returns nil unless the cells are the headings of a summary table.
-func newBDNTable(cells []string) *bdnTable {
-	t := &bdnTable{}
-	for _, cell := range cells {
-		t.headings = append(t.headings, strings.TrimSpace(cell))
-		t.keys = append(t.keys, bdnHeadingExtras.ReplaceAllString(strings.ToLower(cell), ""))
+func readBDNCSV(text []byte) (File, error) {
+	t, err := readCSV(text, "method", "mean")
+	if err != nil {
+		return File{}, err
 	}
-	t.mean = slices.Index(t.keys, "mean")
-	if t.mean < 0 || !slices.Contains(t.keys[:t.mean], "method") {
-		return nil
-	}
-	for t.keys[len(t.keys)-1] == "" {
-		t.keys = t.keys[:len(t.keys)-1]
-	}
-	return t
+	cases, err := bdnTable{table: t}.cases()
+	return bdnFile("BenchmarkDotNet CSV", cases), err
 }
 
-func (t *bdnTable) add(line int, cells []string) {
-	for i, cell := range cells {
-		cells[i] = strings.TrimSpace(cell)
+func (t bdnTable) cases() ([]*bdnCase, error) {
+	mean := slices.Index(t.keys, "mean")
+	if t.err != nil {
+		return nil, t.err
+	} else if mean < slices.Index(t.keys, "method") {
+		return nil, errorAt(t.line, "the columns have been moved; only BenchmarkDotNet's order, with Method and the parameters before Mean, tells parameters from figures")
 	}
-	if strings.Join(cells, "") != "" && !slices.Equal(cells, t.headings) {
-		t.rows = append(t.rows, bdnRow{line, cells})
-	}
-}
-
-func (t *bdnTable) cases() ([]*bdnCase, error) {
 	var numbers notation
 	for _, row := range t.rows {
-		// The log marks with ^ the rows in which it escaped a value.
-		if len(row.cells) < len(t.keys) || strings.Trim(strings.Join(row.cells[len(t.keys):], ""), "^") != "" {
-			return nil, errorAt(row.line, "the row has %d cells and the heading has %d; is it cut short, or does a cell hold the separator?", len(row.cells), len(t.keys))
-		}
-		for _, cell := range row.cells[t.mean:] {
+		for _, cell := range row.cells[mean:] {
 			numbers.observe(cell)
 		}
 	}
+	figures := &table{headings: t.headings[mean:], keys: t.keys[mean:]}
 	cases := make([]*bdnCase, len(t.rows))
 	for i, row := range t.rows {
-		cases[i] = t.describe(row.cells)
-		if err := t.readFigures(cases[i], row.cells, numbers); err != nil {
+		cases[i] = t.describe(row.cells[:mean])
+		if err := cases[i].readFigures(figures, row.cells[mean:], numbers); err != nil {
 			return nil, &lineError{row.line, err}
 		}
 	}
@@ -87,23 +65,25 @@ func (t *bdnTable) cases() ([]*bdnCase, error) {
 }
 
 // describe reads the cells that say what was run.
-func (t *bdnTable) describe(cells []string) *bdnCase {
-	c := &bdnCase{settings: map[string]string{}}
+func (t bdnTable) describe(cells []string) *bdnCase {
+	c := &bdnCase{settings: settings{}, parameters: settings{}}
 	maps.Copy(c.settings, t.common)
 	// A CSV file lists every setting of its version, and WarmupCount last.
-	lastSetting := slices.Index(t.keys[:t.mean], "warmupcount")
-	for i, cell := range cells[:t.mean] {
+	lastSetting := slices.Index(t.keys[:len(cells)], "warmupcount")
+	for i, cell := range cells {
 		known := slices.IndexFunc(bdnSettings, func(name string) bool { return strings.EqualFold(name, t.keys[i]) })
 		switch key := t.keys[i]; {
 		case key == "method" && c.method == "":
 			c.method = cell
+		case key == "namespace" && c.method == "":
+			c.namespace = cell
 		case key == "type" && c.method == "":
 			c.class = cell
 		case key == "job" && c.job == "":
 			c.job = cell
-		case key == "", key == "namespace" && c.method == "", key == "categories":
+		case key == "", key == "categories":
 		case i > lastSetting && (known < 0 || lastSetting >= 0 || len(c.parameters) > 0):
-			c.parameters = append(c.parameters, t.headings[i]+"="+cell)
+			c.parameters[t.headings[i]] = cell
 		case cell == "Default":
 		case known >= 0:
 			c.settings[bdnSettings[known]] = cell
@@ -114,28 +94,28 @@ func (t *bdnTable) describe(cells []string) *bdnCase {
 	return c
 }
 
-func (t *bdnTable) readFigures(c *bdnCase, cells []string, numbers notation) error {
-	var failure error
+func (c *bdnCase) readFigures(t *table, cells []string, numbers notation) (failure error) {
 	figure := func(key string, units map[string]float64) (value float64, ok bool) {
-		i := t.mean + slices.Index(t.keys[t.mean:], key)
-		if i < t.mean || slices.Contains([]string{"", "NA", "N/A", "#N/A", "?"}, strings.ToUpper(cells[i])) {
+		switch strings.ToUpper(t.cell(cells, key)) {
+		case "", "NA", "N/A", "#N/A", "?":
 			return 0, false
-		}
-		if cells[i] == "-" { // how a table shows no collections or no allocation
+		case "-": // how a table shows no collections or no allocation
 			return 0, key != "mean"
 		}
-		unit := ""
-		if match := bdnHeadingUnit.FindStringSubmatch(t.headings[i]); match != nil {
-			unit = match[1]
-		}
-		value, err := numbers.read(cells[i], units, unit)
+		heading := t.cell(t.headings, key)
+		value, err := numbers.read(t.cell(cells, key), units, strings.Trim(bdnHeadingUnit.FindString(heading), "[]"))
 		if err != nil && failure == nil {
-			failure = fmt.Errorf("column %s: %w", t.headings[i], err)
+			failure = fmt.Errorf("column %s: %w", heading, err)
 		}
 		return value, err == nil
 	}
-	if cells[t.mean] == "" {
-		return fmt.Errorf("column %s is empty; BenchmarkDotNet writes NA for a benchmark that failed", t.headings[t.mean])
+	if cells[0] == "" {
+		return fmt.Errorf("column %s is empty; BenchmarkDotNet writes NA for a benchmark that failed", t.headings[0])
+	}
+	// Versions before 0.11.2 call the ratio Scaled.
+	c.baseline = bdnUnitRatio.MatchString(cmp.Or(t.cell(cells, "ratio"), t.cell(cells, "scaled")))
+	if marked := t.cell(cells, "baseline"); marked != "" {
+		c.baseline = strings.EqualFold(marked, "Yes")
 	}
 	mean, ok := figure("mean", timeUnits)
 	if !ok {

@@ -25,7 +25,9 @@ type Benchmark struct {
 	Failed int
 	// Side labels exported samples, so that one file can hold a comparison.
 	Side string
-	id   identity
+
+	id       identity
+	baseline bool // the file's ratios may be to this row
 }
 
 // A Metric is one quantity of a benchmark. It has either Samples or a Summary.
@@ -43,6 +45,11 @@ type Metric struct {
 	// known: 2000 collections in 1,000 operations may be 2 collections in 1.
 	// Where a file gives only the rate, this is the fewest events that fit it.
 	Events int
+	// Rounding is how far the file's digits may be from what was measured, where
+	// its writer gives a fixed number of decimals.
+	Rounding float64
+	// SumOf is the number of iterations that each value adds up, or 0.
+	SumOf int
 }
 
 // A Summary is all that a file kept of a sample.
@@ -93,8 +100,7 @@ func mean(values []float64) float64 {
 	return sum(values) / float64(len(values))
 }
 
-func sum(values []float64) float64 {
-	total := 0.0
+func sum[T ~float64](values []T) (total T) {
 	for _, value := range values {
 		total += value
 	}

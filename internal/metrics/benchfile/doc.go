@@ -7,24 +7,28 @@
 // # How benchmarks pair up
 //
 // A name holds the method and its parameters in alphabetical order. The job, JMH's
-// mode and threads, or Go's package and configuration are added only where they
-// tell two rows of one file apart. A name that still repeats gets "#2". A hyperfine
-// command gets the parameters that it does not show. A random job id, such as
-// Job-QFDCIT, is replaced by the settings in which the file's jobs differ.
+// mode and threads, a .NET namespace, or Go's package and configuration are added
+// only where they tell two rows of one file apart. A name that still repeats gets
+// "#2". A hyperfine command gets the parameters that it does not show. A random job
+// id, such as Job-QFDCIT, is replaced by the settings in which the file's jobs differ.
 //
 // Equal names pair first. The rest pair wherever one candidate remains after
 // ignoring:
 //
-//   - a class or package that only one file states;
+//   - a class or package that only one file states, or that JMH abbreviates;
 //   - Go's -8 suffix;
 //   - the job or mode, if each file ran the benchmark in only one way, so that a run
 //     on .NET 8 pairs with a run on .NET 9.
+//
+// Within one file, rows are set against the job or method that BenchmarkDotNet's
+// table marks as the baseline. Its JSON marks none, so there the first job is A.
 //
 // # BenchmarkDotNet
 //
 // A sample is an iteration, or from four launches up a launch. The samples are those
 // behind BenchmarkDotNet's own statistics, from which it has dropped outliers unless
-// it ran with --outliers DontRemove. A benchmark with NA for its mean has failed.
+// it ran with --outliers DontRemove. A benchmark with NA for its mean has failed, as
+// has a launch that crashes or gives no results. A profiler's extra run is left out.
 //
 // The memory diagnoser gives allocated_bytes per operation, and gc_count_gen0 to
 // gc_count_gen2 per 1,000 operations. It counts collections in one extra iteration,
@@ -42,15 +46,21 @@
 //	gc.count, gc.time                       gc_count, gc_seconds, per fork
 //	compiler.time.measurement or .profiled  jit_seconds, per fork
 //
+// Under -XX:+UseZGC or -XX:+UseShenandoahGC, JMH adds cycles to pauses, so its sums are
+// called gc_cycles_and_pauses and gc_cycles_and_pauses_seconds. A table adds up all
+// forks, and sums over different numbers of iterations are not compared. Less than
+// 0.0005 B/op is no allocation. A log has three decimals, and an interval allows for that.
+//
 // # hyperfine and Go
 //
-// A sample of hyperfine's is a run that exited with 0. It also gives cpu_seconds and
-// max_rss_bytes.
+// A sample of hyperfine's is a run that exited with 0. It also gives cpu_seconds. Its
+// memory is the peak of all that it has run so far, --prepare included, so max_rss_bytes
+// is one figure, and only for a command that raised that peak.
 //
-// A sample of Go's is a line, and "--- FAIL" is a failed run. B/op is allocated_bytes,
-// allocs/op is allocs, and MB/s is bytes_per_second. Any other unit is a metric of that
-// name, less its "/op". Higher is better for a unit that ends in /s or /sec, or that a
-// "Unit … better=higher" line declares.
+// A sample of Go's is a line, and "--- FAIL" or a crash is a failed run. B/op is
+// allocated_bytes, allocs/op is allocs, and MB/s is bytes_per_second. Any other unit is
+// a metric of that name, less its "/op". Higher is better for a unit that ends in /s or
+// /sec, or that a "Unit … better=higher" line declares.
 //
 // # Shenandoah
 //

@@ -20,15 +20,18 @@ var goSuffixes = []struct{ unit, name string }{{"-sec/op", "_seconds"}, {"-B/op"
 
 var (
 	goProcs = regexp.MustCompile(`-\d+$`)
-	// A failure's line, and a line that was meant as a result.
+	// A crash prints no "--- FAIL". The benchmark's name is before it, or in its stack.
 	goFailure = regexp.MustCompile(`--- FAIL: Benchmark(\S+)`)
+	goCrash   = regexp.MustCompile(`^(?:Benchmark(\S+)\s+)?(?:panic|fatal error|signal|SIG[A-Z]+): `)
+	goFrame   = regexp.MustCompile(`^\S*\.Benchmark(\w+)[.(]`)
+	// goAttempt is a line that was meant as a result.
 	goAttempt = regexp.MustCompile(`^Benchmark\S*\s+\d`)
 )
 
 // A goBenchmark is the lines that share a name and a configuration.
 type goBenchmark struct {
 	name    string
-	config  map[string]string
+	config  settings
 	units   []string
 	samples map[string][]float64
 }
@@ -44,10 +47,10 @@ func readGoBench(text []byte) (File, error) {
 		case *benchfmt.SyntaxError:
 			broken[record.Line] = record.Msg
 		case *benchfmt.Result:
-			key := goKey(record)
+			b := newGoBenchmark(record)
+			key := b.name + "\n" + b.config.String()
 			if byKey[key] == nil {
-				byKey[key] = newGoBenchmark(record)
-				found = append(found, byKey[key])
+				byKey[key], found = b, append(found, b)
 			}
 			byKey[key].add(record, &file)
 		}
@@ -84,19 +87,12 @@ func reportBroken(text []byte, broken map[int]string, file *File) error {
 	return nil
 }
 
-func goKey(result *benchfmt.Result) string {
-	parts := []string{result.Name.String()}
-	for _, config := range result.Config {
-		parts = append(parts, config.Key+": "+string(config.Value))
-	}
-	slices.Sort(parts[1:])
-	return strings.Join(parts, "\n")
-}
-
 func newGoBenchmark(result *benchfmt.Result) *goBenchmark {
-	b := &goBenchmark{name: plainGoName(result.Name.String()), config: map[string]string{}, samples: map[string][]float64{}}
+	b := &goBenchmark{name: plainGoName(result.Name.String()), config: settings{}, samples: map[string][]float64{}}
 	for _, config := range result.Config {
-		b.config[config.Key] = string(config.Value)
+		if config.Key != "panic" && config.Key != "signal" { // these only look like settings
+			b.config[config.Key] = string(config.Value)
+		}
 	}
 	return b
 }
@@ -127,28 +123,20 @@ func (b *goBenchmark) add(result *benchfmt.Result, file *File) {
 }
 
 func nameGoBenchmarks(found []*goBenchmark, units benchfmt.UnitMetadataMap) []Benchmark {
-	configs := make([]map[string]string, len(found))
-	for i, b := range found {
-		configs[i] = b.config
-	}
-	varying := varyingKeys(configs)
+	varying := varyingNames(found, func(b *goBenchmark) settings { return b.config })
+	byPackage := slices.Contains(varying, "pkg")
+	varying = slices.DeleteFunc(varying, func(name string) bool { return name == "pkg" })
 	// With GOMAXPROCS=1 no suffix is added, so "Size-15" may be a whole name.
 	suffixed := !slices.ContainsFunc(found, func(b *goBenchmark) bool { return !goProcs.MatchString(b.name) })
 	benchmarks := make([]Benchmark, len(found))
 	for i, b := range found {
-		id := identity{base: b.name}
+		id := identity{base: b.name, variant: b.config.only(varying)}
 		if suffixed {
 			id.base = goProcs.ReplaceAllString(b.name, "")
 		}
-		var settings []string
-		for _, key := range varying {
-			if key == "pkg" {
-				id.scope = b.config[key]
-			} else if b.config[key] != "" {
-				settings = append(settings, key+"="+b.config[key])
-			}
+		if byPackage {
+			id.scope = b.config["pkg"]
 		}
-		id.variant = strings.Join(settings, ", ")
 		benchmarks[i] = Benchmark{Name: b.name, id: id, Metrics: b.metrics(units)}
 	}
 	return benchmarks
@@ -183,20 +171,38 @@ func goMetricName(unit string) string {
 	return unit
 }
 
-// countGoFailures counts "--- FAIL" lines, which have a suffix for GOMAXPROCS
-// only if the benchmark survived its first iteration.
+// countGoFailures counts "--- FAIL" lines and crashes. A name has a suffix for
+// GOMAXPROCS only if the benchmark survived its first iteration.
 func countGoFailures(text []byte, benchmarks []Benchmark) []Benchmark {
-	index := map[string]int{}
-	for i, b := range slices.Backward(benchmarks) {
-		index[b.id.base], index[b.Name] = i, i
+	if !holds(text, "FAIL", "panic: ", "fatal error: ") {
+		return benchmarks
 	}
-	for _, match := range goFailure.FindAllSubmatch(text, -1) {
-		name := plainGoName(string(match[1]))
-		if _, known := index[name]; !known {
-			index[name] = len(benchmarks)
-			benchmarks = append(benchmarks, Benchmark{Name: name, id: identity{base: goProcs.ReplaceAllString(name, "")}})
+	index, scoped := map[[2]string]int{}, benchmarks[0].id.scope != ""
+	for i, b := range slices.Backward(benchmarks) {
+		index[[2]string{b.id.scope, b.id.base}], index[[2]string{b.id.scope, b.Name}] = i, i
+	}
+	pkg, crashed := "", false
+	for _, line := range logLines(text) {
+		name := ""
+		if value, ok := strings.CutPrefix(line, "pkg: "); ok && scoped {
+			pkg = value
+		} else if match := goFailure.FindStringSubmatch(line); match != nil {
+			name = match[1]
+		} else if match := goCrash.FindStringSubmatch(line); match != nil {
+			name, crashed = match[1], true
+		} else if match := goFrame.FindStringSubmatch(line); match != nil && crashed {
+			name = match[1]
 		}
-		benchmarks[index[name]].Failed++
+		if name == "" {
+			continue
+		}
+		name, crashed = plainGoName(name), false
+		key := [2]string{pkg, name}
+		if _, known := index[key]; !known {
+			index[key] = len(benchmarks)
+			benchmarks = append(benchmarks, Benchmark{Name: name, id: identity{scope: pkg, base: goProcs.ReplaceAllString(name, "")}})
+		}
+		benchmarks[index[key]].Failed++
 	}
 	return benchmarks
 }

@@ -1,9 +1,7 @@
 package benchfile
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +15,7 @@ type hyperfineResult struct {
 	User, System float64
 	Times        []float64
 	Memory       []float64 `json:"memory_usage_byte"`
-	Parameters   map[string]json.RawMessage
+	Parameters   settings
 	ExitCodes    []*int `json:"exit_codes"` // null after a signal
 }
 
@@ -27,11 +25,22 @@ func readHyperfine(text []byte) (File, error) {
 		return File{}, err
 	}
 	file := File{Format: "hyperfine JSON"}
+	highest := 0.0
 	for _, result := range export.Results {
 		benchmark, err := result.benchmark()
 		if err != nil {
 			return File{}, err
 		}
+		// Memory is the peak of all that hyperfine has run so far. It is this
+		// command's only if this command raised it, and 0 where it is not measured.
+		peak := slices.Max(append(result.Memory, 0))
+		if peak > 0 && peak == highest {
+			file.warn("hyperfine gives only the peak memory of all its runs so far, which hides that of a smaller command after a larger one; " +
+				"run hyperfine once for each command.")
+		} else if peak > 0 && benchmark.Failed == 0 {
+			benchmark.Metrics = append(benchmark.Metrics, stated(trial.MaxRSSBytes, peak))
+		}
+		highest = peak
 		file.Benchmarks = append(file.Benchmarks, benchmark)
 	}
 	return file, nil
@@ -69,30 +78,16 @@ func (r hyperfineResult) benchmark() (Benchmark, error) {
 	if cpu := r.User + r.System; b.Failed == 0 && cpu > 0 {
 		b.Metrics = append(b.Metrics, Metric{Name: trial.CPUSeconds, Summary: &Summary{Mean: cpu, N: len(r.Times)}})
 	}
-	memory := Metric{Name: trial.MaxRSSBytes}
-	for run, size := range r.Memory {
-		if !failed(run) && size > 0 { // 0 where hyperfine cannot measure it
-			memory.Samples = append(memory.Samples, size)
-		}
-	}
-	if memory.Samples != nil && b.Metrics != nil {
-		b.Metrics = append(b.Metrics, memory)
-	}
 	return b, nil
 }
 
 // identity adds the parameters to a command that does not show them all, as
 // where only --prepare uses one.
 func (r hyperfineResult) identity() identity {
-	var all []string
-	shown := true
-	for _, name := range slices.Sorted(maps.Keys(r.Parameters)) {
-		value := parameterText(r.Parameters[name])
-		all = append(all, name+"="+value)
-		shown = shown && strings.Contains(r.Command, value)
+	for _, value := range r.Parameters {
+		if !strings.Contains(r.Command, value) {
+			return identity{base: withParameters(r.Command, r.Parameters)}
+		}
 	}
-	if shown {
-		return identity{base: r.Command, variant: strings.Join(all, ", ")}
-	}
-	return identity{base: withParameters(r.Command, all)}
+	return identity{base: r.Command, variant: r.Parameters.String()}
 }

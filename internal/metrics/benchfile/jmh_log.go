@@ -1,7 +1,6 @@
 package benchfile
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,41 +10,29 @@ import (
 var (
 	jmhModes = map[string]string{"Throughput": "thrpt", "Average": "avgt", "Sampling": "sample", "Single": "ss"}
 
-	// logMargin is what CI, Maven or Gradle may put before a line, and a terminal's colours.
-	logMargin    = regexp.MustCompile(`^(?:\d{4}-\d\d-\d\dT\S+Z )?(?:\[(?i:info)\] ?)?|\x1b\[[0-9;]*m`)
 	jmhSetting   = regexp.MustCompile(`^# (Benchmark|Benchmark mode|Threads|VM options|Parameters|Fork|Warmup Fork): (.*)`)
-	jmhParameter = regexp.MustCompile(`(?:^\(|, )(\w+) = `)
+	jmhParameter = regexp.MustCompile(`(?:^|, )(\w+) = `)
 	jmhIteration = regexp.MustCompile(`^Iteration +\d+:`)
-	// jmhScoreLine ends a line, and may have an error between the score and its unit.
-	jmhScoreLine = regexp.MustCompile(`^(?:Iteration +\d+: *)?(≈ \S+|\d[\d.,]*)(?: +\S*\(99.9%\) +\S+)? +(\S+/op|ops/\S+)$`)
-	jmhSecondary = regexp.MustCompile(`^(\S+): +(≈ \S+|\d[\d.,]*) +(\S+)$`)
+	// A score may follow a note of a timeout, and have an error before its unit.
+	jmhScoreLine = regexp.MustCompile(`^(?:Iteration +\d+: *)?(?:\(.*?\) )*(` + jmhFigure + `)(?: +\S*\(99.9%\) *\S+)? +(\S+/op|ops/\S+)$`)
+	jmhSecondary = regexp.MustCompile(`^(\S+): +(` + jmhFigure + `|NaN) +(\S+)$`)
+	jmhFailure   = regexp.MustCompile(`(?:^|: )<(?:failure|forked VM failed)`)
 )
 
-// readJMHText reads JMH's console output, which gives each fork's iterations,
-// or else only its closing table.
-func readJMHText(text []byte) (File, error) {
-	isLog := bytes.Contains(text, []byte("# Benchmark mode: "))
-	if !isLog && (!bytes.Contains(text, []byte("Mode")) || !bytes.Contains(text, []byte("Score"))) {
+// readJMHLog reads JMH's console output, which gives each fork's iterations.
+func readJMHLog(text []byte) (File, error) {
+	if !holds(text, "# Benchmark mode: ") {
 		return File{}, ErrUnrecognised
 	}
-	lines := strings.Split(string(text), "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace(logMargin.ReplaceAllString(line, ""))
-	}
 	var log jmhLog
-	for i, line := range lines {
+	for number, line := range logLines(text) {
 		if err := log.readLine(line); err != nil {
-			return File{}, &lineError{i + 1, err}
+			return File{}, &lineError{number, err}
 		}
 	}
 	// A log that was cut down to its head and its table has no iterations.
-	if !slices.ContainsFunc(log.results, func(r jmhResult) bool { return r.PrimaryMetric.ScoreUnit != "" }) {
-		return readJMHTable(lines)
-	}
-	for i := range log.results {
-		if metric := &log.results[i].PrimaryMetric; metric.ScoreUnit == "" {
-			metric.ScoreUnit = "s/op" // it failed before any iteration
-		}
+	if !holds(text, "<failure") && !slices.ContainsFunc(log.results, func(r jmhResult) bool { return r.PrimaryMetric.RawData != nil }) {
+		return File{}, ErrUnrecognised
 	}
 	return jmhFile("JMH log", log.results)
 }
@@ -73,19 +60,20 @@ func (l *jmhLog) readLine(line string) error {
 		l.awaited, l.scored = false, false
 	case strings.HasPrefix(line, "Result "):
 		l.measuring = false
-	case strings.HasPrefix(line, "<failure>") || strings.HasSuffix(line, ": <failure>") || strings.HasPrefix(line, "<forked VM failed"):
-		result.dropFork()
+	case jmhFailure.MatchString(line):
+		forks := &result.PrimaryMetric.RawData
+		*forks = (*forks)[:min(len(*forks), result.Forks-1)]
 		l.measuring = false
 	case l.awaited || jmhIteration.MatchString(line):
 		match := jmhScoreLine.FindStringSubmatch(line)
 		l.awaited, l.scored = match == nil, match != nil
 		if match != nil {
-			return result.PrimaryMetric.addIteration(result.Forks, match[1], match[2])
+			return result.PrimaryMetric.addIteration(result.Forks, match[1], match[2], true)
 		}
 	case l.scored:
 		if match := jmhSecondary.FindStringSubmatch(line); match != nil {
 			metric := result.SecondaryMetrics[match[1]]
-			err := metric.addIteration(result.Forks, match[2], match[3])
+			err := metric.addIteration(result.Forks, match[2], match[3], false)
 			result.SecondaryMetrics[match[1]] = metric
 			return err
 		}
@@ -108,7 +96,7 @@ func (l *jmhLog) readSetting(name, value string) {
 		l.results, l.next = append(l.results, l.next), jmhResult{}
 	case "Parameters":
 		if len(l.results) > 0 {
-			l.results[len(l.results)-1].Params = jmhParams(splitJMHParameters(value))
+			l.results[len(l.results)-1].Params = parseSettings(strings.TrimSuffix(strings.TrimPrefix(value, "("), ")"), jmhParameter)
 		}
 	case "Fork":
 		if len(l.results) > 0 {
@@ -118,31 +106,12 @@ func (l *jmhLog) readSetting(name, value string) {
 	}
 }
 
-// splitJMHParameters reads "(size = 10, text = a, b)".
-func splitJMHParameters(text string) map[string]string {
-	text = strings.TrimSuffix(text, ")")
-	values := map[string]string{}
-	for _, match := range slices.Backward(jmhParameter.FindAllStringSubmatchIndex(text, -1)) {
-		values[text[match[2]:match[3]]], text = text[match[1]:], text[:match[0]]
-	}
-	return values
-}
-
 // addIteration adds a score to a fork, counted from 1.
-func (m *jmhMetric) addIteration(fork int, score, unit string) error {
-	value, err := jmhNumber(score)
+func (m *jmhMetric) addIteration(fork int, score, unit string, primary bool) error {
+	value, err := m.read(score, unit, primary)
 	for len(m.RawData) < fork {
 		m.RawData = append(m.RawData, nil)
 	}
-	m.RawData[fork-1], m.ScoreUnit = append(m.RawData[fork-1], value), unit
+	m.RawData[fork-1] = append(m.RawData[fork-1], value)
 	return err
-}
-
-// dropFork forgets the iterations of the last fork, which failed.
-func (r *jmhResult) dropFork() {
-	r.PrimaryMetric.RawData = r.PrimaryMetric.RawData[:min(len(r.PrimaryMetric.RawData), r.Forks-1)]
-	for label, metric := range r.SecondaryMetrics {
-		metric.RawData = metric.RawData[:min(len(metric.RawData), r.Forks-1)]
-		r.SecondaryMetrics[label] = metric
-	}
 }

@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/text/textfile"
 )
@@ -38,18 +40,18 @@ type reader func(text []byte) (File, error)
 
 var (
 	jsonStart   = regexp.MustCompile(`^\s*(\{\s*"|\[\s*\{)`)
-	jsonReaders = []reader{readGoJSON, readJMH, readBDNJSON, readHyperfine}
+	jsonReaders = []reader{readGoJSON, readJMHJSON, readBDNJSON, readHyperfine}
 	// Go's format comes last, since any line that starts with "Benchmark" may be its.
-	textReaders = []reader{readGoJSON, readJMHCSV, readBDNCSV, readJMHText, readBDNLog, readShenandoah, readGoBench}
+	textReaders = []reader{readGoJSON, readJMHCSV, readBDNCSV, readJMHLog, readJMHTable, readBDNLog, readShenandoah, readGoBench}
 )
 
 func read(text []byte) (File, error) {
 	readers := textReaders
 	if jsonStart.Match(text) {
 		readers = jsonReaders
-	} else {
+	} else if space := []byte("\u00a0"); bytes.Contains(text, space) {
 		// Text copied from a web page is aligned with no-break spaces.
-		text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
+		text = bytes.ReplaceAll(text, space, []byte(" "))
 	}
 	for _, try := range readers {
 		file, err := try(text)
@@ -88,6 +90,34 @@ func measurable(value float64) bool {
 	return value >= 0 && !math.IsInf(value, 0)
 }
 
+// logMargin is what CI, Maven or Gradle may put before a line.
+var logMargin = regexp.MustCompile(`^(?:\d{4}-\d\d-\d\dT\S+Z )?(?:\[(?i:info)\] ?)?`)
+
+var colour = regexp.MustCompile(`\x1b\[[\d;]*m`)
+
+// logLines numbers the lines of console output that are not empty, and gives
+// them as the tool wrote them.
+func logLines(text []byte) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		number := 0
+		for raw := range bytes.Lines(text) {
+			number++
+			if bytes.IndexByte(raw, '\x1b') >= 0 {
+				raw = colour.ReplaceAll(raw, nil)
+			}
+			line := strings.TrimSpace(string(raw[len(logMargin.Find(raw)):]))
+			if line != "" && !yield(number, line) {
+				return
+			}
+		}
+	}
+}
+
+// holds reports whether the text has any of the marks.
+func holds(text []byte, marks ...string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
+}
+
 // A lineError is a fault at a known line of a file.
 type lineError struct {
 	line int
@@ -103,7 +133,7 @@ func errorAt(line int, format string, args ...any) error {
 // decodeJSON decodes text if it holds all the keys that mark a format.
 func decodeJSON[T any](text []byte, into *T, keys ...string) error {
 	for _, key := range keys {
-		if !bytes.Contains(text, []byte(`"`+key+`"`)) {
+		if !holds(text, `"`+key+`"`) {
 			return ErrUnrecognised
 		}
 	}

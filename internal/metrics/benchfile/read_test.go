@@ -139,6 +139,7 @@ Sums.loop [size=10, text=a, b]
   elapsed_seconds 1.6e-08
   allocated_bytes 20
   gc_count 0
+  gc_seconds 0
 Sums.stream
   ops_per_second 4000 higher`},
 	{"jmh.csv", "JMH CSV", "", []string{"gives no forks"}, `
@@ -151,7 +152,7 @@ shop.Sums.stream
 Sum-2
   elapsed_seconds [2.664e-09 1.392e-09]
 Broken: 1 failed`},
-	{"jmh.json", "JMH JSON", "G1", []string{"-f 10"}, `
+	{"jmh.json", "JMH JSON", "G1", []string{"-f 10", "gives no forks"}, `
 demo.Maps.get [kind=tree, size=100] (thrpt): 1 failed
   ops_per_second [12000 32000] higher
   allocated_bytes [24]

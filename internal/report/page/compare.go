@@ -23,7 +23,7 @@ type comparisonView struct {
 type resultView struct {
 	measure.Result
 	Alone, Open             bool
-	A, B                    string
+	A, B, Word              string
 	Ratios                  *forest
 	Details                 []string
 	MethodTable, PhaseTable [][]string
@@ -38,7 +38,7 @@ type forest struct {
 }
 
 type forestRow struct {
-	Name, Beside          string
+	Name, Beside, Word    string
 	A, B, Ratio, Interval string
 	Verdict               stats.Verdict
 	// Positions on the axis, where there is a ratio or an interval.
@@ -77,7 +77,7 @@ func Comparison(w io.Writer, c measure.Comparison) error {
 }
 
 func newResultView(r measure.Result, bandPercent float64) resultView {
-	view := resultView{Result: r, A: r.Sides[measure.A].Name, B: r.Sides[measure.B].Name, Details: report.ResultDetails(r)}
+	view := resultView{Result: r, A: r.Sides[measure.A].Name, B: r.Sides[measure.B].Name, Word: report.VerdictWord(r.Difference), Details: report.ResultDetails(r)}
 	var metrics []measure.Result
 	for _, d := range slices.Concat([]measure.Difference{r.Difference}, r.Others) {
 		metrics = append(metrics, measure.Result{Name: d.Metric, Difference: d})
@@ -108,7 +108,7 @@ func newForest(all []measure.Result, bandPercent float64) *forest {
 	f := &forest{Axis: x, One: x.at(1), Band: x.at(1 - band), BandSpan: x.at(1+band) - x.at(1-band), Rows: listing[forestRow]{More: shown.More}}
 	for _, r := range shown.Shown {
 		cells := report.DifferenceCells(r.Difference)
-		row := forestRow{Name: r.Name, A: cells[0], B: cells[1], Ratio: cells[2], Verdict: r.Verdict}
+		row := forestRow{Name: r.Name, A: cells[0], B: cells[1], Ratio: cells[2], Verdict: r.Verdict, Word: report.VerdictWord(r.Difference)}
 		if r.Ratio != nil {
 			row.Dot = new(x.at(*r.Ratio))
 		}
