@@ -21,6 +21,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
@@ -57,9 +58,11 @@ type jvm struct {
 	flags map[string]string
 	// compileOptions holds CompileCommand's option names, in lower case.
 	compileOptions map[string]bool
-	user           userOptions
-	hidden         hiddenOptions
-	program        []string
+	// met has the methods that any run's log has shown.
+	met     sync.Map
+	user    userOptions
+	hidden  hiddenOptions
+	program []string
 }
 
 var (
