@@ -68,7 +68,7 @@ func (s Stress) Plan() selection.Plan {
 		selected := mode.Selection()
 		if !s.Draws(mode) {
 			selected.Points = 0
-		} else if s.Schedule != nil && s.Schedule.Round(s.Round).Everywhere(mode) {
+		} else if s.Schedule != nil && !mode.Widened && s.Schedule.Round(s.Round).Everywhere(mode) {
 			selected.Points = selection.FullPoints
 		}
 		plan.Modes = append(plan.Modes, selected)

@@ -7,6 +7,9 @@ import "strings"
 type CoreCLR struct {
 	Knobs  map[string]string `toml:"knobs" json:"knobs,omitempty"`
 	Action string            `toml:"action" json:"action,omitempty"`
+	// Widened marks a mode that is per-method in its catalog, and was made process-wide
+	// for want of the agent. The process draws it, as one method would have.
+	Widened bool `toml:"-" json:"-"`
 }
 
 func (c CoreCLR) perMethod() bool { return len(c.Knobs)+len(c.Action) > 0 }
