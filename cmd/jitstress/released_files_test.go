@@ -27,6 +27,13 @@ func TestReleasedReprosOpenWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 		delete(fields, "jitstress_repro")
+		// The folder is stored relative to the file, and must be read as it was.
+		delete(fields, "project")
+		repro, err := trial.ReadRepro(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		fields["command"].(map[string]any)["dir"] = repro.Command.Dir
 		return fields
 	}
 	for _, path := range paths {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/jitstress/jitstress/internal/modes/explain"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/text/shell"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
 type explainFlags struct {
@@ -54,14 +54,14 @@ modes, with an environment that stresses that method alone. --env overrides the 
 				return errors.New("--log takes no METHOD, --on or --off; explain the log first, and then ask about its method's hash")
 			case flags.log != "" || len(args) == 0 && !isTerminal(a.stdin) && len(flags.on)+len(flags.off) == 0:
 				return a.explainLog(&flags, dialect)
-			case len(args) != 1 || strings.TrimSpace(args[0]) == "":
+			case len(args) != 1 || args[0] == "":
 				return errors.New("give one method, in quotes, or --log FILE; see: jitstress explain --help")
 			}
-			return a.explainMethod(&flags, strings.TrimSpace(args[0]), target, dialect)
+			return a.explainMethod(&flags, args[0], target, dialect)
 		},
 	}
 	flags.selectionFlags.register(cmd)
-	flags.registerRound(cmd)
+	flags.registerDrawingRound(cmd)
 	flags.schemeFlags.register(cmd)
 	cmd.Flags().StringVar(&flags.log, "log", "", "`file` with a RyuJIT failure log or bug report; - is standard input")
 	cmd.Flags().StringVar(&flags.shell, "shell", "", "`shell` for the environment to paste: sh, cmd or powershell (default that of the log's machine, or sh)")
@@ -108,6 +108,9 @@ func (a *app) explainMethod(f *explainFlags, method string, target []string, dia
 		}
 		result.Warnings = append(result.Warnings, warnings...)
 		return a.print(result, func(w io.Writer) { report.WriteSearch(w, result) })
+	}
+	if f.firstDrawing() && setup.Scheme == catalog.XXHash {
+		setup.Round = trial.FirstDrawingRound(setup.Catalog, setup.Seed)
 	}
 	result, err := setup.Method(method)
 	if err != nil {

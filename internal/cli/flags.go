@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -13,12 +14,15 @@ import (
 	"github.com/jitstress/jitstress/internal/harness/subject"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/trial/stdin"
 )
 
 // selectionFlags choose a catalog and the draws.
 type selectionFlags struct {
 	modes       string
 	seed, round decimal
+	// firstDrawing reports whether the round is left to be the first that draws per-method modes.
+	firstDrawing func() bool
 }
 
 // register adds --modes and --seed. A command that has a round adds it with registerRound.
@@ -39,6 +43,16 @@ func (f *selectionFlags) registerModes(cmd *cobra.Command) {
 
 func (f *selectionFlags) registerRound(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.round, "round", "round of the draws; each slides every mode's window")
+}
+
+// registerDrawingRound is registerRound for a command that shows one round.
+func (f *selectionFlags) registerDrawingRound(cmd *cobra.Command) {
+	if cmd.Flags().Lookup("round") == nil {
+		f.registerRound(cmd)
+	}
+	round := cmd.Flags().Lookup("round")
+	round.Usage += " (default: the first that draws per-method modes)"
+	f.firstDrawing = func() bool { return !round.Changed }
 }
 
 // decimal is a uint64 flag that, unlike pflag's, does not read 010 as octal.
@@ -101,6 +115,9 @@ type targetFlags struct {
 
 	expectExit int
 	timeout    duration
+
+	cmd   *cobra.Command // nil for a command that runs no target
+	stdin *stdin.Input
 }
 
 func (f *targetFlags) register(cmd *cobra.Command) {
@@ -127,6 +144,7 @@ func (f *targetFlags) registerForRepro(cmd *cobra.Command) {
 
 // registerLaunch adds the flags that every command that runs a target takes.
 func (f *targetFlags) registerLaunch(cmd *cobra.Command) {
+	f.cmd = cmd
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.env, "env", nil, "set `NAME=value` for the target")
 	flags.StringArrayVar(&f.force, "force", nil, "turn on `MODE[=PATTERN]`; * in a pattern matches anything")
@@ -149,10 +167,19 @@ func (f *targetFlags) registerJudging(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.tests, "test-case", nil, "run only this test `case` of a suite")
 }
 
+// input is standard input, unless a flag takes that.
+func (f *targetFlags) input() *stdin.Input {
+	if f.stdin == nil && f.cmd != nil && f.corpus != "-" {
+		file, _ := f.cmd.InOrStdin().(*os.File)
+		f.stdin = stdin.Open(file)
+	}
+	return f.stdin
+}
+
 // template is what the flags say of any command.
 func (f *targetFlags) template() (trial.Command, error) {
 	command := trial.Command{
-		Runtime: f.runtime, Only: f.only, Env: f.env, ExpectExit: f.expectExit, Metrics: f.metrics,
+		Stdin: f.input(), Runtime: f.runtime, Only: f.only, Env: f.env, ExpectExit: f.expectExit, Metrics: f.metrics,
 		IgnoreOutput: f.ignoreOutput, FailOutput: f.failOutput, FailIf: f.failIf,
 		CompareStderr: f.compareStderr, CompareFiles: f.compareFiles, TestReports: f.testReports, Tests: f.tests,
 	}

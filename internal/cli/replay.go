@@ -20,13 +20,14 @@ func (a *app) replayCommand() *cobra.Command {
 		Use:         "replay [flags] REPRO [-- CMD...]",
 		Annotations: map[string]string{firstOperand: aFile},
 		Short:       "Rerun a stored failure",
-		Long: `Apply exactly the stress that a repro file lists, and judge the run against the baseline
-that it stores. Give another command to check a fix on a new build. Exits 1 if the run fails,
-in the stored way or in another.`,
+		Long: `Apply exactly the stress and the standard input that a repro file holds, and judge the run
+against its baseline, once a reference run on this machine has confirmed or replaced that.
+Give another command to check a fix on a new build. Exits 1 if the run fails, in the stored
+way or in another, and 2 if the program does not work even in the reference run.`,
 		Example: `  jitstress replay found/failures/round-3/repro.json
   jitstress replay found/failures/round-3/repro.json -- build/jdk/bin/java -cp classes App`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s, repro, err := a.openRepro(cmd, &flags, args)
+			s, repro, err := a.openCheckedRepro(cmd, &flags, args)
 			if err != nil {
 				return err
 			}
@@ -57,6 +58,26 @@ in the stored way or in another.`,
 	flags.registerForRepro(cmd)
 	logs.register(cmd)
 	return cmd
+}
+
+// openCheckedRepro is openRepro, with what the repro expects checked on this machine.
+func (a *app) openCheckedRepro(cmd *cobra.Command, f *targetFlags, args []string) (*subject.Subject, trial.Repro, error) {
+	s, repro, err := a.openRepro(cmd, f, args)
+	if err != nil {
+		return nil, repro, err
+	}
+	original := repro
+	if len(args) > 1 {
+		original, err = trial.ReadRepro(args[0])
+	}
+	if err == nil {
+		err = s.CheckBaseline(cmd.Context(), repro, original.Command)
+	}
+	if err != nil {
+		s.Close()
+		return nil, repro, err
+	}
+	return s, repro, nil
 }
 
 // openRepro makes a repro's target ready to run. The arguments are the repro
@@ -98,6 +119,11 @@ func (a *app) reproCommand(f *targetFlags, stored trial.Command, other []string)
 	if _, err := os.Stat(stored.Dir); stored.Dir != "" && err != nil {
 		a.note("%s is not on this machine, so the target runs in the current folder", shell.Quote(stored.Dir))
 		stored.Dir = ""
+	}
+	if here, _ := os.Stat("."); stored.Dir != "" {
+		if there, _ := os.Stat(stored.Dir); !os.SameFile(here, there) {
+			a.note("the target runs in %s", shell.Quote(stored.Dir))
+		}
 	}
 	typed, err := f.command(stored.Args)
 	stored.Args, stored.Env = typed.Args, slices.Concat(stored.Env, typed.Env)

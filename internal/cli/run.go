@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 
@@ -35,19 +36,23 @@ With --json, the result has standard output and the target's goes to standard er
 			if len(s.Catalog.Modes) == 0 && !flags.noStress {
 				a.note("a generic target gets no stress; if it wraps a runtime, name that with --runtime")
 			}
+			s.Harness.Command.Stdin.ExpectLastRun()
 			seen, err := a.runInView(cmd.Context(), s, &logs)
 			if err != nil {
 				return err
 			}
 			result := runReport(s, seen)
 			if seen.Outcome != trial.Pass {
-				result.Reproduce = commandLine(cmd, args)
+				if round := s.Request.Stress.Round; round > 0 {
+					_ = cmd.Flags().Set("round", fmt.Sprint(round)) // it may have been the default
+				}
+				result.Reproduce = commandLine(cmd, args) + s.Harness.Command.Input().Redirection()
 			}
 			return a.printRun(result)
 		},
 	}
 	flags.register(cmd)
-	flags.registerRound(cmd)
+	flags.registerDrawingRound(cmd)
 	flags.registerJudging(cmd)
 	logs.register(cmd)
 	cmd.Flags().SetInterspersed(false)
@@ -80,10 +85,6 @@ func (a *app) runInView(ctx context.Context, s *subject.Subject, logs *logFolder
 	request.Stdout, request.Stderr, request.LogDir = a.targetOut, a.stderr, logs.choose
 	if a.json {
 		request.Stdout = a.stderr
-	}
-	// The target has a process group of its own, which a terminal would stop for reading.
-	if !isTerminal(a.stdin) {
-		request.Stdin = a.stdin
 	}
 	return s.Harness.Run(ctx, request)
 }

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/engine"
@@ -15,9 +14,7 @@ func (h *Harness) Repro(names catalog.NameRule, request Request, seen trial.Obse
 	info, command := h.Runtime.Info(), h.Command
 	command.Env = slices.Concat(info.Settings, command.Env)
 	command.Tests = h.selection(request)
-	if dir, err := filepath.Abs(command.Dir); err == nil {
-		command.Dir = dir
-	}
+	command.Dir, command.Stdin = command.Resolve("."), command.Input()
 	return trial.Repro{
 		Signature: seen.Signature(), Command: command, RuntimeVersion: info.Version, Names: names,
 		TimeoutSeconds: request.Timeout.Seconds(), Baseline: request.Baseline, Stress: request.Stress.Only(seen.Applied),

@@ -31,11 +31,13 @@ type Request struct {
 	Brief bool
 	// Unmeasured leaves out any measuring that can itself crash the runtime.
 	Unmeasured bool
+	// Untraced leaves out all measuring by the runtime, for a run that is made to be timed.
+	Untraced bool
 	// WatchUnsupported asks for Observation.Unsupported.
 	WatchUnsupported bool
 	// Tests narrows this run, in place of Command.Tests.
 	Tests  []string
-	Stdin  *os.File  // nil for none
+	Stdin  *os.File  // in place of the command's own, if set
 	Stdout io.Writer // gets a copy of the stream as it grows, if set
 	Stderr io.Writer
 	// LogDir is asked where to keep the run's logs, and returns "" to drop them.
@@ -92,6 +94,7 @@ func (r *oneRun) observe(ctx context.Context) error {
 	run := engine.Run{
 		Dir: r.scratch.dir, Stress: request.Stress, Methods: request.Methods, Placed: h.runner.Info().Places,
 		ListMethods: request.ListMethods, Brief: request.Brief, Unmeasured: request.Unmeasured, WatchUnsupported: request.WatchUnsupported,
+		Untraced: request.Untraced, Detailed: request.Unjudged || len(h.Command.FailIf) > 0,
 	}
 	_, run.Retried = h.runner.(runner.Retrier)
 	launch, err := h.Runtime.Prepare(run)
@@ -99,7 +102,7 @@ func (r *oneRun) observe(ctx context.Context) error {
 		return cmp.Or(r.scratch.checkRoom(), err)
 	}
 	r.seen = trial.Observation{Metrics: trial.Metrics{}, Applied: launch.Applied, Notes: launch.Notes}
-	if err := r.launch(ctx, launch); err != nil {
+	if err := r.launchWithInput(ctx, launch); err != nil {
 		return err
 	}
 	if err := h.Runtime.Collect(run, &r.seen); err != nil {
@@ -108,13 +111,28 @@ func (r *oneRun) observe(ctx context.Context) error {
 	if err := r.collectTests(); err != nil {
 		return err
 	}
-	h.noteMissingMetrics(&r.seen)
+	if !request.Untraced {
+		h.noteMissingMetrics(&r.seen)
+	}
 	slices.SortFunc(r.seen.Applied, selection.ComparePairs)
 	r.seen.Applied = slices.Compact(r.seen.Applied)
-	if err := h.judge(&r.seen, request.Baseline); err != nil {
+	// An untraced run lacks the metrics that a condition names, which is the only error here.
+	if err := h.judge(&r.seen, request.Baseline); err != nil && !request.Untraced {
 		return err
 	}
 	return checkForced(request.Stress, &r.seen)
+}
+
+func (r *oneRun) launchWithInput(ctx context.Context, launch engine.Launch) error {
+	if r.request.Stdin != nil {
+		return r.launch(ctx, launch)
+	}
+	command := r.h.Command
+	return command.Stdin.Serve(command.Args, r.scratch.dir, func(input *os.File) (bool, error) {
+		r.request.Stdin = input
+		err := r.launch(ctx, launch)
+		return r.seen.Outcome == "" && r.seen.ExitCode == command.ExpectExit, err
+	})
 }
 
 // isReference reports whether the run is unstressed, is judged by no other and

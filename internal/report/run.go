@@ -80,6 +80,9 @@ func (r Run) WriteText(w io.Writer) {
 	if r.GC != "" {
 		rows = append(rows, []string{"gc", r.GC})
 	}
+	if len(r.Applied) > 0 {
+		rows = append(rows, []string{"round", fmt.Sprintf("%d, seed %d", r.Round, r.Seed)})
+	}
 	rows = append(rows, []string{"stress", describeApplied(r.Applied)})
 	var counts []string
 	for _, outcome := range slices.Sorted(maps.Keys(r.Tests)) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jitstress/jitstress/internal/text/shell"
+	"github.com/jitstress/jitstress/internal/trial/stdin"
 )
 
 // Command is a target as the user gave it, with how its output is read.
@@ -17,6 +18,8 @@ type Command struct {
 	// Env holds NAME=value settings on top of the inherited environment.
 	Env []string `json:"env,omitempty"`
 	Dir string   `json:"dir,omitempty"`
+	// Stdin is stored only in a repro, and only if the command reads it.
+	Stdin *stdin.Input `json:"-"`
 	// Runtime names the adapter.
 	Runtime    string `json:"runtime"`
 	ExpectExit int    `json:"expect_exit,omitempty"`
@@ -49,6 +52,14 @@ func (c Command) Resolve(path string) string {
 		path, _ = filepath.Abs(filepath.Join(c.Dir, path))
 	}
 	return path
+}
+
+// Input is the command's standard input, unless it was seen not to read any.
+func (c Command) Input() *stdin.Input { return c.Stdin.For(c.Args) }
+
+// Line is the shell line that runs the command.
+func (c Command) Line() string {
+	return c.EnterFolder() + shell.Command(c.Env, c.Args) + c.Input().Redirection()
 }
 
 // EnterFolder starts a shell line that has to run in the command's folder.
@@ -84,5 +95,5 @@ func (c Command) DiagnoseLine(timeout time.Duration) string {
 	if timeout > 0 {
 		add("--timeout", timeout.String())
 	}
-	return c.EnterFolder() + shell.Join(append(append(words, "--"), c.Args...)...)
+	return c.EnterFolder() + shell.Join(append(append(words, "--"), c.Args...)...) + c.Input().Redirection()
 }

@@ -20,7 +20,7 @@ import (
 const ReproName = "repro.json"
 
 const (
-	reproVersion = 2
+	reproVersion = 3
 	maxReproSize = 1 << 30
 )
 
@@ -83,14 +83,13 @@ func (s Stress) Unseeded() (Stress, bool) {
 	return s.Narrowed(pairs), true
 }
 
-// Write stores the repro.
+// Write stores the repro, with its input and with its project's place relative to the file.
 func (r Repro) Write(path string) error {
-	r.Version = reproVersion
 	return textfile.Write(path, func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(r)
+		return encoder.Encode(r.storedIn(filepath.Dir(path)))
 	})
 }
 
@@ -102,7 +101,7 @@ func ReproPath(path string) string {
 	return path
 }
 
-// ReadRepro reads a repro file.
+// ReadRepro reads a repro file. If it was copied with its project, the command is the copy's.
 func ReadRepro(path string) (Repro, error) {
 	path = ReproPath(path)
 	text, err := textfile.Read(path, maxReproSize)
@@ -116,10 +115,10 @@ func ReadRepro(path string) (Repro, error) {
 	if err != nil {
 		return Repro{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return repro, nil
+	return repro.foundIn(filepath.Dir(physical(path))), nil
 }
 
-func parseRepro(text []byte) (r Repro, err error) {
+func parseRepro(text []byte) (r storedRepro, err error) {
 	if !bytes.Contains(text, []byte(`"jitstress_repro"`)) {
 		return r, fmt.Errorf("%w; a sweep writes one for each failure, as failures/*/%s", ErrNotRepro, ReproName)
 	}

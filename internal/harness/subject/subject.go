@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +25,10 @@ type Options struct {
 	// Edition holds the built-in catalogs that a stored campaign began with.
 	Edition     catalog.Edition
 	Seed, Round uint64
+	// FirstDrawing takes the first round that draws per-method modes, in place of Round.
+	FirstDrawing bool
+	// OneOff says that no run is stored, so that nothing has to be known of the input beforehand.
+	OneOff bool
 	// NoStress draws no modes, so that only those forced are on.
 	NoStress      bool
 	Force, Forbid []string // MODE[=PATTERN]
@@ -58,11 +63,16 @@ func (s *Subject) Run(ctx context.Context) (trial.Observation, error) {
 	return s.Harness.Run(ctx, s.Request)
 }
 
-// Open probes a command. It does not run it.
+// Open probes a command. It runs it only if standard input may be meant for it.
 func Open(ctx context.Context, command trial.Command, options Options) (*Subject, error) {
 	modes, err := options.Catalog(command.Runtime)
 	if err != nil {
 		return nil, err
+	}
+	if options.FirstDrawing && !options.NoStress {
+		if options.Round = trial.FirstDrawingRound(modes, options.Seed); options.Round > 0 {
+			options.note("taking round %d, the first that draws per-method modes; --round N takes another", options.Round)
+		}
 	}
 	stress := trial.Stress{Modes: modes.Modes, Seed: options.Seed, Round: options.Round, Drawn: !options.NoStress}
 	stress.Schedule = schedule.New(modes, options.Seed)
@@ -114,6 +124,9 @@ func open(ctx context.Context, command trial.Command, modes *catalog.Catalog, re
 	}
 	s := &Subject{Harness: opened, Catalog: modes, Request: request, Options: options}
 	s.Request.Stress, s.Skipped, err = opened.Fit(request.Stress)
+	if err == nil && !options.OneOff {
+		err = s.settleInput(ctx)
+	}
 	if err != nil {
 		s.Close()
 		return nil, err
@@ -130,6 +143,28 @@ func open(ctx context.Context, command trial.Command, modes *catalog.Catalog, re
 		s.noteSkipped()
 	}
 	return s, nil
+}
+
+// settleInput finds out whether the target reads standard input. That has to be
+// known before any run is stored, since the input is then part of the campaign.
+func (s *Subject) settleInput(ctx context.Context) error {
+	const patience = 2 * time.Minute
+	command := &s.Harness.Command
+	if command.Stdin.Undecided(command.Args) {
+		s.Options.note("running the target once to see whether it reads standard input; < %s saves this run", os.DevNull)
+		if _, err := s.Harness.Run(ctx, harness.Request{Timeout: cmp.Or(s.Request.Timeout, patience), Unjudged: true}); err != nil {
+			return err
+		}
+		if command.Input() == nil {
+			s.Options.note("it read none, so its runs get none")
+		}
+	}
+	if command.Stdin = command.Input(); command.Stdin.Kept() == nil {
+		err := command.Stdin.Err()
+		command.Stdin = nil
+		return err
+	}
+	return nil
 }
 
 // Catalog loads the named catalog, or else the runtime's own. A generic target

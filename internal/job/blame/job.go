@@ -19,7 +19,6 @@ import (
 	"github.com/jitstress/jitstress/internal/modes/ryujit/faillog"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/store"
-	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -220,7 +219,7 @@ func (t *target) finding(answer Answer, modes []catalog.Mode) Finding {
 	found := Finding{
 		Signature: seen.Signature(), Culprits: []selection.Pair{}, Modes: answer.Modes,
 		Minimal: answer.Minimal, Tally: answer.Tally, Control: answer.Control,
-		Command: x.Command.EnterFolder() + shell.Command(x.Command.Env, x.Command.Args),
+		Command: x.Command.Line(),
 		Repro:   t.job.Subject.Harness.Repro("", harness.Request{Timeout: x.Timeout, Baseline: x.Baseline}, seen),
 	}
 	found.Repro.Command.Env = overlay(found.Repro.Command.Env, x.Command.Env)

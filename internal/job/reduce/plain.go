@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/lab"
-	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -66,7 +65,7 @@ func (s *Search) exports(ctx context.Context, c Case, folder string) ([]Case, er
 
 // Line is the shell line that runs a command.
 func Line(command trial.Command) string {
-	return command.EnterFolder() + shell.Command(command.Env, command.Args)
+	return command.Line()
 }
 
 // Stored is a case as a repro file holds it, to run from any folder and any shell.

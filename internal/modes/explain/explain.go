@@ -108,6 +108,9 @@ func (s Setup) identify(typed string) (Subject, ryujit.Method, error) {
 		warnings = s.nameWarnings(name, method.Name == "" && name != "")
 		method, err = ryujit.Method{Name: name}, nil
 	}
+	if method.Name != strings.TrimSpace(method.Name) {
+		warnings = append(warnings, "the name starts or ends with white space, which is hashed with it")
+	}
 	subject := s.subject(method)
 	subject.Warnings = append(warnings, subject.Warnings...)
 	if name != typed {
