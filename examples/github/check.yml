@@ -1,6 +1,6 @@
 # Fails a pull request that moves stress coverage, and puts the reason on the
 # run's summary page. It expects a copy of jitstress in tools/jitstress, as a
-# submodule, and a stress.lock written by the same command with --update.
+# submodule, and a stress.lock written with --modes src/coreclr/jit --update.
 name: Stress coverage
 
 on:
@@ -26,4 +26,4 @@ jobs:
       - name: Compare the modes with the lock
         # Naming the shell turns on pipefail, so that tee does not hide a failure.
         shell: bash
-        run: jitstress check --lock stress.lock --modes src/coreclr/jit --markdown | tee -a "$GITHUB_STEP_SUMMARY"
+        run: jitstress check --lock stress.lock --markdown | tee -a "$GITHUB_STEP_SUMMARY"

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/jitstress/jitstress/stress"
@@ -26,7 +25,8 @@ func check(t *testing.T, config stress.Config, update bool) ([]byte, error) {
 	for _, mode := range config.Modes {
 		catalog = fmt.Appendf(catalog, "[[mode]]\nname = %q\nkey = %q\nweight = %v\n", mode.Name, mode.Key, mode.Weight)
 	}
-	modes := filepath.Join(t.TempDir(), "modes.toml")
+	const modes = "testdata/modes.toml" // the lock records this path
+	defer func() { _ = os.Remove(modes) }()
 	if err := os.WriteFile(modes, catalog, 0o600); err != nil {
 		return nil, err
 	}

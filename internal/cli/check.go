@@ -3,10 +3,11 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/coverage"
 	"github.com/jitstress/jitstress/internal/modes/lockfile"
 	"github.com/jitstress/jitstress/internal/modes/ryujit"
 	"github.com/jitstress/jitstress/internal/report"
@@ -19,7 +20,6 @@ type checkFlags struct {
 	coverageFlags
 	lock             string
 	update, markdown bool
-	schedule         bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -27,15 +27,17 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check --lock FILE [flags]",
 		Short: "Fail when a change to a list of modes moves their methods",
-		Long: `Compare the methods that each mode selects with those that a lock file pins, and say how many
-each gained and lost, and why. The scheme, seed, level and corpus are the lock's unless given.
+		Long: `Compare today's stress with what a lock file pins: the methods that get each mode in every
+round of a sweep, at every level and call site of RyuJIT, and what each mode does. Say what moved,
+and why. The catalog, scheme, seed and corpus are the lock's unless given.
 
 Given a JIT's folder, the lock also pins the code that decides, whatever its comments and spacing.
 
-Exits 1 when a mode shifted or was removed, or the corpus or that code changed. An added mode passes.`,
-		Example: `  jitstress check --lock stress.lock --modes modes.toml --update
-  jitstress check --lock stress.lock --modes modes.toml
-  jitstress check --lock stress.lock --modes src/coreclr/jit --markdown`,
+Exits 1 when a mode shifted or was removed, or the corpus or that code changed. An added mode that
+moves no other passes.`,
+		Example: `  jitstress check --lock stress.lock --modes src/coreclr/jit --update
+  jitstress check --lock stress.lock
+  jitstress check --lock stress.lock --markdown`,
 		Args: noCorpusArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
@@ -61,40 +63,32 @@ Exits 1 when a mode shifted or was removed, or the corpus or that code changed. 
 	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.lock, "lock", "", "the lock `file`")
 	cmd.Flags().BoolVar(&flags.update, "update", false, "write today's selection to the lock")
-	cmd.Flags().BoolVar(&flags.schedule, "schedule", false, "also pin the rounds in which a default sweep has each mode")
+	cmd.Flags().Bool("schedule", false, "no effect: a lock always pins the schedule")
 	cmd.Flags().BoolVar(&flags.markdown, "markdown", false, "print a summary for a pull request")
 	return cmd
 }
 
 func (a *app) check(cmd *cobra.Command, flags *checkFlags) (result report.Check, failed bool, err error) {
-	modes, draw, err := flags.draw()
+	scheme, settings, err := flags.given()
 	if err != nil {
 		return result, false, err
 	}
-	scheme, settings, _ := flags.given() // checked by draw
-	source := cmp.Or(flags.corpus, embeddedCorpusFor(modes))
 	outcome, err := lockfile.Check(lockfile.Request{
-		Path: flags.lock, Update: flags.update, PinSchedule: flags.schedule, Modes: modes, Draw: draw,
-		Corpus: lockfile.CorpusSource{
-			Name: source, Embedded: isEmbeddedCorpus(source),
-			Read: func() ([]string, error) { return a.readCorpus(source) },
+		Path: flags.lock, Update: flags.update, Modes: flags.modes,
+		Load: func(source string) (*catalog.Catalog, coverage.Draw, lockfile.CorpusSource, error) {
+			return a.loadForCheck(flags.coverageFlags, source)
 		},
 		Given: lockfile.Given{
 			Scheme: scheme != "", Seed: cmd.Flags().Changed("seed"),
 			Level: settings.Value(ryujit.Stress) != "", Corpus: flags.corpus != "",
 		},
 	})
-	if _, edited := errors.AsType[*lockfile.EditedError](err); edited {
-		return result, false, fmt.Errorf("%s: %w; restore it, or run with --update", flags.lock, err)
-	}
-	if _, unwritten := errors.AsType[*lockfile.WriteError](err); unwritten {
-		return result, false, fmt.Errorf("--lock: %w", err)
-	}
 	if err != nil {
 		return result, false, err
 	}
-	if outcome.OtherScheme != "" {
-		a.note("the lock pins %s, but this JIT seems to use %s; to follow it, add --scheme %[2]s", outcome.Now.Scheme, outcome.OtherScheme)
+	modes, pinned := outcome.Modes, outcome.Now.Scheme
+	if scheme == "" && pinned != catalog.XXHash && modes.Scheme != "" && modes.Scheme != pinned {
+		a.note("the lock pins %s, but this JIT seems to use %s; to follow it, add --scheme %[2]s", pinned, modes.Scheme)
 	}
 	result = report.NewCheck(outcome.Now, outcome.Diff)
 	result.Lock, result.Catalog, result.Updated = flags.lock, modes.Source, flags.update
@@ -104,4 +98,15 @@ func (a *app) check(cmd *cobra.Command, flags *checkFlags) (result report.Check,
 	words := append([]string{cmd.Root().Name(), cmd.Name()}, flagWords(cmd, "markdown", "update")...)
 	result.Reproduce, result.Accept = shell.Join(words...), shell.Join(append(words, "--update")...)
 	return result, outcome.Diff.Fails() && !flags.update, nil
+}
+
+func (a *app) loadForCheck(flags coverageFlags, source string) (*catalog.Catalog, coverage.Draw, lockfile.CorpusSource, error) {
+	flags.modes = source
+	modes, draw, err := flags.draw()
+	if err != nil {
+		return nil, draw, lockfile.CorpusSource{}, err
+	}
+	name := cmp.Or(flags.corpus, embeddedCorpusFor(modes))
+	read := func() ([]string, error) { return a.readCorpus(name) }
+	return modes, draw, lockfile.CorpusSource{Name: name, Embedded: isEmbeddedCorpus(name), Read: read}, nil
 }

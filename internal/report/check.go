@@ -22,7 +22,8 @@ type Check struct {
 	CorpusChanged *lockfile.CorpusChange `json:"corpus_changed,omitempty"`
 	CodeChanged   []lockfile.CodeChange  `json:"code_changed,omitempty"`
 	Rescheduled   []lockfile.Rescheduled `json:"rescheduled,omitempty"`
-	Corrected     []string               `json:"weight_corrected,omitempty"`
+	Revised       []string               `json:"revised,omitempty"`
+	Unpinned      []string               `json:"unpinned,omitempty"`
 	Warnings      []string               `json:"warnings,omitempty"`
 	Shifted       []lockfile.Change      `json:"shifted"`
 	Added         []string               `json:"added"`
@@ -46,7 +47,8 @@ func NewCheck(now *lockfile.Lock, diff lockfile.Diff) Check {
 		return list
 	}
 	return Check{
-		Scheme: now.Scheme, Methods: now.Corpus.Methods, CorpusChanged: diff.Corpus, CodeChanged: diff.Code, Corrected: diff.Corrected, Rescheduled: diff.Rescheduled,
+		Scheme: now.Scheme, Methods: now.Corpus.Methods, CorpusChanged: diff.Corpus, CodeChanged: diff.Code, Rescheduled: diff.Rescheduled,
+		Revised: diff.Revised, Unpinned: diff.Unpinned,
 		Shifted: append([]lockfile.Change{}, diff.Shifted...), Renamed: append([]lockfile.Change{}, diff.Renamed...),
 		Added: names(diff.Added), Removed: names(diff.Removed),
 		modes: len(now.Modes), diff: diff,
@@ -82,6 +84,12 @@ func (c Check) rows(quote func(string) string) []checkRow {
 		}
 	}
 	for i, row := range rows {
+		if row.Round > 0 {
+			rows[i].why += fmt.Sprint("; counted in round ", row.Round)
+		}
+		if row.Level != "" {
+			rows[i].why += "; counted at level " + row.Level
+		}
 		if row.Assumed {
 			rows[i].why += "; counted at an assumed weight"
 		}
@@ -113,17 +121,22 @@ func (c Check) subject(quote func(string) string) string {
 }
 
 func (c Check) verdict(quote func(string) string) string {
+	counts := fmt.Sprintf("%d shifted, %d removed, %d added", len(c.Shifted), len(c.Removed), len(c.Added))
 	switch {
+	case c.Updated && len(c.Shifted)+len(c.Removed)+len(c.Added) > 0:
+		return "Wrote " + quote(c.Lock) + ": " + counts
 	case c.Updated:
 		return "Wrote " + quote(c.Lock)
 	case len(c.Shifted)+len(c.Removed) > 0:
-		return fmt.Sprintf("Coverage moved from %s: %d shifted, %d removed, %d added", quote(c.Lock), len(c.Shifted), len(c.Removed), len(c.Added))
+		return "Coverage moved from " + quote(c.Lock) + ": " + counts
 	case len(c.CodeChanged) > 0:
 		return "The JIT's deciding code is not what " + quote(c.Lock) + " pins, so any mode may have moved"
 	case len(c.Rescheduled) > 0:
 		return "The schedule moved from " + quote(c.Lock)
 	case c.CorpusChanged != nil:
 		return "The corpus changed from the one in " + quote(c.Lock) + "; no mode moved"
+	case len(c.Revised) > 0:
+		return "Only jitstress's own data changed from " + quote(c.Lock)
 	}
 	return "No mode moved from " + quote(c.Lock)
 }
@@ -138,13 +151,13 @@ func (c Check) remarks(quote func(string) string) []string {
 		remarks = append(remarks, fmt.Sprintf("%s was on in rounds %s, and now in %s.", quote(moved.Name), quote(moved.Was), cmp.Or(moved.Now, "none")))
 	}
 	if len(c.diff.Unmoved) > 0 {
-		remarks = append(remarks, "Changed without moving a method in round 0: "+quote(strings.Join(c.diff.Unmoved, ", "))+".")
+		remarks = append(remarks, "Changed without moving a method: "+quote(strings.Join(c.diff.Unmoved, ", "))+".")
 	}
-	if len(c.Corrected) > 0 {
-		remarks = append(remarks, "Compared at the weight that the lock assumed, though the real one is now known: "+quote(strings.Join(c.Corrected, ", "))+".")
+	if len(c.Revised) > 0 {
+		remarks = append(remarks, "This release of jitstress has revised "+quote(strings.Join(c.Revised, ", "))+". That passes, and an update shows how.")
 	}
-	if c.diff.CodeUnpinned && !c.Updated {
-		remarks = append(remarks, "The lock does not pin the JIT's deciding code, so a change to that would pass; an update pins it.")
+	if len(c.Unpinned) > 0 {
+		remarks = append(remarks, "Until it is updated, this older lock does not pin: "+strings.Join(c.Unpinned, "; ")+".")
 	}
 	for _, warning := range c.Warnings {
 		remarks = append(remarks, "Warning: "+quote(warning)+".")
@@ -154,7 +167,7 @@ func (c Check) remarks(quote func(string) string) []string {
 
 // outdated reports whether --update has something to record.
 func (c Check) outdated() bool {
-	return !c.Updated && (c.diff.Fails() || c.diff.CodeUnpinned || len(c.Added)+len(c.Renamed)+len(c.diff.Unmoved)+len(c.Corrected) > 0)
+	return !c.Updated && (c.diff.Fails() || len(c.Added)+len(c.Renamed)+len(c.diff.Unmoved)+len(c.Revised)+len(c.Unpinned) > 0)
 }
 
 // WriteText writes each change with its cause and an example or two.

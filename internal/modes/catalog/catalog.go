@@ -11,14 +11,12 @@
 //	sites          the weights at the mode's call sites; weight is the largest, and may be left out
 //	variable_site  one more site computes its weight
 //	assumed        the real weight is not known
-//	was_assumed    what an earlier release assumed, so that a lock which holds it keeps passing
 //	basis          how the weight is known
 //
 // A header has no weights, so each of its modes takes that of the built-in mode with its
 // name, or else an assumed 50. A folder gives the weights at the calls of compStressCompile
-// in its .cpp, .h, .hpp and .inl files, where they are literals or MAX_STRESS_WEIGHT. #if is
-// not evaluated, so the sites of every architecture count. In a whole checkout, a mode with no
-// call site does nothing.
+// in its .cpp, .h, .hpp and .inl files, where they are numbers or named constants. The sites of
+// every architecture count, but not those under #if 0. A mode with no call site has weight 0.
 //
 // The scheme is name-xor if the header declares compStressAreaHash, and enum-xor if it declares
 // only compStressCompile. An excerpt with neither gets name-xor, unless it lists USE_CMOV, which
@@ -52,6 +50,7 @@ type Catalog struct {
 	Names   NameRule // how a printed method name becomes the hashed one
 	Scheme  Scheme   // what the JIT of a compiler.h really does; empty for other catalogs
 	Modes   []Mode
+	Weights WeightSource // empty for a TOML file
 	// Code is what decides in a JIT's folder. Caveat says so if the xor schemes
 	// do not model that code, and every command passes it on.
 	Code   jitcode.Code

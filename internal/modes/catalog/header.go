@@ -59,7 +59,7 @@ func parseHeader(source, text string) (*Catalog, error) {
 	if fault := check(listed); fault != nil {
 		return nil, fmt.Errorf("%s:%d: %w", source, lineAt(code, offsets[fault.mode]), fault.err)
 	}
-	c := &Catalog{Source: source, Modes: number(listed)}
+	c := &Catalog{Source: source, Weights: Borrowed, Modes: number(listed)}
 	if len(c.Modes) == 0 {
 		return nil, fmt.Errorf("%s:%d: STRESS_MODES lists no modes; add a STRESS_MODE(NAME)", source, lineAt(code, body[0]))
 	}

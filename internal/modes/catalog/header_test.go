@@ -122,7 +122,7 @@ func TestFolderGivesCallSiteWeights(t *testing.T) {
 	want := []string{
 		"STRESS_REGS enum=1 after=false weight=100 sites=[] variable=true assumed=false",
 		"STRESS_LCL_FLDS enum=2 after=false weight=8 sites=[] variable=false assumed=false",
-		"STRESS_64RSLT_MUL enum=3 after=false weight=20 sites=[] variable=false assumed=true",
+		"STRESS_64RSLT_MUL enum=3 after=false weight=0 sites=[] variable=false assumed=false",
 		"STRESS_BRAND_NEW enum=5 after=true weight=30 sites=[7 30] variable=false assumed=false",
 	}
 	for _, folder := range []string{root, filepath.Join(root, "src/coreclr/jit")} {
@@ -171,10 +171,9 @@ func FuzzHeader(f *testing.F) {
 		if err != nil {
 			return
 		}
-		weights := map[string][]int{}
-		addSiteWeights(weights, text)
+		calls := findCalls([]string{text}, nil)
 		for i := range c.Modes {
-			c.Modes[i].setSites(weights[c.Modes[i].Name])
+			c.Modes[i].setSites(calls[c.Modes[i].Name])
 		}
 		if err := Validate(c.Modes); err != nil {
 			t.Error(err)

@@ -19,3 +19,8 @@ func FirstEdition() Edition {
 	}
 	return edition
 }
+
+// retiredFields are the keys of a mode in version 2 that are accepted and ignored.
+type retiredFields struct {
+	WasAssumed int `toml:"was_assumed"`
+}

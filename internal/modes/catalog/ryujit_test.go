@@ -58,8 +58,7 @@ func TestOnlyAssumedWeightsDifferFromRelease1(t *testing.T) {
 		}
 		for _, then := range first.Modes {
 			now, err := today.Find(then.Name)
-			corrected := then.Assumed && float64(now.WasAssumed) == then.Weight
-			if err != nil || now.Enum != then.Enum || now.Weight != then.Weight && !corrected {
+			if err != nil || now.Enum != then.Enum || now.Weight != then.Weight && !then.Assumed {
 				t.Errorf("%s: %+v became %+v, %v", list, then, now, err)
 			}
 		}

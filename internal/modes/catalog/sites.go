@@ -7,9 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/modes/ryujit/jitcode"
@@ -17,15 +15,10 @@ import (
 	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
-// variableWeight stands for a call site's weight that is not a constant.
-const variableWeight = -1
-
 var (
 	// jitFolders are where compiler.h stands, seen from the folders that a user might name.
 	jitFolders       = []string{".", "jit", "src/coreclr/jit", "src/coreclr/src/jit", "src/jit"}
 	sourceExtensions = []string{".h", ".hpp", ".cpp", ".inl"}
-
-	callSite = regexp.MustCompile(`compStressCompile[\s\v]*\([\s\v]*(?:\w+::)*(STRESS_\w+)[\s\v]*,(?:[\s\v]*(\w+)[\s\v]*\))?`)
 )
 
 func isSource(path string) bool {
@@ -67,12 +60,16 @@ func loadFolder(source string) (*Catalog, error) {
 		if err != nil {
 			return nil, err
 		}
-		weights, code, err := readFolder(folder)
+		calls, code, err := readFolder(folder)
 		if err != nil {
 			return nil, err
 		}
-		for i := range c.Modes {
-			c.Modes[i].setSites(weights[c.Modes[i].Name])
+		// A folder with no call at all says no more than its header.
+		if len(calls) > 0 {
+			c.Weights = FromCalls
+			for i := range c.Modes {
+				c.Modes[i].setSites(calls[c.Modes[i].Name])
+			}
 		}
 		c.Source = source
 		c.setCode(code)
@@ -81,28 +78,34 @@ func loadFolder(source string) (*Catalog, error) {
 	return nil, fmt.Errorf("--modes %s: this folder has no compiler.h; give the JIT's source folder, src/coreclr/jit", source)
 }
 
-// readFolder finds the weight at every call site, by mode, and the code that decides.
-func readFolder(folder string) (weights map[string][]int, code jitcode.Code, err error) {
-	weights = map[string][]int{}
+// readFolder finds every call, by mode, and the code that decides.
+func readFolder(folder string) (calls map[string][]Call, code jitcode.Code, err error) {
+	var callers, headers []string
 	err = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !isSource(path) || strings.HasPrefix(entry.Name(), ".") {
 			return err
 		}
 		text, err := readSource(filepath.Join(folder, path))
-		addSiteWeights(weights, text)
+		if strings.Contains(text, "compStressCompile") {
+			callers = append(callers, text)
+		}
+		if !strings.EqualFold(filepath.Ext(path), ".cpp") {
+			headers = append(headers, text)
+		}
 		code.Add(text)
 		return err
 	})
 	if err != nil {
 		return nil, nil, err
 	}
+	calls = findCalls(callers, headers)
 	// The string hash is the runtime's, and a checkout of the JIT alone lacks it.
 	text, err := readSource(filepath.Join(folder, "..", "inc", "utilcode.h"))
 	if errors.Is(err, fs.ErrNotExist) {
-		return weights, code, nil
+		return calls, code, nil
 	}
 	code.Add(text)
-	return weights, code, err
+	return calls, code, err
 }
 
 // setCode lets the JIT's code, which is the better witness, overrule its header on the scheme.
@@ -111,43 +114,39 @@ func (c *Catalog) setCode(code jitcode.Code) {
 		c.Code = code
 	}
 	c.Scheme = cmp.Or(SchemeOf(code), c.Scheme)
-	if differences := code.Recognize(); len(differences) > 0 {
-		c.Caveat = fmt.Sprintf("the JIT in %s does not decide with code that jitstress knows, so what %s says of it may be wrong: %s",
-			c.Source, c.Scheme, strings.Join(differences, "; "))
+	if SchemeOf(code) == "" {
+		c.Caveat = fmt.Sprintf("the JIT in %s does not decide with code that jitstress knows, so what %s says of it may be wrong: "+
+			"it has no roll of the form compMethodHash() ^ salt ^ level", c.Source, c.Scheme)
 	}
 }
 
-// SchemeOf is the scheme whose salt a JIT's code uses, or "" if that is neither.
+// SchemeOf is the scheme whose roll a JIT's code has, or "" if that is neither.
 func SchemeOf(code jitcode.Code) Scheme {
-	return map[jitcode.Salt]Scheme{jitcode.EnumValue: EnumXor, jitcode.NameHash: NameXor}[code.Salt()]
+	switch known, byName := code.Roll(); {
+	case byName:
+		return NameXor
+	case known:
+		return EnumXor
+	}
+	return ""
 }
 
-func addSiteWeights(weights map[string][]int, source string) {
-	if !strings.Contains(source, "compStressCompile") {
-		return
-	}
-	for _, call := range callSite.FindAllStringSubmatch(codeOf(source), -1) {
-		weight := variableWeight
-		if call[2] == "MAX_STRESS_WEIGHT" {
-			weight = 100
-		} else if literal, err := strconv.ParseUint(strings.TrimRight(call[2], "uU"), 0, 8); err == nil && literal <= 100 {
-			weight = int(literal)
+// setSites gives a mode the weights of its calls. With none, it is never on.
+// Where all compute their weights, the one that it has stays as an assumption.
+func (m *Mode) setSites(calls []Call) {
+	live := slices.DeleteFunc(slices.Clone(calls), func(call Call) bool { return call.Disabled })
+	var weights []int
+	for _, call := range live {
+		if call.Weight != Computed {
+			weights = append(weights, call.Weight)
 		}
-		weights[call[1]] = append(weights[call[1]], weight)
 	}
-}
-
-// setSites gives a mode the weights of its call sites. With no constant among
-// them, the weight that it has stays as an assumption.
-func (m *Mode) setSites(weights []int) {
-	m.Basis = fmt.Sprintf("call sites: %d", len(weights))
-	m.VariableSite = slices.Contains(weights, variableWeight)
-	constants := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(weights))), func(w int) bool { return w == variableWeight })
-	m.Sites, m.Assumed = nil, len(constants) == 0
+	m.Calls, m.Basis, m.VariableSite = calls, fmt.Sprintf("call sites: %d", len(live)), len(weights) < len(live)
+	m.Sites, m.Assumed = nil, m.VariableSite && len(weights) == 0
 	if !m.Assumed {
-		m.Weight, m.WasAssumed = float64(slices.Max(constants)), 0
+		m.Weight = float64(slices.Max(append(weights, 0)))
 	}
-	if len(constants) > 1 {
-		m.Sites = constants
+	if distinct := slices.Compact(slices.Sorted(slices.Values(weights))); len(distinct) > 1 {
+		m.Sites = distinct
 	}
 }

@@ -58,7 +58,8 @@ func (m Mode) Seeded() bool {
 
 const (
 	defaultRounds = 60
-	mostRounds    = 1000
+	// MostRounds bounds the length of a schedule.
+	MostRounds = 1000
 )
 
 // checkSchedule checks what refers to other parts of the catalog.
@@ -70,8 +71,8 @@ func (c *Catalog) checkSchedule() error {
 	var names, offered []string
 	turns, fixed := 0, 0
 	for _, way := range c.Tierings {
-		if way.Name == "" || slices.Contains(names, way.Name) || min(way.Rank, way.Seeds, way.Turns) < 0 || max(way.Seeds, way.Turns) > mostRounds {
-			return fmt.Errorf("[[tiering]] %q needs a name of its own, and a rank, seeds and turns from 0 to %d", way.Name, mostRounds)
+		if way.Name == "" || slices.Contains(names, way.Name) || min(way.Rank, way.Seeds, way.Turns) < 0 || max(way.Seeds, way.Turns) > MostRounds {
+			return fmt.Errorf("[[tiering]] %q needs a name of its own, and a rank, seeds and turns from 0 to %d", way.Name, MostRounds)
 		}
 		for _, name := range way.Modes {
 			if byName[name].Weight == 0 {
@@ -84,8 +85,8 @@ func (c *Catalog) checkSchedule() error {
 			fixed++
 		}
 	}
-	if len(names) > 0 && (turns == 0 || c.Rounds <= fixed || c.Rounds > mostRounds) {
-		return fmt.Errorf("a schedule needs a [[tiering]] with turns, and from %d to %d rounds", fixed+1, mostRounds)
+	if len(names) > 0 && (turns == 0 || c.Rounds <= fixed || c.Rounds > MostRounds) {
+		return fmt.Errorf("a schedule needs a [[tiering]] with turns, and from %d to %d rounds", fixed+1, MostRounds)
 	}
 	for _, mode := range c.Modes {
 		for _, name := range slices.Concat(mode.Avoids, mode.Enables) {

@@ -27,6 +27,7 @@ type tomlFile struct {
 type tomlMode struct {
 	Weight *float64 `toml:"weight"`
 	Mode
+	retiredFields
 }
 
 func parseTOML(source string, text []byte) (*Catalog, error) {

@@ -2,8 +2,12 @@ package lockfile
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 )
@@ -23,6 +27,10 @@ const (
 	OtherSeed   Kind = "seed changed"
 	OtherLevel  Kind = "level changed"
 	OtherNames  Kind = "name rule changed"
+	OtherSites  Kind = "call sites changed"
+	OtherRounds Kind = "rescheduled"
+	OtherMasks  Kind = "masks changed"
+	OtherEffect Kind = "effect changed"
 )
 
 // Cause is one changed input, with its two values.
@@ -32,8 +40,8 @@ type Cause struct {
 	To   string `json:"to"`
 }
 
-// causes lists the inputs that differ for a mode and that its scheme uses.
-func causes(oldLock, nowLock *Lock, old, now mode) []Cause {
+// drawCauses lists what differs among the inputs of a mode's own draws.
+func drawCauses(oldLock, nowLock side, old, now mode) []Cause {
 	found := []Cause{}
 	differ := func(kind Kind, from, to string) {
 		if from != to {
@@ -47,8 +55,8 @@ func causes(oldLock, nowLock *Lock, old, now mode) []Cause {
 		differ(Reordered, "enum "+strconv.Itoa(old.Enum), "enum "+strconv.Itoa(now.Enum))
 	}
 	if oldLock.Level == nowLock.Level {
-		side := map[bool]string{false: "before", true: "after"}
-		differ(AcrossVarn, side[old.AfterVarn], side[now.AfterVarn])
+		place := map[bool]string{false: "before", true: "after"}
+		differ(AcrossVarn, place[old.AfterVarn], place[now.AfterVarn])
 	}
 	switch {
 	case nowLock.Scheme == catalog.EnumXor, old.hashedName() == now.hashedName():
@@ -60,5 +68,55 @@ func causes(oldLock, nowLock *Lock, old, now mode) []Cause {
 	differ(OtherNames, cmp.Or(string(oldLock.Names), "none"), cmp.Or(string(nowLock.Names), "none"))
 	differ(Reweighted, fmt.Sprint(old.Weight, "%"), fmt.Sprint(now.Weight, "%"))
 	differ(OtherScope, string(old.scope()), string(now.scope()))
+	onlyTheWeight := len(old.Sites) == len(now.Sites) && len(old.Sites) <= 1 && old.Weight != now.Weight
+	if slices.ContainsFunc(pairSites(old, now), func(p sitePair) bool { return p.rewritten() || p.old != p.now && !onlyTheWeight }) {
+		found = append(found, Cause{OtherSites, describeSites(old.Sites), describeSites(now.Sites)})
+	}
+	was, is := oldLock.roundsOf(old), nowLock.roundsOf(now)
+	if !slices.Equal(was, is) || !slices.Equal(old.Everywhere, now.Everywhere) || (oldLock.Rounds > 0) != (nowLock.Rounds > 0) {
+		found = append(found, Cause{OtherRounds, oldLock.describeRounds(old), nowLock.describeRounds(now)})
+	}
 	return found
+}
+
+func (s side) describeRounds(m mode) string {
+	if s.Rounds == 0 {
+		return "no schedule"
+	}
+	return fmt.Sprintf("%d of %d rounds", len(s.roundsOf(m)), s.Rounds)
+}
+
+// maskCauses says if a mode has other maskers, or one whose draws have changed.
+func (c comparison) maskCauses(old, now mode) []Cause {
+	kept := func(name string) bool { return slices.Contains(old.MaskedBy, c.steady[name]) }
+	maskers := slices.Clone(now.MaskedBy)
+	if len(old.MaskedBy) == len(maskers) && len(slices.DeleteFunc(maskers, kept)) == 0 {
+		return nil
+	}
+	maskers = slices.Clone(now.MaskedBy)
+	for i, name := range maskers {
+		if !kept(name) && slices.Contains(old.MaskedBy, name) {
+			maskers[i] += " as changed"
+		}
+	}
+	return []Cause{{OtherMasks, "by " + listOrNone(old.MaskedBy), "by " + listOrNone(maskers)}}
+}
+
+// effectCauses has a cause for each field that makes a mode do something else.
+func (c comparison) effectCauses(old, now mode) (found []Cause) {
+	fields := slices.Concat(slices.Collect(maps.Keys(old.Does)), slices.Collect(maps.Keys(now.Does)))
+	for _, field := range slices.Compact(slices.Sorted(slices.Values(fields))) {
+		if was, is := c.old.describeEffect(old, field), c.now.describeEffect(now, field); was != is {
+			found = append(found, Cause{OtherEffect, was, is})
+		}
+	}
+	return found
+}
+
+func (s side) describeEffect(m mode, field string) string {
+	if m.Does[field] == nil {
+		return "no " + field
+	}
+	value, _ := json.Marshal(m.Does[field]) // which came from JSON or TOML
+	return field + " = " + strings.ReplaceAll(string(value), catalog.SeedMark, "{seed "+s.Seed+"}")
 }

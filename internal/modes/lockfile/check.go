@@ -1,8 +1,10 @@
 package lockfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
@@ -12,13 +14,11 @@ import (
 // Request asks how today's selection differs from the lock at Path.
 type Request struct {
 	Path   string
-	Update bool // write today's selection to the lock, which need not exist
-	// PinSchedule adds the catalog's schedule to the lock. One that has it keeps it.
-	PinSchedule bool
-	Modes       *catalog.Catalog
-	Draw        coverage.Draw
-	Corpus      CorpusSource
-	Given       Given
+	Update bool   // write today's selection to the lock, which need not exist
+	Modes  string // the catalog's source; empty for the lock's own
+	// Load reads a catalog, and gives the draw and corpus that the user chose or that suit it.
+	Load  func(source string) (*catalog.Catalog, coverage.Draw, CorpusSource, error)
+	Given Given
 }
 
 // Given marks the parts of a request that the user chose. For the others, an
@@ -27,86 +27,100 @@ type Given struct{ Scheme, Seed, Level, Corpus bool }
 
 // Outcome is today's lock, and how it differs from the stored one.
 type Outcome struct {
-	Now  *Lock
-	Diff Diff
-	// OtherScheme is what the JIT seems to use, where the lock pins the other xor scheme.
-	OtherScheme catalog.Scheme
+	Modes *catalog.Catalog
+	Now   *Lock
+	Diff  Diff
 }
-
-// WriteError is a lock that could not be written.
-type WriteError struct{ error }
-
-func (e *WriteError) Unwrap() error { return e.error }
 
 // Check compares today's selection with the stored lock, and updates it if asked.
 func Check(r Request) (Outcome, error) {
-	old, err := Read(r.Path)
+	old, err := Read(r.Path, r.Update)
 	isFirst := r.Update && errors.Is(err, ErrAbsent)
 	if err != nil && !isFirst {
 		return Outcome{}, err
 	}
-	printed, origin, err := r.corpus(old)
+	source, err := r.source(old)
 	if err != nil {
 		return Outcome{}, err
 	}
-	draw := r.draw(old)
-	outcome := Outcome{Now: New(r.Modes, draw, printed, origin)}
-	if r.PinSchedule && len(r.Modes.Tierings) == 0 {
-		return Outcome{}, fmt.Errorf("%s has no schedule to pin, since it lists no [[tiering]]", r.Modes.Source)
+	modes, draw, corpus, err := r.Load(source)
+	if err != nil {
+		return Outcome{}, err
 	}
-	if r.PinSchedule || old != nil && len(old.Schedule) > 0 {
-		outcome.Now.pinSchedule(r.Modes)
+	printed, origin, err := r.corpus(old, corpus)
+	if err != nil {
+		return Outcome{}, err
 	}
-	if !r.Given.Scheme && draw.Scheme != catalog.XXHash && draw.Scheme != r.Modes.Scheme {
-		outcome.OtherScheme = r.Modes.Scheme
-	}
+	outcome := Outcome{Modes: modes, Now: New(modes, r.draw(old, modes, draw), printed, origin)}
+	outcome.Now.Source = originOf(modes.Source, slices.Contains(catalog.Builtins(), modes.Source), r.Path)
 	if old != nil {
-		outcome.Diff, err = r.compare(old, outcome.Now, printed)
+		outcome.Diff, err = r.compare(old, *outcome.Now, modes, printed)
 		if err != nil && !r.Update {
-			return Outcome{}, err
+			return Outcome{}, fmt.Errorf("%s: %w; restore it, or run with --update", r.Path, err)
 		}
-		outcome.Diff.Rescheduled = rescheduled(old, outcome.Now)
 	}
 	if r.Update {
 		if err := outcome.Now.Write(r.Path); err != nil {
-			return Outcome{}, &WriteError{err}
+			return Outcome{}, fmt.Errorf("--lock: %w", err)
 		}
 	}
 	return outcome, nil
 }
 
-// compare does not blame the user for a weight that jitstress has corrected.
-// An update records the correction, and so shows what it moves.
-func (r Request) compare(old, now *Lock, printed []string) (Diff, error) {
-	modes := *r.Modes
-	modes.Modes = slices.Clone(modes.Modes)
-	var corrected []string
-	for i, today := range modes.Modes {
-		heldAssumption := func(pinned mode) bool {
-			return pinned.Name == today.Name && pinned.Assumed && pinned.Weight == float64(today.WasAssumed)
-		}
-		if !r.Update && today.WasAssumed != 0 && slices.ContainsFunc(old.Modes, heldAssumption) {
-			modes.Modes[i].Weight, modes.Modes[i].Assumed = float64(today.WasAssumed), true
-			corrected = append(corrected, today.Name)
-		}
+// compare does not blame the user for what a release of jitstress has changed.
+// An update records that too, and so shows what it moves.
+func (r Request) compare(old *Lock, today Lock, modes *catalog.Catalog, printed []string) (Diff, error) {
+	now := &today
+	var unpinned, revised []string
+	if old.isOlder() {
+		now, unpinned = old.narrow(today, modes)
 	}
-	if len(corrected) > 0 {
-		now = New(&modes, now.Draw(), printed, now.Corpus.Origin)
+	now.Modes = slices.Clone(now.Modes)
+	for i, m := range now.Modes {
+		switch pinned, found := old.find(m.Name); {
+		case r.Update || !found || now.Weights != catalog.Borrowed:
+		case old.Weights == catalog.FromCalls:
+			now.Modes[i].Weight, now.Modes[i].Sites = 0, nil // every call is gone
+		case old.Weights == catalog.Borrowed && (m.Weight != pinned.Weight || !reflect.DeepEqual(m.Sites, pinned.Sites)):
+			now.Modes[i].Weight, now.Modes[i].Sites = pinned.Weight, pinned.Sites
+			revised = append(revised, m.Name)
+		}
 	}
 	diff, err := Compare(old, now, printed)
-	diff.Corrected = corrected
+	if r.Update {
+		return diff, err
+	}
+	if old.Source.Embedded != "" && old.Source == now.Source && old.Draw() == now.Draw() {
+		for _, change := range slices.Concat(diff.Shifted, diff.Removed) {
+			revised = append(revised, change.Name)
+		}
+		for _, moved := range diff.Rescheduled {
+			revised = append(revised, moved.Name)
+		}
+		diff = Diff{Corpus: diff.Corpus, Added: diff.Added}
+	}
+	diff.Revised, diff.Unpinned = slices.Compact(slices.Sorted(slices.Values(revised))), unpinned
 	return diff, err
 }
 
-func (r Request) draw(old *Lock) coverage.Draw {
-	draw := r.Draw
+func (r Request) source(old *Lock) (string, error) {
+	switch {
+	case old == nil:
+		return cmp.Or(r.Modes, catalog.RyuJIT), nil
+	case old.isOlder():
+		return old.migrate(cmp.Or(r.Modes, catalog.RyuJIT)), nil
+	case r.Modes != "":
+		return r.Modes, nil
+	}
+	return old.Source.locate(r.Path, "catalog", "--modes")
+}
+
+func (r Request) draw(old *Lock, modes *catalog.Catalog, draw coverage.Draw) coverage.Draw {
 	if old == nil {
 		return draw
 	}
 	pinned := old.Draw()
-	// A lock that was written under its JIT's own scheme follows the JIT to another.
-	followsJIT := catalog.SchemeOf(old.Code) == pinned.Scheme && len(r.Modes.Code) > 0
-	if !r.Given.Scheme && !followsJIT {
+	if !r.Given.Scheme && (!old.FollowsJIT || modes.Scheme == "") {
 		draw.Scheme = pinned.Scheme
 	}
 	if !r.Given.Seed {
@@ -118,10 +132,10 @@ func (r Request) draw(old *Lock) coverage.Draw {
 	return draw
 }
 
-func (r Request) corpus(old *Lock) ([]string, Origin, error) {
+func (r Request) corpus(old *Lock, chosen CorpusSource) ([]string, Origin, error) {
 	if old == nil || r.Given.Corpus {
-		printed, err := r.Corpus.Read()
-		return printed, r.Corpus.origin(r.Path), err
+		printed, err := chosen.Read()
+		return printed, originOf(chosen.Name, chosen.Embedded, r.Path), err
 	}
 	printed, err := old.Corpus.read(r.Path)
 	return printed, old.Corpus.Origin, err

@@ -2,29 +2,36 @@ package lockfile
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
-
-	"github.com/jitstress/jitstress/internal/modes/ryujit/jitcode"
+	"strings"
 
 	"github.com/jitstress/jitstress/hash"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/coverage"
+	"github.com/jitstress/jitstress/internal/modes/ryujit/jitcode"
+	"github.com/jitstress/jitstress/internal/modes/schedule"
 )
 
-// Lock pins round 0 of a selection. It leaves out whatever cannot move that,
-// such as the order of modes under xxhash.
+// Lock pins a selection. It leaves out whatever cannot move that, such as the
+// order of modes under xxhash.
 type Lock struct {
-	Version int              `toml:"version"`
-	Scheme  catalog.Scheme   `toml:"scheme"`
-	Seed    string           `toml:"seed,omitempty"`  // for xxhash; TOML's integers are too small
-	Level   string           `toml:"level,omitempty"` // for the xor schemes, in hexadecimal
-	Names   catalog.NameRule `toml:"names,omitempty"`
-	Corpus  Corpus           `toml:"corpus,inline"`
-	Modes   []mode           `toml:"modes,multiline,inline"` // sorted by name
-	Code    jitcode.Code     `toml:"code,omitempty"`         // what decides, in a JIT's folder
-	// Schedule, if it is pinned, gives each mode's rounds in a default sweep.
+	Version int                  `toml:"version"`
+	Source  Origin               `toml:"source,inline,omitempty"`
+	Weights catalog.WeightSource `toml:"weights,omitempty"`
+	Scheme  catalog.Scheme       `toml:"scheme"`
+	// FollowsJIT says that the scheme is the JIT's own, and so changes with it.
+	FollowsJIT bool             `toml:"follows_jit,omitempty"`
+	Seed       string           `toml:"seed,omitempty"`   // for xxhash; TOML's integers are too small
+	Level      string           `toml:"level,omitempty"`  // for the xor schemes, in hexadecimal
+	Rounds     int              `toml:"rounds,omitempty"` // the length of the schedule
+	Names      catalog.NameRule `toml:"names,omitempty"`
+	Corpus     Corpus           `toml:"corpus,inline"`
+	Modes      []mode           `toml:"modes,multiline,inline"` // sorted by name
+	Code       jitcode.Code     `toml:"code,omitempty"`         // what decides, in a JIT's folder
+	// Schedule gives the rounds that have a mode, by its hashed name.
 	Schedule map[string]string `toml:"schedule,omitempty"`
 }
 
@@ -35,39 +42,43 @@ type Corpus struct {
 	Digest  string `toml:"digest"`
 }
 
-// Origin says where to find a corpus again. It is empty for a pipe.
-type Origin struct {
-	Embedded string `toml:"embedded,omitempty"`
-	File     string `toml:"file,omitempty"` // from the lock's folder, with forward slashes
-}
-
 type mode struct {
-	Name      string  `toml:"name"`
-	Key       string  `toml:"key,omitempty"`
-	Weight    float64 `toml:"weight"`
-	Assumed   bool    `toml:"weight_assumed,omitempty"`
-	Process   bool    `toml:"process_wide,omitempty"`
-	Enum      int     `toml:"enum,omitempty"`
-	AfterVarn bool    `toml:"after_count_varn,omitempty"`
-	Selected  int     `toml:"selected"`
-	Digest    string  `toml:"digest"`
+	Name      string   `toml:"name"`
+	Key       string   `toml:"key,omitempty"`
+	Weight    float64  `toml:"weight"`
+	Assumed   bool     `toml:"weight_assumed,omitempty"`
+	Process   bool     `toml:"process_wide,omitempty"`
+	Enum      int      `toml:"enum,omitempty"`
+	AfterVarn bool     `toml:"after_count_varn,omitempty"`
+	Sites     []site   `toml:"sites,omitempty"`
+	MaskedBy  []string `toml:"masked_by,omitempty"`
+	// Everywhere has the rounds whose way of tiering gives a per-method mode to all methods.
+	Everywhere []uint64       `toml:"everywhere,omitempty"`
+	Does       map[string]any `toml:"does,omitempty"`
+	Digest     string         `toml:"digest"`
+	olderMode
 }
 
 // New locks a catalog over the names that a corpus prints.
 func New(modes *catalog.Catalog, draw coverage.Draw, printed []string, origin Origin) *Lock {
-	l := &Lock{Version: firstVersion, Scheme: draw.Scheme, Names: modes.Names, Corpus: Corpus{Origin: origin}, Code: modes.Code}
-	if len(l.Code) > 0 {
-		l.Version = codeVersion
+	l := &Lock{
+		Version: version, Weights: modes.Weights, Scheme: draw.Scheme, FollowsJIT: draw.Scheme == modes.Scheme,
+		Names: modes.Names, Corpus: Corpus{Origin: origin}, Code: modes.Code,
 	}
+	var planned *schedule.Schedule
 	if draw.Scheme == catalog.XXHash {
-		l.Seed = strconv.FormatUint(draw.Seed, 10)
+		l.Seed, planned = strconv.FormatUint(draw.Seed, 10), schedule.New(modes, draw.Seed)
 	} else {
 		l.Level = fmt.Sprintf("%x", draw.Level)
 	}
+	if planned != nil {
+		l.Rounds, l.Schedule = modes.Rounds, roundsByMode(modes, planned)
+	}
 	for _, listed := range modes.Modes {
 		pinned := mode{
-			Name: listed.Name, Weight: listed.Weight, Assumed: listed.Assumed,
-			Process: listed.Scope == catalog.ProcessWide, AfterVarn: listed.AfterVarn && l.Level == "2",
+			Name: listed.Name, Weight: listed.Weight, Assumed: listed.Assumed, Process: listed.Scope == catalog.ProcessWide,
+			AfterVarn: listed.AfterVarn && draw.Scheme != catalog.XXHash,
+			Sites:     sitesOf(listed), MaskedBy: maskersOf(listed, modes.Modes, planned != nil), Does: effectOf(listed),
 		}
 		if listed.Key != listed.Name {
 			pinned.Key = listed.Key
@@ -75,10 +86,53 @@ func New(modes *catalog.Catalog, draw coverage.Draw, printed []string, origin Or
 		if draw.Scheme == catalog.EnumXor {
 			pinned.Enum = listed.Enum
 		}
+		for round := range uint64(l.Rounds) {
+			if !pinned.Process && planned.Round(round).Everywhere(listed) {
+				pinned.Everywhere = append(pinned.Everywhere, round)
+			}
+		}
 		l.Modes = append(l.Modes, pinned)
 	}
 	slices.SortFunc(l.Modes, func(a, b mode) int { return cmp.Compare(a.Name, b.Name) })
 	return l.over(printed)
+}
+
+func roundsByMode(modes *catalog.Catalog, planned *schedule.Schedule) map[string]string {
+	byMode := map[string]string{}
+	for _, mode := range modes.Modes {
+		if rounds := planned.RoundsOf(mode.Name); len(rounds) > 0 {
+			byMode[mode.HashedName()] = strings.Trim(fmt.Sprint(rounds), "[]")
+		}
+	}
+	return byMode
+}
+
+// maskersOf names the modes that make one void where they are drawn too.
+func maskersOf(m catalog.Mode, modes []catalog.Mode, scheduled bool) (names []string) {
+	for _, other := range modes {
+		bothProcessWide := m.Scope == catalog.ProcessWide && other.Scope == catalog.ProcessWide
+		// With no schedule to keep them apart, the first of two alternatives wins.
+		wins := !scheduled && bothProcessWide && m.Group != "" && other.Group == m.Group && other.Name < m.Name
+		if wins || other.Hides(m.Name) && (bothProcessWide || m.Scope == catalog.PerMethod) {
+			names = append(names, other.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// effectOf is what a mode does to a run. It drops the fields that do nothing,
+// so that a field which a runtime gains is pinned without a change here.
+func effectOf(m catalog.Mode) (fields map[string]any) {
+	text, _ := json.Marshal(m) // which has only text and checked numbers
+	_ = json.Unmarshal(text, &fields)
+	for name := range strings.FieldsSeq("name key weight scope description masks group needs avoids generation slow cure enables reference optimizer") {
+		delete(fields, name)
+	}
+	if len(fields) == 0 {
+		return nil
+	}
+	return fields
 }
 
 // over returns the lock that the same inputs give for a corpus.
@@ -92,12 +146,12 @@ func (l Lock) over(printed []string) *Lock {
 	}
 	l.Corpus.Methods, l.Corpus.Digest = len(methods), fmt.Sprintf("%016x", all)
 	l.Modes = slices.Clone(l.Modes)
-	for i, set := range l.sets(methods) {
+	for i, set := range coverage.Select(methods, l.catalogModes(), l.Draw()) {
 		var sum uint64
 		for method := range set.All() {
 			sum += keys[method]
 		}
-		l.Modes[i].Selected, l.Modes[i].Digest = set.Len(), fmt.Sprintf("%016x", sum)
+		l.Modes[i].Digest = fmt.Sprintf("%016x", sum)
 	}
 	return &l
 }
@@ -126,16 +180,25 @@ func (l *Lock) parseDraw() (coverage.Draw, error) {
 	return draw, nil
 }
 
-func (l *Lock) sets(methods []string) []coverage.Set {
-	return coverage.Select(methods, l.catalogModes(), l.Draw())
-}
-
 func (l *Lock) catalogModes() []catalog.Mode {
 	modes := make([]catalog.Mode, len(l.Modes))
 	for i, m := range l.Modes {
-		modes[i] = catalog.Mode{Name: m.Name, Key: m.Key, Weight: m.Weight, Scope: m.scope(), RyuJITSites: catalog.RyuJITSites{Enum: m.Enum, AfterVarn: m.AfterVarn}}
+		modes[i] = m.at(m.Weight)
 	}
 	return modes
+}
+
+// find looks a mode up by name.
+func (l *Lock) find(name string) (mode, bool) {
+	if i := slices.IndexFunc(l.Modes, func(m mode) bool { return m.Name == name }); i >= 0 {
+		return l.Modes[i], true
+	}
+	return mode{}, false
+}
+
+// at is the mode as a call site of some weight sees it.
+func (m mode) at(weight float64) catalog.Mode {
+	return catalog.Mode{Name: m.Name, Key: m.Key, Weight: weight, Scope: m.scope(), RyuJITSites: catalog.RyuJITSites{Enum: m.Enum, AfterVarn: m.AfterVarn}}
 }
 
 func (m mode) hashedName() string { return cmp.Or(m.Key, m.Name) }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
@@ -19,11 +20,12 @@ import (
 )
 
 var (
-	ours    = coverage.Draw{Scheme: catalog.XXHash, Seed: 1}
-	byEnum  = coverage.Draw{Scheme: catalog.EnumXor, Level: 1}
-	byName  = coverage.Draw{Scheme: catalog.NameXor, Level: 1}
-	atTwo   = coverage.Draw{Scheme: catalog.NameXor, Level: 2}
-	methods = func() (names []string) {
+	ours       = coverage.Draw{Scheme: catalog.XXHash, Seed: 1}
+	byEnum     = coverage.Draw{Scheme: catalog.EnumXor, Level: 1}
+	byName     = coverage.Draw{Scheme: catalog.NameXor, Level: 1}
+	atTwo      = coverage.Draw{Scheme: catalog.NameXor, Level: 2}
+	lockFields = cmp.AllowUnexported(mode{})
+	methods    = func() (names []string) {
 		for i := range 500 {
 			names = append(names, fmt.Sprintf("Class%d:Method(int%d)", i/2, i))
 		}
@@ -75,7 +77,8 @@ func TestCauses(t *testing.T) {
 		fails          bool
 	}{
 		{ours, "A B | C", "C N | B A", "+N", false},
-		{byName, "A B | C", "C N | B A", "+N", false},
+		{byName, "A B | C", "B N A | C", "+N", false},
+		{byName, "A B | C", "A | B C", "~B:moved across COUNT_VARN", true},
 		{byEnum, "A B C=100", "A N B C=100", "~B:reordered, +N, =C", true},
 		{atTwo, "A B | C", "A | B C", "~B:moved across COUNT_VARN", true},
 		{atTwo, "A | B", "A B=50 |", "~B:moved across COUNT_VARN:reweighted", true},
@@ -176,7 +179,7 @@ func TestOrderLeavesTheFileIdentical(t *testing.T) {
 
 func TestFileSurvivesAWindowsCheckout(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "stress.lock")
-	if _, err := Read(path); !errors.Is(err, ErrAbsent) {
+	if _, err := Read(path, false); !errors.Is(err, ErrAbsent) {
 		t.Errorf("a missing file: %v", err)
 	}
 	for _, draw := range []coverage.Draw{{Scheme: catalog.XXHash, Seed: 1<<64 - 1}, byEnum, atTwo} {
@@ -188,8 +191,8 @@ func TestFileSurvivesAWindowsCheckout(t *testing.T) {
 		if err := os.WriteFile(path, append([]byte("\xef\xbb\xbf"), bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))...), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := Read(path); err != nil || !cmp.Equal(got, want) {
-			t.Errorf("%v\n%s", err, cmp.Diff(want, got))
+		if got, err := Read(path, false); err != nil || !cmp.Equal(got, want, lockFields) {
+			t.Errorf("%v\n%s", err, cmp.Diff(want, got, lockFields))
 		}
 	}
 }
@@ -227,7 +230,7 @@ func FuzzParse(f *testing.F) {
 		}
 		_, _ = Compare(old, now, methods[:70])
 		written, _ := old.marshal()
-		if again, err := parse("again", written); err != nil || !cmp.Equal(again, old) {
+		if again, err := parse("again", written); err != nil || !cmp.Equal(again, old, lockFields, cmpopts.EquateEmpty(), cmpopts.EquateNaNs()) {
 			t.Fatalf("%v\n%s", err, written)
 		}
 	})

@@ -18,16 +18,21 @@ type CorpusSource struct {
 	Read     func() ([]string, error)
 }
 
-// origin says how to find the corpus again from the lock's folder, so that the
-// lock works in any checkout. A pipe cannot be found again.
-func (c CorpusSource) origin(lockPath string) Origin {
-	source := c.Name
-	if c.Embedded {
+// Origin says where to find a catalog or a corpus again. It is empty for a pipe.
+type Origin struct {
+	Embedded string `toml:"embedded,omitempty"`
+	File     string `toml:"file,omitempty"` // from the lock's folder, with forward slashes
+}
+
+// originOf starts from the lock's folder, so that the lock works in any checkout.
+func originOf(source string, embedded bool, lockPath string) Origin {
+	if embedded {
 		return Origin{Embedded: strings.ToLower(source)}
 	}
-	if info, err := os.Stat(source); source == "-" || err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(source); source == "-" || err != nil || !info.Mode().IsRegular() && !info.IsDir() {
 		return Origin{}
 	}
+	source = filepath.Clean(source)
 	relative, err := filepath.Rel(realFolder(lockPath), filepath.Join(realFolder(source), filepath.Base(source)))
 	if err != nil {
 		return Origin{} // on another drive
@@ -44,16 +49,28 @@ func realFolder(path string) string {
 	return folder
 }
 
-func (origin Origin) read(lockPath string) ([]string, error) {
+// locate gives a built-in name, or a path that cannot be taken for one.
+func (o Origin) locate(lockPath, what, flag string) (string, error) {
 	switch {
-	case origin.Embedded != "":
-		return corpus.Embedded(origin.Embedded)
-	case origin.File == "":
-		return nil, fmt.Errorf("%s was written from a corpus that it cannot find again, such as standard input; give it with --corpus", lockPath)
+	case o.Embedded != "":
+		return o.Embedded, nil
+	case o.File == "":
+		return "", fmt.Errorf("%s was written from a %s that it cannot find again, such as standard input; give it with %s", lockPath, what, flag)
 	}
-	names, err := corpus.ReadFile(filepath.Join(realFolder(lockPath), filepath.FromSlash(origin.File)))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s pins the corpus %s, which is missing; restore it, or give its place with --corpus", lockPath, origin.File)
+	path := filepath.Join(realFolder(lockPath), filepath.FromSlash(o.File))
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("%s pins the %s %s, which is missing; restore it, or give its place with %s", lockPath, what, o.File, flag)
 	}
-	return names, err
+	return path, nil
+}
+
+func (c Corpus) read(lockPath string) ([]string, error) {
+	source, err := c.locate(lockPath, "corpus", "--corpus")
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Embedded != "":
+		return corpus.Embedded(source)
+	}
+	return corpus.ReadFile(source)
 }

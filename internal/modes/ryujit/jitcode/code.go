@@ -1,12 +1,10 @@
 // Package jitcode finds the code with which RyuJIT selects stress modes in its
-// C++ source, and tells whether that is the code that package ryujit models.
-//
-// The two questions have different standards. A Definition keeps every token,
-// so that a lock notices any change but one of comments or spacing. Recognize
-// looks only at what the code does, so that it knows the JIT of every release.
+// C++ source. It keeps every token, so that a lock notices any change but one
+// of comments or spacing.
 package jitcode
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -73,6 +71,16 @@ func (c Code) Lines(name string) []string {
 
 // Decides reports whether the code holds a function, and not only the constant of a header.
 func (c Code) Decides() bool { return len(c) > 0 && c[0].Name != maxWeight }
+
+// roll matches the xor of a method's hash, a mode's salt and the level.
+var roll = regexp.MustCompile(methodHash + `\(\) \^ (?:\(unsigned\) )?(\w+)(?:\(\w+\))? \^ \w+(?:\(\))?\)?(?:;| %)`)
+
+// Roll reports whether the code has a roll of the kind that package ryujit
+// models, and whether its salt is the hash of a mode's name or the enum's value.
+func (c Code) Roll() (known, byName bool) {
+	match := roll.FindStringSubmatch(strings.Join(slices.Concat(c.Lines(helper), c.Lines(entry)), "\n"))
+	return match != nil, match != nil && match[1] == modeHash
+}
 
 // maxHead bounds the tokens of a parameter list, and those before a name.
 const maxHead = 64

@@ -42,9 +42,6 @@ func TestFindsOnlyWhatDecides(t *testing.T) {
 	if diff := cmp.Diff(want, code.Lines(methodHash)); diff != "" {
 		t.Error(diff)
 	}
-	if differences := code.Recognize(); differences != nil || code.Salt() != NameHash {
-		t.Errorf("got %q and salt %v", differences, code.Salt())
-	}
 }
 
 func TestCommentsAndSpacingChangeNothing(t *testing.T) {
@@ -61,52 +58,24 @@ func TestCommentsAndSpacingChangeNothing(t *testing.T) {
 	}
 }
 
-func TestRewordedCodeIsPinnedApartAndStillKnown(t *testing.T) {
-	for old, now := range map[string]string{
-		"(level == 0 || percent == 0) return false;": "((level == 0) || (percent == 0)) { JITDUMP(\"off\"); return (false); }",
-		"strstr(banned, spelling)":                   "u16_strstr(banned, s_compStressModeNamesW[which])",
-		"int level = getJitStressLevel();":           "const int level = getJitStressLevel(); assert(level >= 0);",
-		"known[which];":                              "(unsigned)known[static_cast<int>(which)];",
-		"!compAllowStress":                           "!bRangeAllowStress",
+func TestEveryEditIsPinnedAndTheRollIsRead(t *testing.T) {
+	for _, c := range []struct {
+		old, now      string
+		known, byName bool
+	}{
+		{"level == 2", "level >= 2", true, true},
+		{"    int level", "#ifdef TARGET_ARM\n int level", true, true},
+		{"HashStringA(compFullName)", "HashStringA(compMethodName)", true, true},
+		{"= info.compMethodHash() ^ compStressAreaHash(which) ^ level;", "= (info.compMethodHash() ^ compStressAreaHash(which) ^ level) % 100;", true, true},
+		{"compStressAreaHash(which) ^", "which ^", true, false},
+		{"compStressAreaHash(which) ^", "(unsigned)which ^", true, false},
+		{"^ level;", "+ level;", false, false},
+		{"^ level;", "^ level ^ 7;", false, false},
+		{"::compStressCompileHelper", "::decide", false, false},
 	} {
-		code := read(edited(t, old, now))
-		if differences := code.Recognize(); differences != nil || cmp.Equal(code, read(jit)) {
-			t.Errorf("%s: got %q", now, differences)
-		}
-	}
-}
-
-func TestEnumXorIsKnown(t *testing.T) {
-	for _, salt := range []string{"which", "(unsigned)which"} {
-		code := read(edited(t, "compStressAreaHash(which) ^", salt+" ^"))
-		if differences := code.Recognize(); differences != nil || code.Salt() != EnumValue {
-			t.Errorf("%s: got %q and salt %v", salt, differences, code.Salt())
-		}
-	}
-}
-
-func TestOtherCodeIsNotKnown(t *testing.T) {
-	for _, c := range []struct{ old, now, want string }{
-		{"^ level;", "+ level;", "compStressCompileHelper has `return mixed % MAX_STRESS_WEIGHT < percent;`"},
-		{"< percent;", "<= percent;", "<= percent"},
-		{"unsigned mixed", "uint8_t mixed", "has `uint8_t mixed"},
-		{"    return mixed", "mixed ^= mixed >> 16; return mixed", "compStressCompileHelper has"},
-		{"level == 2", "level >= 2", "level >= 2"},
-		{"level == 0 || percent", "level == 0 && percent", "level == 0 && percent"},
-		{"if (!compAllowStress) return false;", "", "lacks the test of JitStressRange"},
-		{"    int level", "if (!compAllowStress) return false; int level", "in another place"},
-		{"    int level", "#ifdef TARGET_ARM\n int level", "#ifdef TARGET_ARM"},
-		{"salt = HashStringA(s_compStressModeNames[which])", "salt = which", "compStressAreaHash has `if (salt == 0) salt = which;`"},
-		{"HashStringA(compFullName)", "HashStringA(compMethodName)", "compMethodHash has"},
-		{"Info::compMethodHash", "Info::otherHash", "compMethodHash was not found"},
-		{"::compStressCompileHelper", "::decide", "compStressCompileHelper was not found"},
-		{"// Neither", "#define MAX_STRESS_WEIGHT 128\n//", "MAX_STRESS_WEIGHT is not 100"},
-		{"// Neither", "const char* s_compStressModeNames[N] = {\n#define STRESS_MODE(m) #m,\nSTRESS_MODES };//", "does not start its names"},
-		{"// Neither", "ULONG HashStringA(LPCSTR s) { return fnv(s); }//", "HashStringA has `return fnv(s);`"},
-		{"// Neither", "bool compStressCompile(A a, unsigned w) { return compStressCompileHelper(a, w); }//", "lacks an inlinee's use"},
-	} {
-		if got := strings.Join(read(edited(t, c.old, c.now)).Recognize(), "\n"); !strings.Contains(got, c.want) {
-			t.Errorf("%s: got %q, want %q", c.now, got, c.want)
+		code := read(edited(t, c.old, c.now))
+		if known, byName := code.Roll(); known != c.known || byName != c.byName || cmp.Equal(code, read(jit)) {
+			t.Errorf("%s: known is %v, and byName %v", c.now, known, byName)
 		}
 	}
 }
@@ -116,9 +85,8 @@ func FuzzCode(f *testing.F) {
 	f.Add("bool compStressCompileHelper(a, b) { if (x) static int [; else while ( static_cast<int")
 	f.Fuzz(func(t *testing.T, source string) {
 		code := read(source)
-		if code.Lines(helper) == nil && len(code.Recognize()) == 0 {
-			t.Error("code with no helper is known")
+		if known, _ := code.Roll(); known && !code.Decides() {
+			t.Error("a roll was found outside the deciding code")
 		}
-		code.Recognize()
 	})
 }
