@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -49,6 +50,16 @@ type Request struct {
 // Run runs the command once. However the target ends, that is an observation.
 // An error means that it could not be run as asked, or that ctx ended.
 func (h *Harness) Run(ctx context.Context, request Request) (trial.Observation, error) {
+	for {
+		if seen, err := h.attempt(ctx, request); !errors.Is(err, errAgain) {
+			return seen, err
+		}
+	}
+}
+
+var errAgain = errors.New("the run is to be made again")
+
+func (h *Harness) attempt(ctx context.Context, request Request) (trial.Observation, error) {
 	if h.Exclusive() {
 		h.turn.Lock()
 		defer h.turn.Unlock()

@@ -123,6 +123,7 @@ func open(ctx context.Context, command trial.Command, modes *catalog.Catalog, re
 		return nil, err
 	}
 	s := &Subject{Harness: opened, Catalog: modes, Request: request, Options: options}
+	request.Stress.Modes = widened(opened.Runtime, request.Stress)
 	s.Request.Stress, s.Skipped, err = opened.Fit(request.Stress)
 	if err == nil && !options.OneOff {
 		err = s.settleInput(ctx)
