@@ -117,6 +117,10 @@ func TestReleasedCommandsAndFiles(t *testing.T) {
 				archive.Files[i] = file
 			}
 			var then, now any
+			// Up to release 2, report exited 0 even where it listed a failure.
+			if strings.HasPrefix(words[2], "report ") && strings.Contains(string(file.Data), `"failures": [ {`) {
+				words[0] = "1"
+			}
 			if json.Unmarshal(file.Data, &then) != nil || json.Unmarshal(output, &now) != nil || fmt.Sprint(cmd.ProcessState.ExitCode()) != words[0] {
 				t.Fatalf("%s: exit code %d\n%s", file.Name, cmd.ProcessState.ExitCode(), output)
 			}

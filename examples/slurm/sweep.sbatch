@@ -5,6 +5,8 @@
 #   sbatch --wait --array=0-3 sweep.sbatch 4 found --timeout 10m --corpus methods.txt -- java -cp classes App
 #   jitstress report found
 #
+# The report is the gate: it exits 1 for a failure, and 2 if anything is missing or unchecked.
+#
 # The number of shards is an argument because Slurm's own count is wrong when
 # only some tasks are run again, as with --array=2. A task that is run again,
 # or requeued, resumes its shard.

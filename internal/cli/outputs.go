@@ -25,10 +25,11 @@ var outputFormats = map[string]textfile.Format{
 // checkOutputs refuses, before any run, an output that cannot be written or
 // that would replace something of the user's.
 func checkOutputs(cmd *cobra.Command, args []string) (err error) {
-	if own := cmd.ArgsLenAtDash(); own >= 0 {
-		args = args[:own]
+	var taken []string
+	// Only an export can also be what a command reads.
+	if cmd.Flags().Lookup("export-csv") != nil && cmd.ArgsLenAtDash() < 0 {
+		taken = slices.Clone(args)
 	}
-	taken := slices.Clone(args)
 	if out, _ := cmd.Flags().GetString("out"); out != "" {
 		taken = append(taken, out, filepath.Join(out, store.FileName))
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,8 +22,9 @@ import (
 
 // sweepFiles are the files that a sweep's summary can also be written to.
 type sweepFiles struct {
-	junit string
-	html  htmlFlag
+	junit      string
+	html       htmlFlag
+	wroteJUnit bool
 }
 
 func (f *sweepFiles) register(cmd *cobra.Command) {
@@ -36,33 +38,45 @@ func (a *app) reportCommand() *cobra.Command {
 		Use:   "report [flags] DIR...",
 		Short: "Merge the shards of a campaign into one report",
 		Long: `Merge the --out folders of a campaign, group their failures, and name the shards that are
-missing, duplicated or from another campaign. A folder of such folders stands for all of them.`,
+missing, duplicated or from another campaign. A folder of such folders stands for all of them.
+
+Exits as the campaign would have: 1 for a failure, and 2 if anything is missing or unchecked.`,
 		Example: `  jitstress report found
   jitstress report found/* --html report.html --junit report.xml`,
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("no folder to report on; give the --out folder of each shard")
-			}
-			dirs := journalFolders(args)
-			diagnoses, err := diagnose.FindAll(args)
-			if err != nil {
-				return err
-			}
-			if len(diagnoses) > 0 {
-				return a.reportDiagnoses(diagnoses, dirs, files)
-			}
-			if kind := commonestKind(dirs); kind != sweep.Kind {
-				return a.reportMeasurements(kind, dirs, files)
-			}
-			summary, err := sweep.Summarize(dirs)
-			if err != nil {
-				return err
-			}
-			return a.printSweep(summary, files)
-		},
+		RunE: func(_ *cobra.Command, args []string) error { return files.orError(a.report(args, &files)) },
 	}
 	files.register(cmd)
 	return cmd
+}
+
+func (a *app) report(args []string, files *sweepFiles) error {
+	dirs := journalFolders(args)
+	if len(dirs) == 0 {
+		return errors.New("no folder to report on; give the --out folder of each shard")
+	}
+	diagnoses, err := diagnose.FindAll(args)
+	if err != nil {
+		return err
+	}
+	if len(diagnoses) > 0 {
+		return a.reportDiagnoses(diagnoses, dirs, files)
+	}
+	if kind := commonestKind(dirs); kind != sweep.Kind {
+		return a.reportMeasurements(kind, dirs, files)
+	}
+	summary, err := sweep.Summarize(dirs)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(a.printSweep(summary, files), gate(len(summary.Failures), summary.Missing))
+}
+
+// gate ends a report with a finding, or else with the first thing that keeps it from being a pass.
+func gate[Gap any](failures int, missing []Gap) error {
+	if failures == 0 && len(missing) > 0 {
+		return fmt.Errorf("the campaign is incomplete, so it is no pass: %v", missing[0])
+	}
+	return finding(failures > 0)
 }
 
 // journalFolders replaces a folder of shards with those shards.
@@ -74,6 +88,8 @@ func journalFolders(given []string) (dirs []string) {
 	for _, dir := range given {
 		if filepath.Base(dir) == store.FileName {
 			dir = filepath.Dir(dir)
+		} else if len(given) > 1 && isOtherFile(dir) {
+			continue // as found/* names an earlier report
 		}
 		before := len(dirs)
 		entries, _ := os.ReadDir(dir)
@@ -87,6 +103,12 @@ func journalFolders(given []string) (dirs []string) {
 		}
 	}
 	return dirs
+}
+
+func isOtherFile(path string) bool {
+	info, err := os.Stat(path)
+	_, noJournal := store.Kind(path)
+	return err == nil && info.Mode().IsRegular() && noJournal != nil
 }
 
 func commonestKind(dirs []string) string {
@@ -103,7 +125,7 @@ func commonestKind(dirs []string) string {
 }
 
 // reportMeasurements merges the shards of a compare suite.
-func (a *app) reportMeasurements(kind string, dirs []string, files sweepFiles) error {
+func (a *app) reportMeasurements(kind string, dirs []string, files *sweepFiles) error {
 	if kind != measure.CompareKind {
 		return fmt.Errorf("%s holds the runs of a %s, which has no shards; see them with: jitstress %[2]s %[1]s", dirs[0], kind)
 	}
@@ -111,27 +133,36 @@ func (a *app) reportMeasurements(kind string, dirs []string, files sweepFiles) e
 	if err != nil {
 		return err
 	}
-	if err := files.writeJUnit(func(w io.Writer) error { return report.WriteComparisonJUnit(w, merged) }); err != nil {
-		return err
-	}
-	printed := a.print(report.NewMergedComparison(merged), func(w io.Writer) { report.WriteComparison(w, merged) })
-	return errors.Join(printed, writePage(files.html, page.Comparison, merged))
+	result := report.NewMergedComparison(merged)
+	return cmp.Or(errors.Join(
+		a.print(result, func(w io.Writer) { report.WriteComparison(w, merged) }),
+		files.writeJUnit(func(w io.Writer) error { return report.WriteComparisonJUnit(w, merged) }),
+		writePage(files.html, page.Comparison, merged),
+	), gate(len(result.Failures), result.Missing))
 }
 
-func (f sweepFiles) writeJUnit(write func(io.Writer) error) error {
+func (f *sweepFiles) writeJUnit(write func(io.Writer) error) error {
 	if f.junit == "" {
 		return nil
 	}
+	f.wroteJUnit = true
 	return textfile.WriteReport(f.junit, write)
 }
 
-func (a *app) printSweep(summary sweep.Summary, files sweepFiles) error {
+// orError reports in JUnit an error that left no result, so that an earlier pass does not stand for this one.
+func (f *sweepFiles) orError(err error) error {
+	if err == nil || f.wroteJUnit {
+		return err
+	}
+	return errors.Join(err, f.writeJUnit(func(w io.Writer) error { return report.WriteErrorJUnit(w, err) }))
+}
+
+func (a *app) printSweep(summary sweep.Summary, files *sweepFiles) error {
 	for _, test := range summary.Tests {
 		secret.RememberLine(test.Command)
 	}
-	if err := files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, summary) }); err != nil {
-		return err
-	}
-	printed := a.print(summary, func(w io.Writer) { report.WriteSweep(w, summary) })
-	return errors.Join(printed, writePage(files.html, page.Sweep, summary))
+	return errors.Join(
+		a.print(summary, func(w io.Writer) { report.WriteSweep(w, summary) }),
+		files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, summary) }),
+		writePage(files.html, page.Sweep, summary))
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -25,7 +26,7 @@ func sweepsAmong(dirs []string) []string {
 }
 
 // reportDiagnoses is report on folders that hold diagnoses, and perhaps a sweep.
-func (a *app) reportDiagnoses(diagnoses []diagnose.Diagnosis, dirs []string, files sweepFiles) error {
+func (a *app) reportDiagnoses(diagnoses []diagnose.Diagnosis, dirs []string, files *sweepFiles) error {
 	var swept *sweep.Summary
 	dirs = sweepsAmong(dirs)
 	if len(dirs) > 0 {
@@ -38,12 +39,10 @@ func (a *app) reportDiagnoses(diagnoses []diagnose.Diagnosis, dirs []string, fil
 		}
 		swept = &summary
 	}
-	if swept == nil && files.junit != "" {
-		return errors.New("--junit is for a sweep or a compare, and these folders hold only diagnoses; leave it out")
-	}
 	result := report.NewDiagnosed(swept, diagnoses)
-	if err := files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, result.Summary) }); err != nil {
-		return err
-	}
-	return errors.Join(a.print(result, result.WriteText), writePage(files.html, page.Diagnosed, result))
+	return cmp.Or(errors.Join(
+		a.print(result, result.WriteText),
+		files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, result.Summary) }),
+		writePage(files.html, page.Diagnosed, result),
+	), gate(len(result.Failures), result.Missing))
 }

@@ -5,12 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jitstress/jitstress/internal/job/sweep"
 )
+
+// mostAnnounced is how many failures are told as they are confirmed. The summary has the rest.
+const mostAnnounced = 10
 
 type sweepFlags struct {
 	targetFlags
@@ -39,10 +43,10 @@ Repeat the command to resume it.`,
   jitstress sweep --out found/2 --shard 2/4 --corpus methods.txt -- java -cp classes App`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			job, err := a.planSweep(cmd, &flags, args)
-			if err != nil {
-				return err
+			if err == nil {
+				err = a.runSweep(cmd.Context(), job, &flags.files)
 			}
-			return a.runSweep(cmd.Context(), job, flags.files)
+			return flags.files.orError(err)
 		},
 	}
 	flags.register(cmd)
@@ -79,7 +83,12 @@ func (a *app) planSweep(cmd *cobra.Command, f *sweepFlags, args []string) (job s
 		return job, err
 	}
 	tests := len(job.Tests)
-	job.Progress = func(p sweep.Progress) { a.showSweep(tests, p) }
+	var confirmed atomic.Int64
+	job.Progress = func(p sweep.Progress) {
+		if p.Confirmed == "" || confirmed.Add(1) <= mostAnnounced {
+			a.showSweep(tests, p)
+		}
+	}
 	job.Options, err = a.options(&f.targetFlags)
 	return job, err
 }
@@ -118,7 +127,7 @@ func (a *app) showSweep(tests int, p sweep.Progress) {
 	}
 }
 
-func (a *app) runSweep(ctx context.Context, job sweep.Job, files sweepFiles) error {
+func (a *app) runSweep(ctx context.Context, job sweep.Job, files *sweepFiles) error {
 	summary, err := job.Run(ctx)
 	if ctx.Err() != nil {
 		a.note("the finished runs are in %s; repeat the command to resume", job.Store.Dir)

@@ -18,16 +18,20 @@ type Diagnosed struct {
 
 // NewDiagnosed joins diagnoses to the summary of a sweep, which may be nil.
 func NewDiagnosed(swept *sweep.Summary, diagnoses []diagnose.Diagnosis) Diagnosed {
-	if swept != nil {
-		return Diagnosed{*swept, diagnoses, true}
-	}
 	summary := sweep.Summary{Failures: []sweep.Failure{}, Unconfirmed: []sweep.Failure{}, Missing: []sweep.Missing{}}
+	if swept != nil {
+		summary = *swept
+	}
 	for _, d := range diagnoses {
-		if d.Signature != "" && d.Verdict != diagnose.NoFailure {
+		switch {
+		case d.Verdict == diagnose.NoFailure:
+		case d.Signature == "":
+			summary.Missing = append(summary.Missing, sweep.Missing{Shard: sweep.NoShard, Reason: d.Report + ": no failure was seen, and none was ruled out", Unchecked: true})
+		case swept == nil || len(swept.Failures) == 0: // otherwise it is likely to be one of the sweep's
 			summary.Failures = append(summary.Failures, sweep.Failure{Signature: d.Signature, Repro: d.Repro, Reproduce: Reproduction(d)})
 		}
 	}
-	return Diagnosed{summary, diagnoses, false}
+	return Diagnosed{summary, diagnoses, swept != nil}
 }
 
 // WriteText writes the sweep, and then each diagnosis.

@@ -60,7 +60,12 @@ func (s *junitSuite) write(w io.Writer) error {
 // rounds, a failure for each distinct failure, and an error for each gap.
 func WriteJUnit(w io.Writer, s sweep.Summary) error {
 	var suite junitSuite
-	class := func(test string) string { return cmp.Or(test, s.Tests[0].Command) }
+	class := func(test string) string {
+		if len(s.Tests) == 0 {
+			return "diagnose"
+		}
+		return cmp.Or(test, s.Tests[0].Command)
+	}
 	for _, t := range s.Tests {
 		passed, elapsed := 0, 0.0
 		for _, round := range t.Rounds {
@@ -71,9 +76,6 @@ func WriteJUnit(w io.Writer, s sweep.Summary) error {
 		if passed > 0 {
 			suite.Cases = append(suite.Cases, junitCase{Class: class(t.Name), Name: "passing rounds", Seconds: fmt.Sprintf("%.3f", elapsed)})
 		}
-		if t.Problem != "" {
-			suite.addGap(class(t.Name), "not swept", t.Problem)
-		}
 	}
 	for _, f := range s.Failures {
 		var text strings.Builder
@@ -81,8 +83,19 @@ func WriteJUnit(w io.Writer, s sweep.Summary) error {
 		suite.addFailure(class(f.Test), f.Signature, junitProblem{f.Signature, string(f.Outcome), text.String()})
 	}
 	for _, missing := range s.Missing {
-		suite.addGap(class(missing.Test), fmt.Sprint("shard ", missing.Shard), missing.Reason)
+		name := fmt.Sprint("shard ", missing.Shard)
+		if missing.Unchecked || missing.Shard == sweep.NoShard {
+			name = "unchecked"
+		}
+		suite.addGap(class(missing.Test), name, missing.Reason)
 	}
+	return suite.write(w)
+}
+
+// WriteErrorJUnit writes a report of a job that could not be done.
+func WriteErrorJUnit(w io.Writer, cause error) error {
+	var suite junitSuite
+	suite.addGap("jitstress", "not finished", cause.Error())
 	return suite.write(w)
 }
 
@@ -99,8 +112,8 @@ func WriteComparisonJUnit(w io.Writer, c measure.Comparison) error {
 		WriteComparison(&text, one)
 		suite.addFailure("compare", result.Name, junitProblem{regressionOf(result), "regression", text.String()})
 	}
-	for _, name := range c.Missing {
-		suite.addGap("compare", name, "the benchmark has no runs")
+	for _, name := range NewMergedComparison(c).Missing {
+		suite.addGap("compare", name, "the campaign lacks its runs")
 	}
 	return suite.write(w)
 }

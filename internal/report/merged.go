@@ -23,7 +23,7 @@ type Regression struct {
 
 // NewMergedComparison picks out a comparison's regressions.
 func NewMergedComparison(c measure.Comparison) MergedComparison {
-	merged := MergedComparison{Failures: []Regression{}, Missing: append([]string{}, c.Missing...), Comparison: c}
+	merged := MergedComparison{Failures: []Regression{}, Missing: append(append([]string{}, c.Missing...), c.Foreign...), Comparison: c}
 	for _, result := range c.Results {
 		merged.RoundsRun += result.Pairs
 		if signature := regressionOf(result); signature != "" {

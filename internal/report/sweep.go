@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/job/sweep"
+	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -25,6 +26,44 @@ const (
 	mostGapsListed    = 10
 )
 
+// These keep a sweep in which thousands of tests fail to one screen.
+const (
+	mostFailuresInFull = 5
+	mostFailuresNamed  = 8
+	mostTestsListed    = 20
+	worstTests         = 5
+)
+
+// writeFirst writes the first of some lines, and says how many are left.
+func writeFirst[Item any](w io.Writer, lead string, items []Item, most int, line func(Item) string) {
+	for _, item := range items[:min(len(items), most)] {
+		fmt.Fprintln(w, lead+Plain(line(item)))
+	}
+	if more := len(items) - most; more > 0 {
+		fmt.Fprintf(w, "%s%d more, which --json lists\n", lead, more)
+	}
+}
+
+// writeSweepFailures writes a few failures in full. Of many, it shows the first and names the next.
+func writeSweepFailures(w io.Writer, lead string, failures []sweep.Failure, inFull int) {
+	if len(failures) > mostFailuresInFull {
+		failures = slices.Clone(failures)
+		slices.SortStableFunc(failures, func(a, b sweep.Failure) int { return len(b.Rounds) - len(a.Rounds) })
+	} else {
+		inFull = len(failures)
+	}
+	for _, failure := range failures[:inFull] {
+		fmt.Fprint(w, "\n", lead)
+		writeSweepFailure(w, failure)
+	}
+	if len(failures) > inFull {
+		fmt.Fprintln(w)
+	}
+	writeFirst(w, cmp.Or(lead, "Also: "), failures[inFull:], mostFailuresNamed, func(f sweep.Failure) string {
+		return fmt.Sprintf("%s, in %s", strings.TrimPrefix(f.Test+": "+f.Signature, ": "), Count(len(f.Rounds), "round"))
+	})
+}
+
 // WriteSweep writes the result of sweep and report: the verdict and how far the
 // stress reached, each failure with the commands to paste, the rounds, and
 // last what was compared.
@@ -33,26 +72,18 @@ func WriteSweep(w io.Writer, s sweep.Summary) {
 	if own := OwnCodeReached(s.Tests...); own != "" {
 		fmt.Fprintln(w, own)
 	}
-	for _, missing := range s.Missing[:min(len(s.Missing), mostGapsListed)] {
-		fmt.Fprintln(w, Plain("Incomplete: "+strings.TrimPrefix(missing.Test+": "+missing.Reason, ": ")))
+	gaps := s.Missing
+	if at := slices.IndexFunc(gaps, func(m sweep.Missing) bool { return m.Unchecked }); at >= 0 && len(s.Failures) == 0 {
+		gaps = slices.Delete(slices.Clone(gaps), at, at+1) // the verdict has given it
 	}
-	if more := len(s.Missing) - mostGapsListed; more > 0 {
-		fmt.Fprintf(w, "Incomplete: %d more, which --json lists\n", more)
-	}
-	for _, duplicate := range s.Duplicate {
-		fmt.Fprintln(w, Plain("Duplicate: "+duplicate.Dir+": "+duplicate.Reason))
-	}
-	for _, foreign := range s.Foreign {
-		fmt.Fprintln(w, Plain("Left out: "+foreign.Dir+": "+foreign.Reason))
-	}
-	for _, failure := range s.Failures {
-		fmt.Fprintln(w)
-		writeSweepFailure(w, failure)
-	}
-	for _, failure := range s.Unconfirmed {
-		fmt.Fprint(w, "\nNot counted: ")
-		writeSweepFailure(w, failure)
-	}
+	writeFirst(w, "Incomplete: ", gaps, mostGapsListed, func(m sweep.Missing) string {
+		cause, _, _ := strings.Cut(m.String(), "\n")
+		return cause
+	})
+	writeFirst(w, "Duplicate: ", s.Duplicate, mostGapsListed, func(d store.LeftOut) string { return d.Dir + ": " + d.Reason })
+	writeFirst(w, "Left out: ", s.Foreign, mostGapsListed, func(f store.LeftOut) string { return f.Dir + ": " + f.Reason })
+	writeSweepFailures(w, "", s.Failures, 1)
+	writeSweepFailures(w, "Not counted: ", s.Unconfirmed, 0)
 	fmt.Fprintln(w)
 	if len(s.Tests) == 1 {
 		writeSweptTest(w, s.Tests[0])
@@ -270,13 +301,17 @@ func TestNotes(t sweep.TestSummary) []string {
 func writeSweptSuite(w io.Writer, tests []sweep.TestSummary) {
 	rows := [][]string{{"TEST", "ROUNDS", "FAILED", "BASELINE", "SLOWEST", "METHODS", "REACHED"}}
 	var notes []string
+	isLong := len(tests) > mostTestsListed
+	if isLong {
+		fmt.Fprintf(w, "The %d of %d tests that failed most; --json lists all:\n", worstTests, len(tests))
+		tests = slices.Clone(tests)
+		slices.SortStableFunc(tests, func(a, b sweep.TestSummary) int { return failedRounds(b) - failedRounds(a) })
+		tests = tests[:worstTests]
+	}
 	for _, t := range tests {
-		failed, slowest := 0, 0.0
+		failed, slowest := failedRounds(t), 0.0
 		for _, round := range t.Rounds {
 			slowest = max(slowest, round.Metrics[trial.ElapsedSeconds])
-			if round.Outcome != trial.Pass {
-				failed++
-			}
 		}
 		row := []string{t.Name, "0", "-", "-", "-", "-", "-"}
 		if len(t.Rounds) > 0 {
@@ -291,5 +326,17 @@ func writeSweptSuite(w io.Writer, tests []sweep.TestSummary) {
 		}
 	}
 	writeTable(w, "", rows)
+	if isLong {
+		notes = notes[:min(len(notes), worstTests)]
+	}
 	writeNotes(w, notes)
+}
+
+func failedRounds(t sweep.TestSummary) (failed int) {
+	for _, round := range t.Rounds {
+		if round.Outcome != trial.Pass {
+			failed++
+		}
+	}
+	return failed
 }

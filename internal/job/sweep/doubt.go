@@ -4,39 +4,67 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // fairShare is how many rounds a shard needs before it can be expected to have
 // met the optimiser by itself.
 const fairShare = 10
 
-// Doubt says why a sweep that found no failure is still no pass, or is nil if it is one.
+// Doubt says why the rounds that ran are no pass even if none failed, or is nil.
 func (s Summary) Doubt() error {
-	for _, t := range s.Tests {
-		if t.Problem != "" {
-			return fmt.Errorf("%s could not be swept: %s", t.Name, t.Problem)
-		}
-	}
-	for _, f := range s.Unconfirmed {
-		if f.verdict == stillOpen {
-			return fmt.Errorf("round %d failed (%s), and the sweep ended before that was checked; repeat the command to go on", f.Rounds[0], f.Signature)
-		}
-	}
-	for _, t := range s.Tests {
-		if len(t.Rounds) == 0 || s.Shards > 1 && len(t.Rounds) < fairShare {
-			continue
-		}
-		if doubt := t.doubt(); doubt != "" {
-			return errors.New(strings.TrimPrefix(t.Name+": "+doubt, ": "))
+	for _, missing := range s.Missing {
+		if missing.Unchecked {
+			return errors.New(missing.String())
 		}
 	}
 	return nil
 }
 
+func (s *Summary) addDoubt(shard int, test, reason string) {
+	s.Missing = append(s.Missing, Missing{Shard: shard, Test: test, Reason: reason, Unchecked: true})
+}
+
+// addDoubts lists what ran and proves nothing. The shards of each test are
+// judged together, and each as its own sweep was, so that a sound one hides no other.
+func (s *Summary) addDoubts(tests []Test, byTest [][]shardHistory, whole bool) {
+	first := byTest[0][0].shard.Index
+	for _, t := range s.Tests {
+		if t.Problem != "" {
+			s.addDoubt(first, "", fmt.Sprintf("%s could not be swept: %s", t.Name, t.Problem))
+		}
+	}
+	for _, f := range s.Unconfirmed {
+		if f.verdict == stillOpen {
+			s.addDoubt(int(f.Rounds[0]%uint64(s.Shards)), f.Test,
+				fmt.Sprintf("round %d failed (%s), and the sweep ended before that was checked; repeat the command to go on", f.Rounds[0], f.Signature))
+		}
+	}
+	if len(s.Failures) > 0 {
+		return
+	}
+	for i, t := range s.Tests {
+		if doubt := t.doubt(); doubt != "" && (whole || len(t.Rounds) >= fairShare) {
+			s.addDoubt(first, t.Name, doubt)
+			continue
+		}
+		for _, shard := range byTest[i] {
+			if len(byTest[i]) == 1 || len(shard.rounds) < fairShare {
+				continue
+			}
+			alone := Summary{Shards: s.Shards}
+			alone.addTest(tests[i], []shardHistory{shard})
+			if doubt := alone.Tests[0].doubt(); doubt != "" {
+				s.addDoubt(shard.shard.Index, t.Name, fmt.Sprintf("in %v, %s", shard.shard, doubt))
+			}
+		}
+	}
+}
+
 func (t TestSummary) doubt() string {
 	own := t.Coverage.Own
 	switch {
+	case len(t.Rounds) == 0:
+		return ""
 	case !slices.ContainsFunc(t.Rounds, func(r Round) bool { return r.Pairs+len(r.Process) > 0 }):
 		return "no round applied any stress, so the sweep proves nothing; raise --rounds, or see which modes this target can have with: jitstress modes -- CMD"
 	case own == nil || own.Optimized > 0:

@@ -16,6 +16,9 @@ import (
 
 const mostNotes = 5
 
+// NoShard is the Shard of a folder that is no part of the campaign.
+const NoShard = -1
+
 // Summary is the result of sweep and report.
 type Summary struct {
 	RoundsRun int       `json:"rounds_run"`
@@ -35,12 +38,17 @@ type Summary struct {
 	Runs *store.Runs `json:"-"`
 }
 
-// Missing is a shard that is absent or unfinished.
+// Missing is what keeps a campaign with no failure from being a pass: a shard
+// that is absent or unfinished, or rounds that prove nothing.
 type Missing struct {
 	Shard  int    `json:"shard"`
 	Test   string `json:"test,omitempty"`
 	Reason string `json:"reason"`
+	// Unchecked says that the rounds ran, and that no verdict can rest on them.
+	Unchecked bool `json:"unchecked,omitempty"`
 }
+
+func (m Missing) String() string { return strings.TrimPrefix(m.Test+": "+m.Reason, ": ") }
 
 // TestSummary is what the sweep of one command did.
 type TestSummary struct {
@@ -115,8 +123,12 @@ func Summarize(dirs []string) (Summary, error) {
 	if len(merged.Differences) > 0 {
 		s.Tests[0].addNotes("the shards' hosts differ in " + strings.Join(merged.Differences, ", "))
 	}
+	s.addDoubts(planned.Tests, byTest, len(merged.Missing) == 0)
 	for _, shard := range merged.Missing {
 		s.Missing = append(s.Missing, Missing{Shard: shard.Index, Reason: shard.String() + " is missing"})
+	}
+	for _, foreign := range merged.Foreign {
+		s.Missing = append(s.Missing, Missing{Shard: NoShard, Reason: foreign.Dir + " is left out"})
 	}
 	return s, nil
 }
@@ -139,7 +151,7 @@ func (s *Summary) addTest(test Test, shards []shardHistory) {
 			}
 		}
 	}
-	if !s.StoppedEarly {
+	if !s.StoppedEarly && t.Problem == "" {
 		s.addUnfinished(shards, t.Name, ranBy)
 	}
 	t.describeBaseline(baselines)
@@ -216,7 +228,7 @@ func (s *Summary) addUnfinished(shards []shardHistory, test string, ranBy map[ui
 	started := map[int]bool{}
 	for _, h := range shards {
 		planned = min(max(planned, h.start.Rounds), MaxRounds)
-		started[h.shard.Index] = started[h.shard.Index] || len(h.baselines) > 0
+		started[h.shard.Index] = started[h.shard.Index] || len(h.rounds) > 0 || planned > 0 && len(h.baselines) > 0
 	}
 	for _, index := range slices.Sorted(maps.Keys(started)) {
 		var absent []uint64
@@ -231,9 +243,9 @@ func (s *Summary) addUnfinished(shards []shardHistory, test string, ranBy map[ui
 		}
 		switch {
 		case !started[index]:
-			s.Missing = append(s.Missing, Missing{index, test, who + " ran no round"})
+			s.Missing = append(s.Missing, Missing{Shard: index, Test: test, Reason: who + " ran no round"})
 		case len(absent) > 0:
-			s.Missing = append(s.Missing, Missing{index, test, fmt.Sprintf("%s lacks %d of its rounds, from round %d", who, len(absent), absent[0])})
+			s.Missing = append(s.Missing, Missing{Shard: index, Test: test, Reason: fmt.Sprintf("%s lacks %d of its rounds, from round %d", who, len(absent), absent[0])})
 		}
 	}
 }
