@@ -54,7 +54,7 @@ func Main(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), interruptions()...)
 	defer stop()
 	secret.Remember(os.Environ())
-	secret.Remember(args)
+	secret.Hide(nil, withoutPatterns(args))
 	a := &app{stdin: stdin, stdout: secret.Masking(stdout), stderr: secret.Masking(stderr), targetOut: stdout, status: newStatusLine(stderr)}
 	root := a.rootCommand()
 	root.SetArgs(args)
@@ -74,6 +74,21 @@ func Main(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	}
 	a.fail(args, withRemedy(err))
 	return exitUnable
+}
+
+// withoutPatterns drops the values of flags that take NAME=PATTERN, such as --force NoPass=A::b, which are no secrets.
+func withoutPatterns(args []string) (rest []string) {
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			return append(rest, args[i:]...)
+		}
+		if flag, _, hasValue := strings.Cut(args[i], "="); !slices.Contains([]string{"--force", "--forbid", "--metric"}, flag) {
+			rest = append(rest, args[i])
+		} else if !hasValue {
+			i++
+		}
+	}
+	return rest
 }
 
 // interruptions leaves out a signal that was ignored, as nohup does with SIGHUP.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/report"
+	"github.com/jitstress/jitstress/internal/text/secret"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
@@ -19,6 +20,7 @@ func readCrashLog(input io.Reader) (crash diagnose.Crash, found bool, whole io.R
 	if decoded, err := textfile.Decode(io.TeeReader(io.LimitReader(input, mostCrashLog), &start)); err == nil {
 		text, _ := io.ReadAll(decoded)
 		crash, found = diagnose.ReadCrash(string(text))
+		secret.Remember(crash.Args())
 	}
 	return crash, found, io.MultiReader(&start, input)
 }

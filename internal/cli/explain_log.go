@@ -11,7 +11,10 @@ import (
 	"github.com/jitstress/jitstress/internal/modes/ryujit/faillog"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/text/shell"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
+
+const maxLog = 256 << 20
 
 func (a *app) explainLog(f *explainFlags, dialect shell.Dialect) error {
 	setup := explain.Setup{Seed: uint64(f.seed), Round: uint64(f.round)}
@@ -38,7 +41,11 @@ func (a *app) explainLog(f *explainFlags, dialect shell.Dialect) error {
 		defer func() { _ = input.Close() }()
 		name = f.log
 	}
-	crash, isCrash, whole := readCrashLog(input)
+	text, err := textfile.Limited(input, maxLog)
+	if err != nil {
+		return fmt.Errorf("%s: %w; give only the part with the failure", name, err)
+	}
+	crash, isCrash, whole := readCrashLog(text)
 	if isCrash {
 		return a.explainCrash(crash)
 	}

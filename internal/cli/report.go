@@ -16,7 +16,6 @@ import (
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
 	"github.com/jitstress/jitstress/internal/store"
-	"github.com/jitstress/jitstress/internal/text/secret"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
@@ -158,9 +157,6 @@ func (f *sweepFiles) orError(err error) error {
 }
 
 func (a *app) printSweep(summary sweep.Summary, files *sweepFiles) error {
-	for _, test := range summary.Tests {
-		secret.RememberLine(test.Command)
-	}
 	return errors.Join(
 		a.print(summary, func(w io.Writer) { report.WriteSweep(w, summary) }),
 		files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, summary) }),

@@ -11,7 +11,6 @@ import (
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/report/page"
 	"github.com/jitstress/jitstress/internal/store"
-	"github.com/jitstress/jitstress/internal/text/secret"
 )
 
 // sweepsAmong drops the folders of diagnoses.
@@ -33,9 +32,6 @@ func (a *app) reportDiagnoses(diagnoses []diagnose.Diagnosis, dirs []string, fil
 		summary, err := sweep.Summarize(dirs)
 		if err != nil {
 			return err
-		}
-		for _, test := range summary.Tests {
-			secret.RememberLine(test.Command)
 		}
 		swept = &summary
 	}

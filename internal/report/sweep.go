@@ -10,6 +10,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/text/secret"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -174,7 +175,7 @@ func writeSweepFailure(w io.Writer, f sweep.Failure) {
 		rounds += " ..."
 	}
 	fmt.Fprintf(w, "  in %s: %s\n", Count(len(f.Rounds), "round"), rounds)
-	for line := range strings.Lines(f.Detail) {
+	for line := range strings.Lines(secret.Mask(f.Detail)) {
 		fmt.Fprintf(w, "  | %.200s\n", Plain(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
 	}
 	fmt.Fprintf(w, "  %s\n", ControlOf(f))

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/text/secret"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
@@ -100,6 +101,7 @@ func Open[P Plan, E any](store Folder, kind string, plan P, edition catalog.Edit
 	if err != nil {
 		return nil, err
 	}
+	secret.HideStored(encoded)
 	fresh := header{formatVersion, kind, encoded, catalog.Edition{}}
 	maps.Copy(fresh.Catalogs, edition)
 	j.file, err = openLocked(store.Dir)

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"github.com/jitstress/jitstress/internal/text/secret"
 )
 
 const maxLine = 1 << 30
@@ -67,6 +69,7 @@ func Read[P Plan, E any](path, kind string) (*Part[P, E], error) {
 }
 
 func decodePlan[P Plan, E any](stored header) (*Part[P, E], error) {
+	secret.HideStored(stored.Campaign)
 	part := &Part[P, E]{Shard: Shard{Count: 1}}
 	err := errors.Join(json.Unmarshal(stored.Campaign, &part.Plan), json.Unmarshal(stored.Campaign, &part.Shard))
 	if shard := part.Shard; err == nil && (shard.Index < 0 || shard.Index >= shard.Count || shard.Count > MaxShards) {
@@ -120,6 +123,10 @@ func newReader(file *os.File) *reader {
 	r.scanner.Buffer(make([]byte, 64<<10), maxLine)
 	r.scanner.Split(func(data []byte, _ bool) (int, []byte, error) {
 		end := bytes.IndexByte(data, '\n') + 1
+		// Another kind of file may have no line end, and must not be read in search of one.
+		if r.number == 0 && end == 0 && len(data) > 64 && !bytes.Contains(data[:64], []byte(versionKey)) {
+			end = len(data)
+		}
 		if end == 0 {
 			return 0, nil, nil
 		}

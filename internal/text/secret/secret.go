@@ -1,8 +1,9 @@
 // Package secret keeps passwords and tokens out of what jitstress prints.
 //
-// Mask hides what looks like one, and every value that Remember has found in a
-// command, however that value is quoted or escaped. Files that a rerun needs keep
-// the real values, and are private.
+// A variable that the user gave a command is shown as NAME="$NAME", unless it
+// configures the runtime. A credential in an argument is known by its form, and
+// shown as REDACTED. [Mask] finds both however they are quoted or escaped. Files
+// that a rerun needs keep the real values, and are private.
 //
 // What is remembered belongs to the process, as its environment does: a report
 // must not depend on having been handed the right list.
@@ -13,12 +14,16 @@ import (
 	"encoding/json"
 	"html"
 	"io"
+	"maps"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
 // Placeholder stands for a secret. It needs no escaping in any format.
@@ -26,88 +31,189 @@ const Placeholder = "REDACTED"
 
 var known struct {
 	sync.Mutex
-	spellings []finding // the longest first
+	// findings gives a variable's number among the values that its name has had, from 1.
+	findings map[finding]int
+	values   map[string]int
+	// replacers are made when needed, one for each way to write a quote.
+	replacers map[string]*strings.Replacer
 }
 
-// Remember notes the secrets in a command's arguments or NAME=value settings.
-func Remember(words []string) {
-	found := inWords(words)
+func remember(found []finding) {
 	known.Lock()
 	defer known.Unlock()
-	all := slices.Clone(known.spellings)
-	for _, f := range found {
-		all = append(all, f.spellings()...)
+	if known.findings == nil {
+		known.findings, known.values = map[finding]int{}, map[string]int{}
 	}
-	slices.SortFunc(all, func(a, b finding) int {
-		return cmp.Or(len(b.value)-len(a.value), cmp.Compare(a.value, b.value), cmp.Compare(a.lead, b.lead))
-	})
-	known.spellings = slices.Compact(all)
+	for _, f := range found {
+		if known.findings[f] == 0 {
+			known.values[f.variable]++
+			known.findings[f], known.replacers = known.values[f.variable], nil
+		}
+	}
 }
 
-// RememberLine is Remember for a shell line, such as the command of a stored campaign.
-func RememberLine(line string) { Remember(splitWords(line)) }
+// Remember notes the credentials in some arguments or NAME=value settings.
+func Remember(words []string) { remember(credentials(words)) }
 
-// spellings lists the ways in which a secret may be written. One that could be an
-// ordinary word or number, such as "pass", is recognised only after its name.
-func (f finding) spellings() (all []finding) {
-	const shortest, shortestWord = 6, 12
-	_, notNumber := strconv.ParseFloat(f.value, 64)
-	isWord := strings.Trim(strings.ToLower(f.value), "abcdefghijklmnopqrstuvwxyz_") == "" && len(f.value) < shortestWord
-	leads := []string{""}
-	if len(f.value) < shortest || isWord || notNumber == nil || isPath(f.value) {
-		leads = []string{f.lead, f.lead + `"`, f.lead + "'"}
-	}
-	for _, lead := range leads {
-		for _, inner := range []func(string) string{verbatim, inSingleQuotes, inJSON, url.QueryEscape} {
-			for _, outer := range []func(string) string{verbatim, inJSON, inPlainJSON, html.EscapeString, inPage, inXML} {
-				all = append(all, finding{outer(lead), outer(inner(f.value))})
+// Hide is Remember for a command that the user gave, and also notes its variables.
+func Hide(env, args []string) {
+	remember(slices.Concat(credentials(env), credentials(args), variables(env, true), variables(args, false)))
+}
+
+// HideStored is Hide for every command in a stored plan.
+func HideStored(plan json.RawMessage) {
+	var visit func(key string, value any)
+	visit = func(key string, value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for _, key := range slices.Sorted(maps.Keys(value)) {
+				visit(key, value[key])
+			}
+		case []any:
+			var words []string
+			for _, inner := range value {
+				if word, ok := inner.(string); ok {
+					words = append(words, word)
+				} else {
+					visit(key, inner)
+				}
+			}
+			if key == "env" {
+				Hide(words, nil)
+			} else if key == "args" {
+				Hide(nil, words)
+			}
+		case string:
+			if strings.Contains(value, " ") {
+				Hide(nil, []string{value})
 			}
 		}
 	}
-	return all
+	var decoded any
+	_ = json.Unmarshal(plan, &decoded) // whoever reads the plan reports its damage
+	visit("", decoded)
 }
 
-func isPath(value string) bool {
-	_, err := os.Stat(value)
-	return err == nil
+// forms maps each way in which a command may show a secret to what is shown in
+// its place. A value that could be an ordinary word, number or path, such as
+// "pass", is recognised only after its name.
+func (f finding) forms() map[string]string {
+	const shortest, shortestWord = 6, 12
+	forms := map[string]string{}
+	_, notNumber := strconv.ParseFloat(f.value, 64)
+	_, notPath := os.Stat(f.value)
+	isWord := strings.Trim(strings.ToLower(f.value), "abcdefghijklmnopqrstuvwxyz_") == "" && len(f.value) < shortestWord
+	if len(f.value) >= shortest && !isWord && notNumber != nil && notPath != nil {
+		forms[f.value], forms[url.QueryEscape(f.value)] = Placeholder, Placeholder
+	}
+	if f.variable != "" {
+		for _, form := range []string{f.lead + f.value, f.lead + `"` + f.value + `"`, f.lead + "'" + inSingleQuotes(f.value) + "'", shell.Quote(f.lead + f.value)} {
+			forms[form] = f.lead + quote + "$" + f.variable + quote
+		}
+		return forms
+	}
+	for _, opening := range []string{"", `"`, "'"} {
+		forms[f.lead+opening+f.value] = f.lead + opening + Placeholder
+	}
+	forms[f.lead+"'"+inSingleQuotes(f.value)] = f.lead + "'" + Placeholder
+	return forms
 }
+
+// quote stands for a double quote until the format of the text is known.
+const quote = "\ue000"
+
+var (
+	// A command is quoted for a shell or a target's JSON, and then escaped for a report.
+	quotings = []func(string) string{verbatim, inSingleQuotes, inJSON}
+	escapes  = []func(string) string{
+		verbatim, inJSON, inPlainJSON, html.EscapeString, inPage, inXML, inMarkdown,
+		strings.NewReplacer(`"`, `""`).Replace, strings.NewReplacer(" ", "_").Replace,
+	}
+	markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&|#~$]")
+)
 
 func verbatim(text string) string       { return text }
 func inSingleQuotes(text string) string { return strings.ReplaceAll(text, "'", `'\''`) }
 func inPage(text string) string         { return strings.ReplaceAll(html.EscapeString(text), "+", "&#43;") }
 func inXML(text string) string          { return strings.ReplaceAll(html.EscapeString(text), "\n", "&#xA;") }
+func inMarkdown(text string) string     { return markup.ReplaceAllString(text, `\$0`) }
 
 func inJSON(text string) string {
 	encoded, _ := json.Marshal(text)
 	return string(encoded[1 : len(encoded)-1])
 }
 
-func inPlainJSON(text string) string {
-	return strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(inJSON(text))
-}
+var plainJSON = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
 
-func remembered() []finding {
+func inPlainJSON(text string) string { return plainJSON.Replace(inJSON(text)) }
+
+// replacer masks all that is remembered in one pass, the longest spelling first.
+// It is nil if nothing is.
+func replacer(doubleQuote string) *strings.Replacer {
 	known.Lock()
 	defer known.Unlock()
-	return known.spellings
+	if made := known.replacers[doubleQuote]; made != nil || len(known.findings) == 0 {
+		return made
+	}
+	shown := map[string]string{}
+	// Variables come first, so that one with a password's name is shown by its name too.
+	for _, f := range slices.SortedFunc(maps.Keys(known.findings), func(a, b finding) int { return cmp.Compare(b.variable, a.variable) }) {
+		// The two sides of a comparison must not look the same.
+		if number := known.findings[f]; f.variable != "" && number > 1 {
+			f.variable += "_" + strconv.Itoa(number)
+		}
+		for form, masked := range f.forms() {
+			for _, quoting := range quotings {
+				for _, escape := range escapes {
+					spelling := escape(quoting(form))
+					shown[spelling] = cmp.Or(shown[spelling], strings.ReplaceAll(escape(quoting(masked)), quote, doubleQuote))
+				}
+			}
+		}
+	}
+	var pairs []string
+	for _, spelling := range slices.SortedFunc(maps.Keys(shown), func(a, b string) int { return len(b) - len(a) }) {
+		pairs = append(pairs, spelling, shown[spelling])
+	}
+	if known.replacers == nil {
+		known.replacers = map[string]*strings.Replacer{}
+	}
+	known.replacers[doubleQuote] = strings.NewReplacer(pairs...)
+	return known.replacers[doubleQuote]
 }
 
-// Mask replaces the secrets in plain text, JSON, HTML, XML or Markdown.
+// doubleQuoteIn tells a document's format by its start.
+func doubleQuoteIn(text string) string {
+	switch text = strings.TrimSpace(text); {
+	case strings.HasPrefix(text, "{"):
+		return `\"`
+	case strings.HasPrefix(text, "<"):
+		return "&#34;"
+	case strings.HasPrefix(text, "benchmark,"):
+		return `""`
+	}
+	return `"`
+}
+
+// Mask replaces the secrets in plain text, or in a whole document of JSON, HTML, XML, CSV or Markdown.
 func Mask(text string) string {
-	for _, f := range remembered() {
-		text = strings.ReplaceAll(text, f.lead+f.value, f.lead+Placeholder)
+	if remembered := replacer(doubleQuoteIn(text)); remembered != nil {
+		text = remembered.Replace(text)
 	}
 	var masked strings.Builder
 	masked.Grow(len(text))
 	for line := range strings.Lines(text) {
-		found := spans(line)
-		slices.SortFunc(found, func(a, b [2]int) int { return a[0] - b[0] })
+		var found [][3]int
+		if lower := strings.ToLower(line); slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+			found = spans(inText, line)
+		}
+		slices.SortFunc(found, func(a, b [3]int) int { return a[1] - b[1] })
 		done := 0
 		for _, span := range found {
-			if span[0] >= done {
-				masked.WriteString(line[done:span[0]] + Placeholder)
+			if span[1] >= done {
+				masked.WriteString(line[done:span[1]] + Placeholder)
 			}
-			done = max(done, span[1])
+			done = max(done, span[2])
 		}
 		masked.WriteString(line[done:])
 	}
@@ -126,7 +232,15 @@ func (w maskingWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// betweenArguments is what JSON puts between a flag and its value.
+var betweenArguments = regexp.MustCompile(`",\s*"`)
+
 // In reports whether a text holds a secret that has been remembered.
 func In(text string) bool {
-	return slices.ContainsFunc(remembered(), func(f finding) bool { return strings.Contains(text, f.lead+f.value) })
+	remembered := replacer(`"`)
+	if remembered == nil {
+		return false
+	}
+	text = betweenArguments.ReplaceAllString(text, " ")
+	return remembered.Replace(text) != text
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func rememberOnly(words ...string) {
-	known.spellings = nil
+	known.findings, known.replacers = nil, nil
 	Remember(words)
 }
 
@@ -27,6 +27,30 @@ func TestASecretIsMaskedInEveryFormat(t *testing.T) {
 		{"-Durl=jdbc:h2:mem:x;USER=sa;Password=zq81;A=1"},
 		{"app", "https://host/a?b=1&access_token=zq81&c=2"},
 		{"app", "ghp_zq81aaaaaaaaaaaaaaaaaaaaaaaa"},
+		{"app", "Server=db;Uid=sa;Pwd=zq81;"},
+		{"app", "Server=db;User Id=sa;Password=open zq81;Encrypt=true"},
+		{"app", "Server=db;Password=open zq81"},
+		{"app", "AccountName=me;AccountKey=zq81+/==;Suffix=net"},
+		{"app", `{"user":"me","password":"zq81"}`},
+		{"app", `--config={"db": {"apiKey": "a zq81", "n": 1}}`},
+		{"app", "PASS=zq81"},
+		{"app", "-DENCRYPTION_KEY=zq81"},
+		{"app", "/p:Password=zq81"},
+		{"app", "scott/zq81@db"},
+		{"app", "jdbc:oracle:thin:scott/zq81@//db:1521/x"},
+		{"app", "root:zq81@tcp(db)/x"},
+		{"app", "https://zq81@host/x"},
+		{"app", "amqp://me:a/b zq81@host/x"},
+		{"app", "https://host/x?sv=1&sig=zq81"},
+		{"curl", "-u", "admin:zq81"},
+		{"curl", "--user", "admin:a zq81"},
+		{"curl", "--user=admin:zq81"},
+		{"app", "-pzq81"},
+		{"app", "-U", "sa", "-P", "zq81"},
+		{"curl", "-H", "X-Api-Key: zq81"},
+		{"curl", "--header=Authorization: Digest zq81"},
+		{"app", "--password", "it's zq81"},
+		{"sh", "-c", `curl -H "Cookie: id=zq81" x`},
 	} {
 		rememberOnly(words...)
 		line := shell.Join(words...)
@@ -39,6 +63,9 @@ func TestASecretIsMaskedInEveryFormat(t *testing.T) {
 				t.Errorf("%s\nbecame %s", text, masked)
 			}
 		}
+		if stored, _ := json.MarshalIndent(words, "", "  "); !In(string(stored)) {
+			t.Errorf("%s is not known to hold a secret", stored)
+		}
 		if masked := Mask(string(inJSON)); !json.Valid([]byte(masked)) {
 			t.Errorf("%s is not JSON", masked)
 		}
@@ -50,6 +77,37 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 	const text = `{"outcome": "pass", "bytes": 1234567} /home/me 2048 simple1 -Duse.password=true token=plus Lexer::nextToken()I http://host:80/a@b`
 	if got := Mask(text); got != text {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestOrdinaryArgumentsAreLeftAlone(t *testing.T) {
+	args := []string{
+		"/opt/openjdk@17/bin/java", "-p", "mods", "-parameters", "-p8080", "-p:Configuration=Release", "-proc:none", "Lexer.Token:Parse", "Key::hash",
+		"actions/checkout@v4", "scope/tool@1.2.3", "ssh://git@host/x", "-Dmonkey=banana", "size=large", "-XX:CompileCommand=exclude,Key::get",
+	}
+	rememberOnly()
+	Hide([]string{"DOTNET_TieredCompilation=tier1x", "JAVA_TOOL_OPTIONS=-Xmx1g -ea", "THREADS=8"}, args)
+	if len(known.findings) > 0 {
+		t.Errorf("found %v", known.findings)
+	}
+}
+
+func TestAVariableIsShownByItsName(t *testing.T) {
+	for _, value := range []string{"zq", "zq81zq81", `it's <zq81> "a"`} {
+		setting := "DB=" + value
+		for _, args := range [][]string{{"--env", setting, "app"}, {"env", "A=1", setting, "app"}, {"sh", "-c", shell.Command([]string{setting}, []string{"app"})}} {
+			rememberOnly()
+			Hide(nil, args)
+			line := shell.Join(args...)
+			encoded, _ := json.Marshal(struct{ Line string }{line})
+			var decoded struct{ Line string }
+			if err := json.Unmarshal([]byte(Mask(string(encoded))), &decoded); err != nil {
+				t.Fatal(err)
+			}
+			if got := Mask(line); got != decoded.Line || !strings.Contains(got, `DB="$DB" app`) {
+				t.Errorf("%s\nbecame %s\nand in JSON %s", line, got, decoded.Line)
+			}
+		}
 	}
 }
 

@@ -42,22 +42,23 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	tooLarge := fmt.Errorf("%s is over the limit of %d MiB for this kind of file", path, limit>>20)
-	if exceeds(file, limit) {
-		return nil, tooLarge
+	decoded, err := Limited(file, limit)
+	var whole bytes.Buffer
+	if info, unknown := file.Stat(); err == nil {
+		if unknown == nil {
+			whole.Grow(int(info.Size()) + bytes.MinRead)
+		}
+		_, err = whole.ReadFrom(decoded)
 	}
-	decoded, err := Decode(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	text, err := io.ReadAll(io.LimitReader(decoded, limit+1))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	text := whole.Bytes()
+	for _, end := range []string{"\r\n", "\r"} {
+		if bytes.Contains(text, []byte(end)) { // replacing always copies
+			text = bytes.ReplaceAll(text, []byte(end), []byte("\n"))
+		}
 	}
-	if int64(len(text)) > limit {
-		return nil, tooLarge
-	}
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
@@ -66,6 +67,30 @@ func Read(path string, limit int64) ([]byte, error) {
 		}
 	}
 	return text, nil
+}
+
+// Limited is Decode for at most limit bytes of text. It refuses a larger file
+// at once, and a stream when it gets there.
+func Limited(file *os.File, limit int64) (io.Reader, error) {
+	tooLarge := fmt.Errorf("it is over the limit of %d MiB for this kind of file", limit>>20)
+	if exceeds(file, limit) {
+		return nil, tooLarge
+	}
+	decoded, err := Decode(file)
+	return &limited{io.LimitedReader{R: decoded, N: limit + 1}, tooLarge}, err
+}
+
+type limited struct {
+	io.LimitedReader
+	tooLarge error
+}
+
+func (l *limited) Read(p []byte) (int, error) {
+	n, err := l.LimitedReader.Read(p)
+	if l.N == 0 {
+		err = l.tooLarge
+	}
+	return n, err
 }
 
 // exceeds measures a regular file's text without keeping it or moving in the file.
