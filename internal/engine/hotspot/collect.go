@@ -1,6 +1,8 @@
 package hotspot
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/engine"
-	"github.com/jitstress/jitstress/internal/metrics/benchfile"
+	"github.com/jitstress/jitstress/internal/engine/hotspot/compilelog"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -48,6 +50,9 @@ func (j *jvm) Collect(run engine.Run, seen *trial.Observation) error {
 	if len(logs) == 0 && run.Stress.Active() && seen.Outcome != trial.Timeout {
 		return errors.New("no JVM took the stress options; check that the command starts a new JVM, not a daemon, and keeps JAVA_TOOL_OPTIONS")
 	}
+	if run.Untraced {
+		return nil
+	}
 	if !run.Stress.Active() {
 		j.hidden.learn(logs)
 	}
@@ -59,14 +64,7 @@ func (j *jvm) Collect(run engine.Run, seen *trial.Observation) error {
 		addCompilations(logs, seen)
 		seen.Costs = costsOf(logs)
 	}
-	// A JVM that was killed saved no counters, and a partial sum would mislead.
-	if len(files["counters"]) == len(files["vm"]) {
-		addCounters(files["counters"], seen)
-	}
-	if len(files["gc"]) == 1 {
-		seen.Phases = shenandoahPhases(files["gc"][0])
-	}
-	return nil
+	return j.addMetrics(files, seen)
 }
 
 // readLogs reads the log of each JVM. One that was killed leaves its log unclosed,
@@ -85,7 +83,7 @@ func (j *jvm) readLogs(files map[string][]string, seen *trial.Observation) (logs
 			return nil, fmt.Errorf("the JVM's log in %s was cut short, so what it compiled is not known; make room there, or set TMPDIR to a larger folder", filepath.Dir(path))
 		}
 		if !log.whole {
-			removeCompilerLogs(pid)
+			removeCompilerLogs(path)
 		}
 		logs = append(logs, log)
 	}
@@ -115,12 +113,22 @@ func (j *jvm) checkStarted(run engine.Run, logs []*processLog, seen *trial.Obser
 	return nil
 }
 
-// removeCompilerLogs removes the temporary file that each compiler thread of
-// a killed JVM leaves, in a folder that cannot be chosen.
-func removeCompilerLogs(pid string) {
-	left, _ := filepath.Glob("/tmp/hs_c*_" + pid + ".log")
-	for _, path := range left {
-		_ = os.Remove(path)
+// removeCompilerLogs removes the temporary file that each compiler thread of a killed
+// JVM leaves. Their folder cannot be chosen, but the JVM's own log names each as it is made.
+func removeCompilerLogs(log string) {
+	file, err := os.Open(log)
+	if err != nil {
+		return
+	}
+	defer func() { _ = file.Close() }()
+	for lines := bufio.NewReader(file); err == nil; {
+		var line []byte
+		line, err = lines.ReadBytes('\n')
+		if bytes.HasPrefix(line, []byte("<thread_logfile ")) {
+			if path := compilelog.Attribute(line, "filename"); strings.HasPrefix(filepath.Base(path), "hs_c") {
+				_ = os.Remove(path)
+			}
+		}
 	}
 }
 
@@ -133,22 +141,4 @@ func readStart(path string) string {
 	defer func() { _ = file.Close() }()
 	start, _ := io.ReadAll(io.LimitReader(file, limit))
 	return string(start)
-}
-
-func shenandoahPhases(log string) (phases []trial.Phase) {
-	// The phases are extra, so a log that a kill cut short is no error.
-	file, err := os.Open(log)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = file.Close() }()
-	rows, _ := benchfile.ShenandoahPhases(file)
-	for _, row := range rows {
-		total, hasTotal := row.Metric(benchfile.PhaseTotal)
-		cycles, hasCycles := row.Metric(benchfile.PhaseCycles)
-		if hasTotal && hasCycles {
-			phases = append(phases, trial.Phase{Name: row.Name, Seconds: total.Value(), Cycles: int(cycles.Value())})
-		}
-	}
-	return phases
 }

@@ -1,6 +1,6 @@
 // Package hotspot drives a stock HotSpot JVM. Per-method modes reach it as
 // CompileCommand lines and compiler directives, and metrics come back in its
-// performance counters.
+// performance counters and its GC log.
 //
 // The JVM's patterns cannot name a method that has a space or punctuation in its name, a
 // name over 254 bytes, or a method of an array. Those are left unstressed and reported. A
@@ -22,6 +22,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
@@ -63,6 +64,8 @@ type jvm struct {
 	user    userOptions
 	hidden  hiddenOptions
 	program []string
+	// spawns is set once a run of java itself has been seen to start other processes.
+	spawns atomic.Bool
 }
 
 var (

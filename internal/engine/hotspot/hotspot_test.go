@@ -201,7 +201,7 @@ func TestABriefListHasOnlyWhatWasCompiledByItself(t *testing.T) {
 
 func TestShenandoahPhasesAreCollected(t *testing.T) {
 	classes := testenv.CompileJava(t, "internal/engine/hotspot/testdata/Twins.java")
-	seen := passing(t, open(t, testenv.Pinned(t, "jdk25", "bin/java"), "-XX:+UseShenandoahGC", "-cp", classes, "Twins"), harness.Request{})
+	seen := passing(t, open(t, testenv.Pinned(t, "jdk25", "bin/java"), "-XX:+UseShenandoahGC", "-cp", classes, "Twins"), forMetrics)
 	if !slices.ContainsFunc(seen.Phases, func(p trial.Phase) bool { return p.Name == "Concurrent Marking" && p.Cycles == 1 && p.Seconds >= 0 }) {
 		t.Errorf("got %v", seen.Phases)
 	}

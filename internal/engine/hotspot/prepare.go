@@ -54,6 +54,10 @@ func (j *jvm) Prepare(run engine.Run) (engine.Launch, error) {
 	if err != nil {
 		return launch, err
 	}
+	if j.handsOnMeasuring(run) {
+		inherited := joinOptions(j.measuringOptions(run)) + " " + engine.Getenv(j.command, toolOptions)
+		launch.Env = append(launch.Env, toolOptions+"="+strings.TrimSpace(inherited))
+	}
 	launch.Env, launch.Notes = append(launch.Env, process.Env...), clashes
 	launch.Applied = append(process.Applied, plan.applied...)
 	if n := len(plan.unaddressable); n > 0 {
@@ -102,15 +106,21 @@ func (j *jvm) unlocked(options []string) []string {
 func (j *jvm) observingOptions(run engine.Run, plan perMethod, checksBailouts bool) []string {
 	in := func(name string) string { return filepath.Join(run.Dir, name) }
 	options := []string{
-		unlockFlag,
-		// The JVM announces its directives on standard output, which is the target's.
-		"-XX:-DisplayVMOutput", "-XX:+LogVMOutput", "-XX:LogFile=" + in("vm-%p.xml"),
-		"-XX:+PerfDataSaveToFile", "-XX:PerfDataSaveFile=" + in("counters-%p.bin"),
+		unlockFlag, "-XX:-DisplayVMOutput", // The JVM announces its directives on standard output, which is the target's.
 		"-XX:-CreateCoredumpOnCrash", "-XX:ErrorFile=" + in("hs_err-%p.log"), "-XX:ReplayDataFile=" + in("replay-%p.log"),
 	}
 	// Warnings have a time stamp, and a collector that a mode chose may add some.
 	if !slices.ContainsFunc(j.user, func(option string) bool { return strings.HasPrefix(option, "-Xlog") }) {
 		options = append(options, "-Xlog:all=off:stdout", "-Xlog:all=warning:stderr")
+	}
+	if !run.Untraced || run.Stress.Active() {
+		options = append(options, "-XX:+LogVMOutput", "-XX:LogFile="+in("vm-%p.xml"))
+	}
+	if run.Untraced {
+		return options
+	}
+	if !j.handsOnMeasuring(run) {
+		options = append(options, j.measuringOptions(run)...)
 	}
 	if run.ListMethods || len(plan.applied) > 0 || checksBailouts {
 		options = append(options, "-XX:+LogCompilation")
@@ -121,9 +131,6 @@ func (j *jvm) observingOptions(run engine.Run, plan perMethod, checksBailouts bo
 	if (run.Brief || checksBailouts && !run.ListMethods) && len(plan.applied) == 0 {
 		options = append(options, "-XX:CompileCommand=quiet", "-XX:CompileCommand=log,jitstress::nothing",
 			"-XX:CompileCommand=BackgroundCompilation,jitstress::nothing,true")
-	}
-	if slices.Contains(j.user, "-XX:+UseShenandoahGC") {
-		options = append(options, "-Xlog:gc+stats:file="+in("gc-stats-%p.log")+"::filecount=0")
 	}
 	return options
 }

@@ -3,7 +3,6 @@ package v8
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 
 	"github.com/jitstress/jitstress/internal/engine"
@@ -19,7 +18,7 @@ var (
 )
 
 func (n *node) Collect(run engine.Run, seen *trial.Observation) error {
-	if n.wrapped {
+	if n.wrapped && (!run.Untraced || run.Stress.Active()) {
 		starts, err := readStarts(run.Dir)
 		if err != nil {
 			return err
@@ -42,6 +41,9 @@ func (n *node) Collect(run engine.Run, seen *trial.Observation) error {
 		if err := collectMethods(run.Dir, seen); err != nil {
 			return err
 		}
+	}
+	if run.Untraced {
+		return nil
 	}
 	return n.collectMetrics(run, seen)
 }
@@ -71,17 +73,20 @@ func (n *node) collectMetrics(run engine.Run, seen *trial.Observation) error {
 		seen.Notes = append(seen.Notes, "no JIT or GC metrics: node writes them when it exits, and it was killed")
 		return nil
 	}
-	metrics, cutShort, err := readTraces(run.Dir)
+	sum, whole, err := readTraces(run.Dir)
+	if !whole {
+		seen.Notes = append(seen.Notes, "no JIT or GC metrics: a node ended before it wrote its trace")
+		return err
+	}
+	metrics := sum.metrics()
 	if !traced {
 		delete(metrics, trial.JITSeconds)
 		delete(metrics, trial.CompiledMethods)
 		seen.Notes = append(seen.Notes, "no JIT metrics under constant full collections, beside which tracing the compilers can crash node")
 	}
-	maps.Copy(seen.Metrics, metrics)
-	if cutShort || metrics == nil {
-		seen.Notes = append(seen.Notes, "a node ended before it wrote its trace, so its JIT and GC work is not counted")
-	}
-	return err
+	seen.Metrics.Fill(metrics)
+	seen.Pauses = sum.pauses()
+	return nil
 }
 
 func fatalIn(stderr string) *trial.Fatal {

@@ -23,13 +23,34 @@ func (n *node) Prepare(run engine.Run) (engine.Launch, error) {
 	if strings.Contains(run.Dir, "${") || n.wrapped && strings.ContainsRune(run.Dir, os.PathListSeparator) {
 		return engine.Launch{}, fmt.Errorf("node cannot use the temporary folder %s, because of ${ or %c in its name; set TMPDIR to another", run.Dir, os.PathListSeparator)
 	}
+	if run.Untraced && !run.Stress.Active() {
+		return engine.Launch{Args: n.command.Args}, nil
+	}
 	if run.ListMethods && n.ownLog() == "" {
 		process.Args = append(process.Args, codeLogFlags(run.Dir)...)
 	}
-	if !n.tracesItself() {
-		process.Args = append(process.Args, traceFlags(run.Dir, n.tracesCompilers(run, process.Args))...)
+	if n.tracesItself() || run.Untraced {
+		return n.launchWith(process, run.Dir)
+	}
+	tracing := traceFlags(run.Dir, n.tracesCompilers(run, process.Args))
+	process.Args = append(process.Args, tracing...)
+	// Only the variable reaches a node that is spawned and not forked. A worker thread
+	// that is given a variable of its own may refuse these flags, so a sweep does without.
+	if run.Detailed {
+		process.Env = append(process.Env, n.withNodeOptions(process.Env, tracing))
 	}
 	return n.launchWith(process, run.Dir)
+}
+
+// withNodeOptions adds flags to the NODE_OPTIONS that a mode's variables or the user give.
+func (n *node) withNodeOptions(env, flags []string) string {
+	command := n.command
+	command.Env = slices.Concat(command.Env, env)
+	options := engine.Getenv(command, "NODE_OPTIONS")
+	for _, flag := range flags {
+		options += ` "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(flag) + `"`
+	}
+	return "NODE_OPTIONS=" + strings.TrimSpace(options)
 }
 
 func (n *node) process(stress trial.Stress) (trial.Process, error) {

@@ -63,39 +63,34 @@ type event struct {
 
 // totals sums up events, which files hold in no dependable order.
 type totals struct {
-	compiled           int
-	compiling          []event // nested within a thread
-	minor, major, ends int
-	paused             int64 // the ends of collections, less their beginnings
+	compiled     int
+	compiling    []event // nested within a thread
+	minor, major int
+	collecting   []event // the beginning and the end of each pause
 }
 
-// readTraces sums up the whole trace files in a folder. With none, there are no metrics.
-func readTraces(dir string) (metrics trial.Metrics, cutShort bool, err error) {
+// readTraces sums up the trace files in a folder. It reports whether there are
+// any and all are whole, since a partial sum would mislead.
+func readTraces(dir string) (sum totals, whole bool, err error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, false, err
+		return sum, false, err
 	}
-	var sum totals
-	whole := false
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), tracePrefix) {
 			continue
 		}
 		file, err := os.Open(filepath.Join(dir, entry.Name()))
 		if err != nil {
-			return nil, false, err
+			return sum, false, err
 		}
-		if next, err := sum.plus(file); err == nil {
-			sum, whole = next, true
-		} else {
-			cutShort = true
-		}
+		sum, err = sum.plus(file)
 		_ = file.Close()
+		if whole = err == nil; !whole {
+			break
+		}
 	}
-	if !whole {
-		return nil, cutShort, nil
-	}
-	return sum.metrics(), cutShort, nil
+	return sum, whole, nil
 }
 
 // plus reads {"traceEvents":[...]} an event at a time, since a file holds half a million.
@@ -120,11 +115,11 @@ func (t totals) plus(r io.Reader) (totals, error) {
 func (t *totals) add(e event) {
 	switch e.Name + " " + e.Phase {
 	case "MinorGC B":
-		t.minor, t.paused = t.minor+1, t.paused-e.Start
+		t.minor, t.collecting = t.minor+1, append(t.collecting, e)
 	case "MajorGC B":
-		t.major, t.paused = t.major+1, t.paused-e.Start
+		t.major, t.collecting = t.major+1, append(t.collecting, e)
 	case "MinorGC E", "MajorGC E":
-		t.ends, t.paused = t.ends+1, t.paused+e.Start
+		t.collecting = append(t.collecting, e)
 	case "V8.OptimizeConcurrentFinalize X", "V8.OptimizeNonConcurrent X", "V8.Maglev.CodeGeneration X":
 		t.compiled++
 	}
@@ -134,14 +129,26 @@ func (t *totals) add(e event) {
 }
 
 func (t *totals) metrics() trial.Metrics {
-	metrics := trial.Metrics{
+	return trial.Metrics{
 		trial.JITSeconds: float64(covered(t.compiling)) / microseconds, trial.CompiledMethods: float64(t.compiled),
 		trial.GCCount: float64(t.minor + t.major), trial.GCCount + "_minor": float64(t.minor), trial.GCCount + "_major": float64(t.major),
 	}
-	if t.ends == t.minor+t.major && t.paused >= 0 {
-		metrics[trial.GCSeconds] = float64(t.paused) / microseconds
+}
+
+// pauses pairs the beginnings and ends on each thread. It is nil if one lacks its partner.
+func (t *totals) pauses() []float64 {
+	slices.SortStableFunc(t.collecting, func(a, b event) int {
+		return cmp.Or(cmp.Compare(a.Process, b.Process), cmp.Compare(a.Thread, b.Thread), cmp.Compare(a.Start, b.Start))
+	})
+	pauses := []float64{}
+	for pair := range slices.Chunk(t.collecting, 2) {
+		begin, end := pair[0], pair[len(pair)-1]
+		if begin.Phase != "B" || end.Phase != "E" || begin.Process != end.Process || begin.Thread != end.Thread {
+			return nil
+		}
+		pauses = append(pauses, (float64(end.Start)-float64(begin.Start))/microseconds)
 	}
-	return metrics
+	return pauses
 }
 
 // covered adds up the time that each thread spent inside any of the spans.

@@ -129,6 +129,7 @@ func (n *node) Info() engine.Info {
 		Program:          n.program,
 		Confinable:       n.ownFilter() == "",
 		ConfinesByPrefix: true,
+		TracingSlows:     !n.tracesItself(),
 		Unoptimized: "V8 optimises only a function that has run several times, or has a long loop; call the program's functions more often, " +
 			"and check that no script starts node by its full path or with --jitless",
 		Settings:  engine.Inherited("NODE_OPTIONS=", "NODE_PATH=", "NODE_ENV="),

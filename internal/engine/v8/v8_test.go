@@ -2,6 +2,7 @@ package v8
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,7 +82,7 @@ const smallTrace = `{"traceEvents":[
 func TestNestedSpansCountOnceAndThreadsAddUp(t *testing.T) {
 	sum, err := totals{}.plus(strings.NewReader(smallTrace))
 	metrics := sum.metrics()
-	if err != nil || metrics[trial.JITSeconds] != 100e-6 || metrics[trial.GCSeconds] != 100e-6 || metrics[trial.CompiledMethods] != 1 {
+	if err != nil || metrics[trial.JITSeconds] != 100e-6 || !slices.Equal(sum.pauses(), []float64{100e-6}) || metrics[trial.CompiledMethods] != 1 {
 		t.Errorf("got %v, %v", metrics, err)
 	}
 	for size := range len(smallTrace) - len("]") {
@@ -95,7 +96,7 @@ func FuzzTrace(f *testing.F) {
 	f.Add(smallTrace)
 	f.Fuzz(func(t *testing.T, text string) {
 		sum, _ := totals{}.plus(strings.NewReader(text))
-		if metrics := sum.metrics(); metrics[trial.GCSeconds] < 0 {
+		if metrics := trial.PauseMetrics(sum.pauses()); metrics[trial.GCSeconds] < 0 {
 			t.Errorf("got %v", metrics)
 		}
 	})

@@ -2,6 +2,10 @@
 // variance and compare. Measuring and judging are separate: a report is a pure
 // function of the runs, so a journal or a saved result gives the same one again.
 //
+// Where tracing slows a runtime, or two sides have different runtimes, a sample takes two
+// runs. One with no tracing gives the outcome, the times and the memory, and a traced one
+// gives the runtime's own metrics.
+//
 // # Variance
 //
 // Decisions are compared on the methods seen in more than one run. HotSpot gets its
@@ -43,6 +47,6 @@
 // JIT time and GC time are summed over threads, so where they overlap the program's work,
 // the rest of a difference can be negative. On .NET, methods are named by JIT time if that
 // changed and otherwise by code size, among the 300 dearest of each run. On HotSpot, a
-// slowdown gets six more pairs with the compilation log on, which are not timed. Shenandoah
+// slowdown gets six more pairs with the compilation log on, which are not timed. Its collector
 // gets its ten longest phases, and any other that changed.
 package measure

@@ -105,7 +105,7 @@ func (in Interleaver) measureOne(ctx context.Context, i int, targets map[Side]Ta
 			if err != nil {
 				return err
 			}
-			runs[side] = append(runs[side], run)
+			runs[side] = keepEarlierApart(append(runs[side], run))
 			if err := record(Entry{Benchmark: name, Side: side, Run: run}); err != nil {
 				return err
 			}

@@ -14,7 +14,8 @@ import (
 // commonMetrics are the metrics that runtimes share, in the order shown.
 var commonMetrics = []string{
 	trial.ElapsedSeconds, trial.CPUSeconds, trial.JITSeconds, trial.GCSeconds,
-	trial.GCCount, trial.CompiledMethods, trial.CodeBytes, trial.MaxRSSBytes,
+	trial.GCCount, trial.GCPauseCount, trial.GCMaxPauseSeconds, trial.GCP99PauseSeconds,
+	trial.CompiledMethods, trial.CodeBytes, trial.AllocatedBytes, trial.MaxRSSBytes,
 }
 
 // metricNames returns the keys of metrics in the order that reports show them.

@@ -93,6 +93,11 @@ func byBenchmark(entries []Entry, inspections bool) map[string]runsBySide {
 		}
 		all[entry.Benchmark][entry.Side] = append(all[entry.Benchmark][entry.Side], entry.Run)
 	}
+	for _, runs := range all {
+		for side := range runs {
+			runs[side] = keepEarlierApart(runs[side])
+		}
+	}
 	return all
 }
 

@@ -23,6 +23,8 @@ type Repetition struct {
 	Runtime string `json:"runtime"`
 	// Steadying names, for a metric, the settings that make it repeat better.
 	Steadying map[string]string `json:"steadying,omitempty"`
+	// TimedApart says that the times and the runtime's own metrics come from different runs.
+	TimedApart bool `json:"timed_apart,omitempty"`
 }
 
 // Identity leaves the runtime and the catalog to the target's pin.
@@ -48,11 +50,13 @@ func NewRepeater(s *subject.Subject, reproduce string) Repeater {
 	repetition := Repetition{
 		Name: shell.Command(command.Env, command.Args), Stress: s.Request.Stress.Active(), Reproduce: reproduce,
 		Runtime: strings.Join(append([]string{info.Version}, info.Settings...), " "), Steadying: info.Steadying,
+		TimedApart: slowedByTracing(s),
 	}
 	if repetition.Stress {
 		repetition.Name += UnderStress
 	}
-	return Repeater{Repetition: repetition, Target: targetOf(s), Identity: s.Identity(), Edition: s.Options.Edition}
+	sampler := &sampler{subject: s, prepare: noChore, timedApart: repetition.TimedApart}
+	return Repeater{Repetition: repetition, Target: sampler.sample, Identity: s.Identity(), Edition: s.Options.Edition}
 }
 
 // Measure runs the target until there are enough runs, counting those in the

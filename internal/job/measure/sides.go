@@ -87,17 +87,24 @@ func (b *Bench) Open(ctx context.Context, c Case) (Sides, error) {
 		return Sides{}, err
 	}
 	sides := Sides{Targets: map[Side]Target{}, Inspectors: map[Side]Target{}, Identity: store.Identity{}}
+	subjects := map[Side]*subject.Subject{}
 	for _, side := range []Side{A, B} {
-		s, err := b.openSide(ctx, c, side)
+		subjects[side], err = b.openSide(ctx, c, side)
 		if err != nil {
 			return Sides{}, fmt.Errorf("side %s: %w", side.Label(), err)
 		}
+	}
+	// What measuring costs must not fall on one side alone, as it would on node beside env node.
+	unalike := subjects[A].Harness.Command.Runtime != subjects[B].Harness.Command.Runtime
+	apart := unalike || slowedByTracing(subjects[A]) || slowedByTracing(subjects[B])
+	for side, s := range subjects {
 		for name, value := range s.Identity() {
 			sides.Identity[name+" of side "+side.Label()] = value
 		}
-		sides.Targets[side] = preparedTarget(s, prepare, false)
+		sampler := &sampler{subject: s, prepare: prepare, timedApart: apart && s.Harness.Command.Runtime != subject.Generic}
+		sides.Targets[side] = sampler.sample
 		if s.Harness.Runtime.Info().CostsNeedListing {
-			sides.Inspectors[side] = preparedTarget(s, prepare, true)
+			sides.Inspectors[side] = sampler.inspect
 		}
 	}
 	return sides, nil
@@ -156,25 +163,4 @@ func (b *Bench) chore(ctx context.Context, role, line string) (chore, error) {
 		}
 		return nil
 	}, nil
-}
-
-func targetOf(s *subject.Subject) Target { return preparedTarget(s, noChore, false) }
-
-// preparedTarget lists the methods only when the first run needs them, so that
-// a finished campaign runs nothing.
-func preparedTarget(s *subject.Subject, prepare chore, logsCosts bool) Target {
-	return func(ctx context.Context) (trial.Observation, error) {
-		if s.LacksMethods() {
-			if err := errors.Join(prepare(ctx), s.SupplyMethods(ctx)); err != nil {
-				return trial.Observation{}, err
-			}
-		}
-		if err := prepare(ctx); err != nil {
-			return trial.Observation{}, err
-		}
-		request := s.Request
-		request.ListMethods = logsCosts
-		request.Unjudged = true
-		return s.Harness.Run(ctx, request)
-	}
 }

@@ -108,6 +108,7 @@ type Correlation struct {
 
 // Report judges the runs, of which there must be at least one.
 func (r Repetition) Report(runs []Run) Variance {
+	runs = keepEarlierApart(runs)
 	v := Variance{
 		Name: r.Name, Runs: len(runs), Reproduce: r.Reproduce, Primary: trial.ElapsedSeconds,
 		Decisions: sightingsOf(runs).verdict(),
@@ -131,7 +132,9 @@ func (r Repetition) Report(runs []Run) Variance {
 		}
 		v.Metrics[name] = metric
 	}
-	v.MovesWithElapsed = movesWithElapsed(passed)
+	if !r.TimedApart {
+		v.MovesWithElapsed = movesWithElapsed(passed)
+	}
 	// After a timeout the longest run is unknown.
 	if v.Outcomes[trial.Timeout] == 0 {
 		v.TimeoutSeconds = safeTimeout(v.Metrics[trial.ElapsedSeconds].Summary)
