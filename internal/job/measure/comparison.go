@@ -14,7 +14,7 @@ type Comparison struct {
 	// Paired is set when the sides ran interleaved, and not for imported files.
 	Paired  bool     `json:"paired"`
 	Results []Result `json:"results"`
-	// Missing names the benchmarks that have no runs, though they should.
+	// Missing names the benchmarks that have no runs though they should, or in merged shards too few for a verdict.
 	Missing []string `json:"missing,omitempty"`
 	// MissingShards and DuplicateShards count from 0.
 	MissingShards   []int `json:"missing_shards,omitempty"`

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/store"
 )
 
@@ -58,7 +59,14 @@ func MergeShards(dirs ...string) (Comparison, error) {
 			kept[part.Shard.Index] = part.Entries
 		}
 	}
-	c := plan.report(slices.Concat(kept...), func(int) bool { return true })
+	entries := slices.Concat(kept...)
+	c := plan.report(entries, func(int) bool { return true })
+	runs := byBenchmark(entries, false)
+	for _, result := range c.Results {
+		if result.Verdict == stats.Inconclusive && !result.Failed() && !plan.finished(runs[result.Name]) {
+			c.Missing = append(c.Missing, result.Name)
+		}
+	}
 	for _, shard := range merged.Missing {
 		c.MissingShards = append(c.MissingShards, shard.Index)
 	}
