@@ -59,6 +59,24 @@ func TestResumingRepeatsNoRun(t *testing.T) {
 	}
 }
 
+func TestAShardThatWasCutShortIsMissing(t *testing.T) {
+	dir := t.TempDir()
+	in := interleaver(planOf(1), func(int) (a, b Target) {
+		runs := 0
+		return always(taking(1)), func(context.Context) (trial.Observation, error) {
+			if runs++; runs > 2 {
+				return trial.Observation{}, context.Canceled
+			}
+			return taking(1), nil
+		}
+	})
+	in.Store.Dir = dir
+	_, _ = in.Measure(t.Context())
+	if c, err := MergeShards(dir); err != nil || len(c.Missing) != 1 {
+		t.Errorf("missing %q, %v", c.Missing, err)
+	}
+}
+
 func TestMergedShardsEqualOneHost(t *testing.T) {
 	plan := planOf(7)
 	want := compareAll(t, plan, "", seeded)
