@@ -72,6 +72,7 @@ Exit 1 means that decisions differed, a run failed, or --max-spread was passed.`
 		},
 	}
 	flags.register(cmd, 0)
+	flags.registerDrawingRound(cmd)
 	cmd.Flags().IntVar(&flags.runs, "runs", 32, "`number` of runs")
 	cmd.Flags().Var(&flags.maxSpread, "max-spread", "exit 1 if the judged metric's standard deviation is over this share of its median")
 	cmd.Flags().SetInterspersed(false)
@@ -123,7 +124,7 @@ func (a *app) varianceOfRepro(cmd *cobra.Command, flags *varianceFlags, args []s
 			return fmt.Errorf("--%s has no effect on a repro, which stores its own; leave it out", stored)
 		}
 	}
-	s, _, err := a.openRepro(cmd, &flags.targetFlags, args)
+	s, _, err := a.openCheckedRepro(cmd, &flags.targetFlags, args)
 	if err != nil {
 		return err
 	}
@@ -144,13 +145,21 @@ func (a *app) openToRepeat(ctx context.Context, flags *varianceFlags, args []str
 		return nil, err
 	}
 	options.Edition = flags.store().Edition(cmp.Or(flags.modes, command.Runtime))
+	// A campaign that began in round 0 goes on in it.
+	if pinned, begun := flags.store().Pinned("target"); begun && cmp.Or(pinned["round"], "0") == "0" {
+		options.FirstDrawing = false
+	}
 	return subject.Open(ctx, command, options)
 }
 
 // repeat measures a subject, which the operands name on a command line.
 func (a *app) repeat(cmd *cobra.Command, flags *varianceFlags, s *subject.Subject, operands []string) error {
 	words := flagWords(cmd, slices.Concat(presentationFlags, []string{"runs", "judge", "max-spread"})...)
-	repeater := measure.NewRepeater(s, shell.Join(slices.Concat(strings.Fields(cmd.CommandPath()), words, operands)...))
+	reproduce := shell.Join(slices.Concat(strings.Fields(cmd.CommandPath()), words, operands)...)
+	if operands[0] == "--" {
+		reproduce += s.Harness.Command.Input().Redirection()
+	}
+	repeater := measure.NewRepeater(s, reproduce)
 	repeater.Runs, repeater.Warmup, repeater.Store, repeater.Progress = flags.runs, flags.warmup, flags.store(), a.showProgress
 	v, stopped := repeater.Measure(cmd.Context())
 	if v.Source == nil {

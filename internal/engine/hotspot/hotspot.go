@@ -2,10 +2,7 @@
 // CompileCommand lines and compiler directives, and metrics come back in its
 // performance counters and its GC log.
 //
-// The JVM's patterns cannot name a method that has a space or punctuation in its name, a
-// name over 254 bytes, or a method of an array. Those are left unstressed and reported. A
-// method named like a compile option, such as print, is matched as *rint, unless that would
-// reach another listed method. Hidden classes are matched only where the JDK made them.
+// A method that the JVM's patterns cannot spell is matched by a part of its name; see pattern.go.
 //
 // A listed method counts as stressed only if the JVM's log shows that a compiler met it.
 // The same log says which options each JVM really ran with, so -XX:LogFile is refused.

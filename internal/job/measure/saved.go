@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"regexp"
@@ -72,18 +73,38 @@ func loadOwn(path string) (Saved, error) {
 	if info.IsDir() {
 		return loadJournal(path)
 	}
+	start, err := startOf(path)
+	switch {
+	case err != nil:
+		return Saved{}, err
+	case bytes.HasPrefix(start, []byte(`{"jitstress_journal"`)):
+		return loadJournal(path)
+	case !bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")):
+		return Saved{}, benchfile.ErrUnrecognised
+	}
 	text, err := textfile.Read(path, maxSavedBytes)
 	if err != nil {
 		return Saved{}, err
-	}
-	if bytes.HasPrefix(text, []byte(`{"jitstress_journal"`)) {
-		return loadJournal(path)
 	}
 	saved, err := parseReport(text)
 	if err != nil {
 		return Saved{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return saved, nil
+}
+
+// startOf reads enough of a file to tell JSON from a log, which may be large.
+func startOf(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := textfile.Decode(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return io.ReadAll(io.LimitReader(text, 64<<10))
 }
 
 func loadJournal(path string) (Saved, error) {
@@ -120,7 +141,7 @@ func parseReport(text []byte) (Saved, error) {
 		Comparison
 		Variance
 	}
-	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || !bytes.Contains(text, []byte(`"schema"`)) {
+	if !bytes.Contains(text, []byte(`"schema"`)) {
 		return Saved{}, benchfile.ErrUnrecognised
 	}
 	err := json.Unmarshal(text, &report)
