@@ -14,7 +14,7 @@ const Computed = -1
 type Call struct {
 	Function   string // the one that it stands in, where the layout tells
 	Weight     int
-	Expression string // the weight as written, unless that is a number or MAX_STRESS_WEIGHT
+	Expression string // how the weight is given, unless by a number or MAX_STRESS_WEIGHT
 	Guard      string // the conditions of the #if lines around it
 	Disabled   bool   // no build has it, as under #if 0
 }
@@ -24,6 +24,9 @@ var (
 	directive = regexp.MustCompile(`^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|else|endif|define)\b(.*)`)
 	// functionHead relies on RyuJIT's layout, which indents all but a definition.
 	functionHead = regexp.MustCompile(`^(?:[\w:<>,]+[ \t*&]+)*(?:\w+::)*(~?\w+)[ \t]*\(`)
+	functionEnd  = regexp.MustCompile(`^(?:}|class\b|struct\b)`)
+	assignment   = regexp.MustCompile(`(\w+)\s*[-+*/]?=[^=;][^;]*;`)
+	word         = regexp.MustCompile(`\w+`)
 	constant     = regexp.MustCompile(`(?m)#[ \t]*define[ \t]+(\w+)[ \t]+\(?(\d\w*)\)?[ \t]*$|\bconst(?:expr)?\b[\w\s]*\s(\w+)\s*=\s*(\d\w*)\s*;`)
 	// never and always match conditions that are the same in every build with stress.
 	never  = regexp.MustCompile(`^(?:0|false|!defined\(DEBUG\))(?:&&[^|]*)?$|^[^|]*&&(?:0|false)$|^\((?:0|false)\)$`)
@@ -36,19 +39,25 @@ func findCalls(sources, headers []string) map[string][]Call {
 	for _, source := range sources {
 		code := codeOf(source)
 		sites := callSite.FindAllStringSubmatchIndex(code, -1)
-		function, open, end := "", conditions{}, 0
+		function, open := "", conditions{}
+		start, end := 0, 0 // of the function, and of the line
 		for line := range strings.Lines(code) {
 			end += len(line)
 			if match := directive.FindStringSubmatch(line); match != nil {
 				open = open.after(match[1], withoutSpaces(match[2]))
+			} else if functionEnd.MatchString(line) {
+				function, start = "", end
 			} else if match := functionHead.FindStringSubmatch(line); match != nil && match[1] != "if" && match[1] != "compStressCompile" {
-				function = match[1]
+				function, start = match[1], end-len(line)
 			}
 			for ; len(sites) > 0 && sites[0][0] < end; sites = sites[1:] {
 				mode, weight := code[sites[0][2]:sites[0][3]], code[sites[0][4]:sites[0][5]]
 				call := Call{Function: function}
 				call.Guard, call.Disabled = open.guard()
 				call.setWeight(withoutSpaces(weight), append([]string{source}, headers...))
+				if call.Weight == Computed {
+					call.Expression += assignmentsTo(call.Expression, code[min(start, sites[0][0]):sites[0][0]])
+				}
 				calls[mode] = append(calls[mode], call)
 			}
 		}
@@ -77,6 +86,17 @@ func (c *Call) setWeight(written string, sources []string) {
 			return
 		}
 	}
+}
+
+// assignmentsTo quotes what some code assigns to the variables of an expression.
+func assignmentsTo(expression, code string) (quoted string) {
+	variables := word.FindAllString(expression, -1)
+	for _, match := range assignment.FindAllStringSubmatch(code, -1) {
+		if slices.Contains(variables, match[1]) {
+			quoted += " after " + withoutSpaces(match[0])
+		}
+	}
+	return quoted
 }
 
 func literalWeight(written string) int {
