@@ -27,7 +27,7 @@ func TestTheCheckSeesWhatTheSelectorSees(t *testing.T) {
 		}
 	}
 	want := regexp.MustCompile(fmt.Sprintf(`ShuffleBlocks +%d +%d +key changed`, gained, lost))
-	if output, err := check(t, drifted, false); err == nil || !want.Match(output) {
+	if output, err := check(drifted, false); err == nil || !want.Match(output) {
 		t.Errorf("%v\n%s\nwant a failure that matches %s", err, output, want)
 	}
 }

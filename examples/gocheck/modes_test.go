@@ -15,12 +15,12 @@ const lock = "testdata/stress.lock"
 var update = flag.Bool("update", false, "write "+lock+" again")
 
 func TestStressCoverageHasNotMoved(t *testing.T) {
-	if output, err := check(t, Config, *update); err != nil {
+	if output, err := check(Config, *update); err != nil {
 		t.Fatalf("%v\n%s\nTo accept a change, run: go test -run %s -update", err, output, t.Name())
 	}
 }
 
-func check(t *testing.T, config stress.Config, update bool) ([]byte, error) {
+func check(config stress.Config, update bool) ([]byte, error) {
 	var catalog []byte
 	for _, mode := range config.Modes {
 		catalog = fmt.Appendf(catalog, "[[mode]]\nname = %q\nkey = %q\nweight = %v\n", mode.Name, mode.Key, mode.Weight)
