@@ -98,13 +98,14 @@ func importedResult(pair benchfile.Pair, by Criterion) (Result, bool) {
 	if _, inNew := pair.New.Metric(judged.Name); !inOld || !inNew {
 		return r, false
 	}
+	var unlike []string
 	for _, a := range pair.Old.Metrics {
 		b, shared := pair.New.Metric(a.Name)
 		if !shared {
 			continue
 		}
 		if a.SumOf > 0 && b.SumOf > 0 && a.SumOf != b.SumOf {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("%s is not compared, since the files add it up over %d and %d iterations.", a.Name, a.SumOf, b.SumOf))
+			unlike = append(unlike, fmt.Sprintf("%s (%d and %d)", a.Name, a.SumOf, b.SumOf))
 			continue
 		}
 		if doubt := max(roundingOf(a), roundingOf(b)); doubt > notableRounding {
@@ -120,6 +121,9 @@ func importedResult(pair benchfile.Pair, by Criterion) (Result, bool) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s of %s against %s is %d against %d collections: too few to compare.",
 				a.Name, number(a.Value()), number(b.Value()), a.Events, b.Events))
 		}
+	}
+	if unlike != nil {
+		r.Warnings = append(r.Warnings, "Not compared, as sums over different numbers of iterations: "+strings.Join(unlike, ", ")+".")
 	}
 	r.Warnings = append(r.gcWarnings(), r.Warnings...)
 	return r, true

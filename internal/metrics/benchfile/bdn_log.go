@@ -44,6 +44,9 @@ func readBDNLog(text []byte) (File, error) {
 		if err := log.read(number, line); err != nil {
 			return File{}, &lineError{number, err}
 		}
+		if len(log.runs)+len(log.details) > 2*maxBenchmarks {
+			return File{}, errTooMany
+		}
 		log.previous = line
 	}
 	cases, err := log.cases()

@@ -2,7 +2,8 @@
 // shape, and writes samples for other tools to read.
 //
 // The format is told from the content. Times become seconds and sizes become
-// bytes. Failed runs are counted apart, and are never timings.
+// bytes. Failed runs are counted apart, and are never timings. A file may hold
+// 512 MiB and 250,000 benchmarks.
 //
 // # How benchmarks pair up
 //

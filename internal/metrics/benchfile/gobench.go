@@ -52,6 +52,9 @@ func readGoBench(text []byte) (File, error) {
 			if byKey[key] == nil {
 				byKey[key], found = b, append(found, b)
 			}
+			if len(found) > maxBenchmarks {
+				return File{}, errTooMany
+			}
 			byKey[key].add(record, &file)
 		}
 	}

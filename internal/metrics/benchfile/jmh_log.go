@@ -28,6 +28,8 @@ func readJMHLog(text []byte) (File, error) {
 	for number, line := range logLines(text) {
 		if err := log.readLine(line); err != nil {
 			return File{}, &lineError{number, err}
+		} else if len(log.results) > maxBenchmarks {
+			return File{}, errTooMany
 		}
 	}
 	// A log that was cut down to its head and its table has no iterations.

@@ -89,7 +89,7 @@ func jmhSummaries(format string, tables ...*table) (File, error) {
 		for _, row := range t.rows {
 			cell := func(key string) string { return t.cell(row.cells, key) }
 			name, label, isSecondary := strings.Cut(cell("benchmark"), ":")
-			result := jmhResult{Benchmark: name, Mode: cell("mode"), Params: settings{}, SecondaryMetrics: map[string]jmhMetric{}}
+			result := jmhResult{Benchmark: name, Mode: strings.ToLower(cell("mode")), Params: settings{}, SecondaryMetrics: map[string]jmhMetric{}}
 			result.Threads, _ = strconv.Atoi(cell("threads")) // only CSV has this column
 			for i, heading := range t.headings[:len(t.keys)] {
 				if match := jmhParamHeading.FindStringSubmatch(heading); match != nil && row.cells[i] != "" && row.cells[i] != "N/A" {

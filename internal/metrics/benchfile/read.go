@@ -18,7 +18,13 @@ import (
 var ErrUnrecognised = errors.New("not a result file in a known format " +
 	"(BenchmarkDotNet's JSON, log or CSV; JMH's JSON, log or CSV; hyperfine's --export-json; go test -bench, with or without -json; Shenandoah's -Xlog:gc+stats)")
 
-const maxFileBytes = 512 << 20
+// A benchmark takes far more memory than its line, so their number has a limit too.
+const (
+	maxFileBytes  = 512 << 20
+	maxBenchmarks = 250_000
+)
+
+var errTooMany = fmt.Errorf("the file is over the limit of %d benchmarks; split it", maxBenchmarks)
 
 // ReadFile reads a result file, and tells its format by its content.
 func ReadFile(path string) (File, error) {
@@ -69,6 +75,9 @@ func read(text []byte) (File, error) {
 func finish(file File) (File, error) {
 	if len(file.Benchmarks) == 0 {
 		return File{}, fmt.Errorf("this %s holds no results; did the run finish?", file.Format)
+	}
+	if len(file.Benchmarks) > maxBenchmarks {
+		return File{}, errTooMany
 	}
 	nameAll(file.Benchmarks)
 	for _, benchmark := range file.Benchmarks {

@@ -54,6 +54,8 @@ func (t *table) add(line int, cells []string) {
 	// BenchmarkDotNet may mark the first row of a group with ^.
 	case len(cells) < len(t.keys) || strings.Trim(strings.Join(cells[len(t.keys):], ""), "^") != "":
 		t.err = errorAt(line, "the row has %d cells and the heading has %d; is it cut short, or does a cell hold the separator?", len(cells), len(t.keys))
+	case len(t.rows) == maxBenchmarks:
+		t.err = errTooMany
 	default:
 		t.rows = append(t.rows, row{line, cells})
 	}

@@ -1,6 +1,7 @@
 package benchfile
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -157,5 +158,11 @@ func TestWithin(t *testing.T) {
 		if diff := cmp.Diff(test.want, got); diff != "" || (err != nil) != (test.want == nil) {
 			t.Errorf("%s: %v %s", test.name, err, diff)
 		}
+	}
+}
+
+func TestTooManyBenchmarksAreRefused(t *testing.T) {
+	if _, err := readText(t, "Method,Mean\n"+strings.Repeat("A,1 s\n", maxBenchmarks+1)); !errors.Is(err, errTooMany) {
+		t.Errorf("got %v", err)
 	}
 }
