@@ -37,7 +37,7 @@ No stress is applied unless --stress or --force asks for it. With one command, B
 command under stress; with two, both are stressed alike.
 
 --files compares saved results: an --out folder, saved --json output, or files of
-BenchmarkDotNet, JMH, hyperfine, go test -bench or Shenandoah's gc+stats log.
+BenchmarkDotNet, JMH, hyperfine, go test -bench or HotSpot's -Xlog:gc*.
 One file is enough if it marks a baseline, or holds two benchmarks or two jobs.
 
 Exit 1 means that something got slower, or that a run failed.`,

@@ -59,7 +59,7 @@ type Summary struct {
 	N     int     // 0 where not stated
 }
 
-// The metrics of a Shenandoah phase, in this order.
+// The metrics of a collector's phase, in this order.
 const (
 	PhaseAverage = "cycle_average_seconds"
 	PhaseTotal   = "total_seconds"
@@ -81,6 +81,15 @@ func (b Benchmark) Metric(name string) (Metric, bool) {
 		}
 	}
 	return Metric{}, false
+}
+
+// addSample adds to a metric, which it makes if this is its first sample.
+func (b *Benchmark) addSample(name string, value float64) {
+	i := slices.IndexFunc(b.Metrics, func(m Metric) bool { return m.Name == name })
+	if i < 0 {
+		i, b.Metrics = len(b.Metrics), append(b.Metrics, Metric{Name: name})
+	}
+	b.Metrics[i].Samples = append(b.Metrics[i].Samples, value)
 }
 
 // Value is the median of the samples, or else the summary's mean.

@@ -63,13 +63,12 @@
 // a metric of that name, less its "/op". Higher is better for a unit that ends in /s or
 // /sec, or that a "Unit … better=higher" line declares.
 //
-// # Shenandoah
+// # HotSpot's GC logs
 //
-// A sample is a log's closing summary, from JDK 17 or 25, or a few lines pasted from
-// one. A JVM that was killed writes none, and its log is refused. Each phase is a row,
-// named by its path, as in "Concurrent Marking / Flush SATB". Its metrics are
-// cycle_average_seconds, total_seconds and cycles. A total under 0.1 s is worked out
-// from the average, since the log rounds totals to milliseconds.
+// A sample is a JVM, as [gclog.Read] finds them in joined logs or excerpts. Each phase is
+// a row, named by its path, as in "Concurrent Marking / Flush SATB". Its metrics are
+// cycle_average_seconds, total_seconds and cycles. The last row, "Whole run", is judged on
+// gc_seconds, and has the counts of collections and the longest pause.
 //
 // # Tables and numbers
 //

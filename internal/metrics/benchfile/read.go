@@ -16,7 +16,7 @@ import (
 
 // ErrUnrecognised marks a file that is in none of the known formats.
 var ErrUnrecognised = errors.New("not a result file in a known format " +
-	"(BenchmarkDotNet's JSON, log or CSV; JMH's JSON, log or CSV; hyperfine's --export-json; go test -bench, with or without -json; Shenandoah's -Xlog:gc+stats)")
+	"(BenchmarkDotNet's JSON, log or CSV; JMH's JSON, log or CSV; hyperfine's --export-json; go test -bench, with or without -json; HotSpot's -Xlog:gc*)")
 
 // A benchmark takes far more memory than its line, so their number has a limit too.
 const (
@@ -47,8 +47,8 @@ type reader func(text []byte) (File, error)
 var (
 	jsonStart   = regexp.MustCompile(`^\s*(\{\s*"|\[\s*\{)`)
 	jsonReaders = []reader{readGoJSON, readJMHJSON, readBDNJSON, readHyperfine}
-	// Go's format comes last, since any line that starts with "Benchmark" may be its.
-	textReaders = []reader{readGoJSON, readJMHCSV, readBDNCSV, readJMHLog, readJMHTable, readBDNLog, readShenandoah, readGoBench}
+	// The last two pick their lines out of any text, which may be another tool's log.
+	textReaders = []reader{readGoJSON, readJMHCSV, readBDNCSV, readJMHLog, readJMHTable, readBDNLog, readGoBench, readGCLog}
 )
 
 func read(text []byte) (File, error) {

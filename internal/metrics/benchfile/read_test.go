@@ -177,10 +177,10 @@ Encode/size=1k-8: 1 failed
   allocs [2 2]
   hits [7 7] higher
 Decode: 1 failed`},
-	{"shenandoah-baseline.log", "Shenandoah gc+stats log", "Shenandoah", []string{"is one run"}, `
+	{"shenandoah-baseline.log", "HotSpot GC log", "Shenandoah", []string{"is one run"}, `
 Concurrent Marking
   cycle_average_seconds 0.369393
-  total_seconds 24.38
+  total_seconds 24.3799
   cycles 66
 Concurrent Marking / CM: Work
   cycle_average_seconds 2.95096
@@ -289,7 +289,6 @@ func TestRefusals(t *testing.T) {
 		"Method,Mean\nRun,12.5 \xb5s":                                                    ":2: is not valid UTF-8",
 		"BenchmarkRun 10 12,5 ns/op":                                                     ":1: not a result in Go's benchmark format",
 		"// Benchmark: Run\nResult 1: 0 op, 5.00 ns":                                     "not a measurement",
-		"[1s][info][gc,stats] Pause Init Mark (G)  147 us":                               "lacks its closing summary",
 		fixture(t, "jmh.json")[:400]:                                                     ":7: broken JSON",
 		`{"results": [{"command": "a", "mean": "fast"}]}`:                                `:1: unexpected JSON string`,
 		`{"results": [{"command": "a", "mean": -1}]}`:                                    "not a measurement",
@@ -300,7 +299,7 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
-	for _, text := range []string{"", "Benchmarks are hard.\n", `{"schema": 1, "results": []}`, "name,mean\na,1\n", "[1s][info][gc] Using G1"} {
+	for _, text := range []string{"", "Benchmarks are hard.\n", `{"schema": 1, "results": []}`, "name,mean\na,1\n", "[1s][info][gc] Heap"} {
 		if _, err := readText(t, text); !errors.Is(err, ErrUnrecognised) {
 			t.Errorf("%q: got %v, want it unrecognised", text, err)
 		}

@@ -32,13 +32,10 @@ func TestPhasesAreKeyedByPath(t *testing.T) {
 			"Concurrent Class Unloading / Purge Unlinked / Code Roots": 4,
 		},
 	} {
-		phases, err := ShenandoahPhases(strings.NewReader(fixture(t, log)))
-		if err != nil {
-			t.Fatal(err)
-		}
+		phases := mustRead(t, fixture(t, log)).Benchmarks
 		for path, microseconds := range want {
 			i := slices.IndexFunc(phases, func(b Benchmark) bool { return b.Name == path })
-			if i < 0 || phases[i].Metrics[0].Value() != microseconds/1e6 {
+			if i < 0 || math.Abs(phases[i].Metrics[0].Value()*1e6-microseconds) > 1e-6 {
 				t.Errorf("%s: want %s at %v µs in %s", log, path, microseconds, describe(phases))
 			}
 		}
@@ -59,8 +56,26 @@ func TestJoinedLogsAreRuns(t *testing.T) {
 	}
 }
 
-func TestAnotherCollectorHasNoPhases(t *testing.T) {
-	if phases, err := ShenandoahPhases(strings.NewReader("[0.004s][info][gc] Using G1\n")); phases != nil || err != nil {
-		t.Errorf("got %v, %v", phases, err)
+func TestAnyCollectorsLogIsRead(t *testing.T) {
+	const log = `[0.1s][info][gc] Using G1
+[0.2s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 6M->5M(32M) 4.000ms
+[0.3s][info][gc] GC(1) Pause Young (Normal) (G1 Evacuation Pause) 9M->5M(32M) 2.000ms
+`
+	got := describe(mustRead(t, log+log).Benchmarks)
+	for _, want := range []string{"Pause Young\n  cycle_average_seconds [0.003 0.003]", "Whole run\n  gc_seconds [0.006 0.006]", "gc_count [2 2]", "gc_max_pause_seconds [0.004 0.004]"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in %s", want, got)
+		}
+	}
+}
+
+func TestShenandoahExcerptsAreRead(t *testing.T) {
+	for text, want := range map[string]string{
+		"[60.1s][info][gc,stats] Concurrent Marking = 2.500 s (a = 50000 us)":                                      "0.05\n  total_seconds 2.5\n  cycles 50",
+		"[4.2s][info][gc,stats] Concurrent Marking  21000 us\n[8.9s][info][gc,stats] Concurrent Marking  23000 us": "0.022\n  total_seconds 0.044\n  cycles 2",
+	} {
+		if got := describe(mustRead(t, text).Benchmarks); got != "\nConcurrent Marking\n  cycle_average_seconds "+want {
+			t.Errorf("%q: got %s", text, got)
+		}
 	}
 }
