@@ -30,13 +30,14 @@ var (
 
 // A goBenchmark is the lines that share a name and a configuration.
 type goBenchmark struct {
-	name    string
-	config  settings
-	units   []string
-	samples map[string][]float64
+	Benchmark
+	config settings
 }
 
 func readGoBench(text []byte) (File, error) {
+	if !holds(text, "Benchmark") {
+		return File{}, ErrUnrecognised
+	}
 	file := File{Format: "Go benchmark file"}
 	lines := benchfmt.NewReader(bytes.NewReader(text), "")
 	var found []*goBenchmark
@@ -48,14 +49,20 @@ func readGoBench(text []byte) (File, error) {
 			broken[record.Line] = record.Msg
 		case *benchfmt.Result:
 			b := newGoBenchmark(record)
-			key := b.name + "\n" + b.config.String()
+			key := b.Name + "\n" + b.config.String()
 			if byKey[key] == nil {
 				byKey[key], found = b, append(found, b)
 			}
 			if len(found) > maxBenchmarks {
 				return File{}, errTooMany
 			}
-			byKey[key].add(record, &file)
+			for _, value := range record.Values {
+				if !measurable(value.Value) {
+					file.warn("Values that are negative or not finite are left out.")
+					continue
+				}
+				byKey[key].addSample(value.Unit, value.Value)
+			}
 		}
 	}
 	if err := reportBroken(text, broken, &file); err != nil {
@@ -74,13 +81,14 @@ func readGoBench(text []byte) (File, error) {
 // reportBroken refuses a line with an iteration count and unreadable figures.
 // Lines that a benchmark's own output cut in two are skipped, with a warning.
 func reportBroken(text []byte, broken map[int]string, file *File) error {
+	if len(broken) == 0 {
+		return nil
+	}
 	var skipped []int
-	number := 0
-	for line := range bytes.Lines(text) {
-		number++
-		if cause, ok := broken[number]; ok && goAttempt.Match(line) && strings.Contains(cause, "measurement") {
+	for number, line := range logLines(text) {
+		if cause, ok := broken[number]; ok && goAttempt.MatchString(line) && strings.Contains(cause, "measurement") {
 			return errorAt(number, "not a result in Go's benchmark format: %s", cause)
-		} else if ok && len(bytes.Fields(line)) > 1 {
+		} else if ok && len(strings.Fields(line)) > 1 {
 			skipped = append(skipped, number)
 		}
 	}
@@ -91,7 +99,7 @@ func reportBroken(text []byte, broken map[int]string, file *File) error {
 }
 
 func newGoBenchmark(result *benchfmt.Result) *goBenchmark {
-	b := &goBenchmark{name: plainGoName(result.Name.String()), config: settings{}, samples: map[string][]float64{}}
+	b := &goBenchmark{Benchmark{Name: plainGoName(result.Name.String())}, settings{}}
 	for _, config := range result.Config {
 		if config.Key != "panic" && config.Key != "signal" { // these only look like settings
 			b.config[config.Key] = string(config.Value)
@@ -112,54 +120,38 @@ func startsLower(name string) bool {
 	return strings.IndexFunc(name, unicode.IsLower) == 0
 }
 
-func (b *goBenchmark) add(result *benchfmt.Result, file *File) {
-	for _, value := range result.Values {
-		if !measurable(value.Value) {
-			file.warn("Values that are negative or not finite are left out.")
-			continue
-		}
-		if b.samples[value.Unit] == nil {
-			b.units = append(b.units, value.Unit)
-		}
-		b.samples[value.Unit] = append(b.samples[value.Unit], value.Value)
-	}
-}
-
 func nameGoBenchmarks(found []*goBenchmark, units benchfmt.UnitMetadataMap) []Benchmark {
 	varying := varyingNames(found, func(b *goBenchmark) settings { return b.config })
 	byPackage := slices.Contains(varying, "pkg")
 	varying = slices.DeleteFunc(varying, func(name string) bool { return name == "pkg" })
 	// With GOMAXPROCS=1 no suffix is added, so "Size-15" may be a whole name.
-	suffixed := !slices.ContainsFunc(found, func(b *goBenchmark) bool { return !goProcs.MatchString(b.name) })
+	suffixed := !slices.ContainsFunc(found, func(b *goBenchmark) bool { return !goProcs.MatchString(b.Name) })
 	benchmarks := make([]Benchmark, len(found))
 	for i, b := range found {
-		id := identity{base: b.name, variant: b.config.only(varying)}
+		b.id = identity{base: b.Name, variant: b.config.only(varying)}
 		if suffixed {
-			id.base = goProcs.ReplaceAllString(b.name, "")
+			b.id.base = goProcs.ReplaceAllString(b.Name, "")
 		}
 		if byPackage {
-			id.scope = b.config["pkg"]
+			b.id.scope = b.config["pkg"]
 		}
-		benchmarks[i] = Benchmark{Name: b.name, id: id, Metrics: b.metrics(units)}
+		b.nameMetrics(units)
+		benchmarks[i] = b.Benchmark
 	}
 	return benchmarks
 }
 
-func (b *goBenchmark) metrics(units benchfmt.UnitMetadataMap) []Metric {
-	var metrics []Metric
-	for _, unit := range b.units {
-		better := units.GetBetter(unit)
-		metric := Metric{
-			Name: goMetricName(unit), Samples: b.samples[unit],
-			HigherIsBetter: better > 0 || better == 0 && (strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec")),
-		}
-		if metric.Name == trial.ElapsedSeconds {
-			metrics = slices.Insert(metrics, 0, metric)
-		} else {
-			metrics = append(metrics, metric)
+// nameMetrics replaces each unit by its metric's name, and puts the time first.
+func (b *goBenchmark) nameMetrics(units benchfmt.UnitMetadataMap) {
+	for i, metric := range b.Metrics {
+		unit, better := metric.Name, units.GetBetter(metric.Name)
+		metric.Name = goMetricName(unit)
+		metric.HigherIsBetter = better > 0 || better == 0 && (strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec"))
+		if b.Metrics[i] = metric; metric.Name == trial.ElapsedSeconds {
+			copy(b.Metrics[1:], b.Metrics[:i])
+			b.Metrics[0] = metric
 		}
 	}
-	return metrics
 }
 
 func goMetricName(unit string) string {

@@ -1,7 +1,6 @@
 package benchfile
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,14 +17,12 @@ func readGoJSON(text []byte) (File, error) {
 	}
 	var packages []string
 	outputs := map[string][]byte{}
-	number := 0
-	for line := range bytes.Lines(text) {
-		number++
-		if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+	for number, line := range logLines(text) {
+		if line[0] != '{' {
 			continue // the go command's own messages, from 2>&1
 		}
 		var event struct{ Package, Output string }
-		if err := json.Unmarshal(line, &event); err != nil {
+		if err := json.Unmarshal([]byte(line), &event); err != nil {
 			return File{}, errorAt(number, "broken JSON, perhaps cut short: %w", err)
 		}
 		if _, seen := outputs[event.Package]; !seen {

@@ -54,18 +54,12 @@ func (r hyperfineResult) benchmark() (Benchmark, error) {
 		return Benchmark{}, fmt.Errorf("%q has %d times but %d exit codes", r.Command, len(r.Times), len(r.ExitCodes))
 	}
 	b := Benchmark{id: r.identity()}
-	failed := func(run int) bool {
-		return run < len(r.ExitCodes) && (r.ExitCodes[run] == nil || *r.ExitCodes[run] != 0)
-	}
-	for run := range r.ExitCodes {
-		if failed(run) {
-			b.Failed++
-		}
-	}
 	elapsed := Metric{Name: trial.ElapsedSeconds, WholeProcess: true}
-	for run, seconds := range r.Times {
-		if !failed(run) {
-			elapsed.Samples = append(elapsed.Samples, seconds)
+	for run := range max(len(r.Times), len(r.ExitCodes)) {
+		if run < len(r.ExitCodes) && (r.ExitCodes[run] == nil || *r.ExitCodes[run] != 0) {
+			b.Failed++
+		} else if run < len(r.Times) {
+			elapsed.Samples = append(elapsed.Samples, r.Times[run])
 		}
 	}
 	// hyperfine's means take in the failed runs.

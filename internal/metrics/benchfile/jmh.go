@@ -92,12 +92,8 @@ func (r jmhResult) benchmark() (Benchmark, error) {
 	b := Benchmark{id: r.identity(), GC: jvmCollector(r.JVMArgs)}
 	score := r.PrimaryMetric
 	iterations := score.iterationsByFork()
-	if score.Score == nil && slices.Max(append(iterations, 0)) == 0 {
-		b.Failed = max(1, r.Forks)
-		return b, nil
-	}
 	primary, scale, ok := jmhScore(score.ScoreUnit)
-	if !ok {
+	if !ok && (score.Score != nil || score.ScoreUnit != "") { // with neither, it failed before any iteration
 		return b, fmt.Errorf("%q is scored in %q, which is neither a time per operation nor operations per time", r.Benchmark, score.ScoreUnit)
 	}
 	if primary.Rounding = score.rounding * scale; !score.fill(&primary, scale, iterations, true) {
@@ -177,9 +173,11 @@ func (m jmhMetric) fill(metric *Metric, scale float64, iterations []int, average
 		}
 		return float64(value) * scale
 	}
-	if len(m.RawData)+len(m.RawDataHistogram) == 0 && m.Score != nil && !math.IsNaN(float64(*m.Score)) {
-		metric.Summary = &Summary{Mean: scaled(*m.Score)}
-		return true
+	if m.iterationsByFork() == nil {
+		if m.Score != nil && !math.IsNaN(float64(*m.Score)) {
+			metric.Summary = &Summary{Mean: scaled(*m.Score)}
+		}
+		return metric.Summary != nil
 	}
 	for fork, n := range iterations {
 		var total, count looseNumber
@@ -193,7 +191,7 @@ func (m jmhMetric) fill(metric *Metric, scale float64, iterations []int, average
 		if average {
 			total /= count
 		}
-		if n > 0 && !math.IsNaN(float64(total)) && len(m.RawData)+len(m.RawDataHistogram) > 0 {
+		if n > 0 && !math.IsNaN(float64(total)) {
 			metric.Samples = append(metric.Samples, scaled(total))
 		}
 	}

@@ -37,11 +37,7 @@ func TestJMHFormatsOfOneRunAgree(t *testing.T) {
 }
 
 func bdnRun(display string, launches ...string) string {
-	text := "// Benchmark: " + display + "\n"
-	for _, launch := range launches {
-		text += "// Launch: 1\n" + launch + "\n"
-	}
-	return text
+	return strings.Join(append([]string{"// Benchmark: " + display}, launches...), "\n// Launch: 1\n") + "\n"
 }
 
 func bdnResult(seconds int) string {
