@@ -108,6 +108,7 @@ func (a *app) compareFiles(cmd *cobra.Command, flags *compareFlags, filter *rege
 		}
 		files = append(files, saved.File)
 	}
+	measure.KeepEarlierApart(files)
 	var c measure.Comparison
 	var err error
 	if len(files) == 1 {
@@ -116,7 +117,8 @@ func (a *app) compareFiles(cmd *cobra.Command, flags *compareFlags, filter *rege
 		c, err = measure.CompareFiles(files[0], files[1], flags.criterion())
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", strings.Join(paths, " and "), err)
+		// A warning may say why a metric is missing.
+		return fmt.Errorf("%s: %s", strings.Join(paths, " and "), strings.Join(append([]string{err.Error()}, c.Warnings...), "\n"))
 	}
 	return a.printComparison(flags, c)
 }
