@@ -68,7 +68,12 @@ func (a *app) diagnose(cmd *cobra.Command, f *diagnoseFlags, args []string) erro
 	if cmd.ArgsLenAtDash() != 0 && sameFile(trial.ReproPath(args[0]), filepath.Join(f.out, trial.ReproName)) {
 		return fmt.Errorf("the diagnosis would replace %s with its own repro; give another --out, such as %s", args[0], filepath.Join(f.out, "diagnosis"))
 	}
-	if err := checkResults(f.store(), diagnose.Files...); err != nil {
+	names := diagnose.Files
+	// In a diagnosis's own folder, evidence that is in the way is set aside.
+	if kind, _ := store.Kind(f.out); kind == diagnose.Kind {
+		names = []string{diagnose.ReportName, diagnose.FileName, trial.ReproName}
+	}
+	if err := checkResults(f.store(), names...); err != nil {
 		return err
 	}
 	job := diagnose.Job{
