@@ -78,9 +78,10 @@ func HideStored(plan json.RawMessage) {
 					visit(key, inner)
 				}
 			}
-			if key == "env" {
+			switch key {
+			case "env":
 				Hide(words, nil)
-			} else if key == "args" {
+			case "args":
 				Hide(nil, words)
 			}
 		case string:
