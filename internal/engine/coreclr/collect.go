@@ -14,22 +14,31 @@ import (
 )
 
 func (d *dotnet) Collect(run engine.Run, seen *trial.Observation) error {
-	log, err := readRunLog(run.Dir)
+	traced, err := readEvents(run.Dir, !d.user.isOff("TieredPGO") && turningOff("TieredPGO", run.Stress, seen) == nil)
 	if err != nil {
 		return err
 	}
-	seen.Fatal = fatalError(*seen, d.command.ExpectExit, log.crashedIn)
-	seen.Unsupported = run.WatchUnsupported && threwUnsupported(run.Dir)
-	if err := d.checkHandshakes(run.Stress, log, seen); err != nil {
-		return err
+	log := traced.log
+	if d.noAgent == "" {
+		if log, err = readRunLog(run.Dir); err != nil {
+			return err
+		}
 	}
-	if len(log.processes) == 0 {
+	seen.Fatal = fatalError(*seen, d.command.ExpectExit, log.crashedIn)
+	seen.Unsupported = traced.unsupported
+	if d.noAgent != "" && !d.traces(run) {
+		if !run.Untraced {
+			seen.Notes = append(seen.Notes, metricsMissing+d.user.ownTracing())
+		}
 		return nil
+	}
+	if err := d.checkHandshakes(run.Stress, log, seen); err != nil || len(log.processes) == 0 {
+		return err
 	}
 
 	builds := make([]*build, len(log.processes))
 	for i, p := range log.processes {
-		builds[i] = d.buildIn(context.Background(), p.folder)
+		builds[i] = d.buildOf(p)
 	}
 	if err := d.user.checkRyuJITStress(builds); err != nil {
 		return err
@@ -40,17 +49,32 @@ func (d *dotnet) Collect(run engine.Run, seen *trial.Observation) error {
 	if err := collectApplied(run.Stress, log.processes, builds, seen); err != nil {
 		return err
 	}
-	d.collectMetrics(log, seen)
-	if d.usesAgent() {
-		collectMethods(log, seen)
-	} else if run.ListMethods {
-		seen.Notes = append(seen.Notes, "methods cannot be listed: "+d.whyNoAgent())
+	if traced.background {
+		dropNonConcurrent(run.Stress, seen)
+	}
+	collectMethods(log, seen)
+	seen.GC = strings.Join(slices.Sorted(maps.Keys(log.flavors)), " and ")
+	if traced.whole && len(traced.log.processes) >= len(log.processes) {
+		collectHeapMetrics(traced, seen)
+	}
+	if d.noAgent == "" || traced.whole {
+		collectMetrics(log, builds, seen)
+	} else {
+		seen.Costs = nil
+		seen.Notes = append(seen.Notes, metricsMissing+"the runtime's trace is whole only if each of its processes exits normally")
 	}
 	return nil
 }
 
-func (d *dotnet) whyNoAgent() string {
-	return cmp.Or(d.noAgent, d.user.diagnosticsOff()+"=0 keeps the agent out of the runtime")
+const metricsMissing = "JIT and GC metrics are missing: "
+
+// buildOf is a process's runtime. One that died before it said which is taken to
+// have read every setting, since its failure is what matters.
+func (d *dotnet) buildOf(p *process) *build {
+	if p.folder == "" {
+		return &build{unknown: true}
+	}
+	return d.buildIn(context.Background(), p.folder)
 }
 
 // checkHandshakes keeps a run that nothing stressed from passing as stressed.
@@ -59,9 +83,10 @@ func (d *dotnet) checkHandshakes(stress trial.Stress, log *runLog, seen *trial.O
 	if log.failure != "" {
 		return errors.New("the agent could not apply its modes: " + log.failure)
 	}
+	const withoutAgent = "to stress whole processes without the agent, add --env DOTNET_EnableDiagnostics_Profiler=0"
 	needsAgent := wantsAgent(stress, seen.Applied)
 	if needsAgent && len(log.refusals) > 0 {
-		return errors.New(log.refusals[0] + "; use --no-stress with --force to apply process-wide modes alone")
+		return errors.New(log.refusals[0] + "; " + withoutAgent)
 	}
 	seen.Notes = append(seen.Notes, slices.Compact(slices.Sorted(slices.Values(log.refusals)))...)
 	if len(log.processes) > 0 {
@@ -74,44 +99,43 @@ func (d *dotnet) checkHandshakes(stress trial.Stress, log *runLog, seen *trial.O
 	}
 	problem := "no .NET process reported to jitstress"
 	switch {
-	case !d.usesAgent() && d.hook == "":
-		problem = d.whyNoAgent() + "; and " + d.noHook
 	case len(log.refusals) > 0:
-		problem = "the agent did not start"
+		problem = "the agent did not start; " + withoutAgent
 	case stress.Active() && seen.Outcome != trial.Timeout && (needsAgent || !d.place.direct):
 		return errors.New(problem + ", so no stress was applied; check that the command starts .NET, and that it does not " +
 			"clear the environment, set DOTNET_EnableDiagnostics=0 or replace CORECLR_NOTIFICATION_PROFILERS")
 	}
-	seen.Notes = append(seen.Notes, "JIT and GC metrics are missing: "+problem)
+	seen.Notes = append(seen.Notes, metricsMissing+problem)
 	return nil
 }
 
-func (d *dotnet) collectMetrics(log *runLog, seen *trial.Observation) {
-	seen.GC = strings.Join(slices.Sorted(maps.Keys(log.flavors)), " and ")
-	if len(log.processes) > 1 {
+func collectMetrics(log *runLog, builds []*build, seen *trial.Observation) {
+	if len(builds) > 1 {
 		var versions []string
-		for _, p := range log.processes {
-			versions = append(versions, p.version)
+		for _, b := range builds {
+			versions = append(versions, b.String())
 		}
 		slices.Sort(versions)
-		seen.Notes = append(seen.Notes, fmt.Sprintf("JIT and GC metrics are the sums of %d processes, on .NET %s",
-			len(log.processes), strings.Join(slices.Compact(versions), " and ")))
+		seen.Notes = append(seen.Notes, fmt.Sprintf("JIT and GC metrics are the sums of %d processes, on %s",
+			len(builds), strings.Join(slices.Compact(versions), " and ")))
 	}
-	if d.usesAgent() {
-		seen.Metrics[trial.CodeBytes] = float64(log.total.codeBytes)
-	} else if slices.ContainsFunc(log.processes, func(p *process) bool { return !p.counted }) {
-		seen.Notes = append(seen.Notes, "JIT and GC metrics are missing: the startup hook reports them only at a normal exit, on .NET 7 or later")
-		return
+	seen.Pauses = log.pauses
+	seen.Metrics.Fill(trial.Metrics{
+		trial.CodeBytes:       float64(log.total.codeBytes),
+		trial.CompiledMethods: float64(log.total.compilations),
+		trial.JITSeconds:      log.total.elapsed.Seconds(),
+		trial.GCCount:         float64(log.collections),
+	})
+}
+
+// collectHeapMetrics adds what only the events show. Their count goes before the agent's,
+// which lacks a background collection that was under way at exit, so that the generations add up.
+func collectHeapMetrics(traced *events, seen *trial.Observation) {
+	metrics := trial.Metrics{trial.AllocatedBytes: float64(traced.allocatedBytes), trial.GCCount: float64(traced.log.collections)}
+	for generation, count := range traced.byGeneration {
+		metrics[fmt.Sprintf("%s_gen%d", trial.GCCount, generation)] = float64(count)
 	}
-	seen.Metrics[trial.CompiledMethods] = float64(log.total.compilations)
-	seen.Metrics[trial.JITSeconds] = log.total.elapsed.Seconds()
-	seen.Metrics[trial.GCSeconds] = log.paused.Seconds()
-	var collections int64
-	for generation, count := range log.collections {
-		seen.Metrics[fmt.Sprintf("%s_gen%d", trial.GCCount, generation)] = float64(count)
-		collections += count
-	}
-	seen.Metrics[trial.GCCount] = float64(collections)
+	seen.Metrics.Fill(metrics)
 }
 
 func collectMethods(log *runLog, seen *trial.Observation) {

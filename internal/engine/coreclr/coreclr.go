@@ -1,30 +1,29 @@
 // Package coreclr drives stock .NET runtimes.
 //
-// Process-wide modes are environment variables. Per-method modes and metrics
-// come from the agent, a profiler in C that is compiled on first use; see
-// agent/agent.h. Where it cannot load, a startup hook reports the metrics.
-//
-// The agent is built into the user's cache, and again if its files are damaged. The hook
-// is built once with an SDK's compiler. It reports only at a normal exit, on .NET 7 or
-// later, gives no code sizes or method names, and adds about a dozen compiled methods of
-// its own. It has been run on Linux only. Without an SDK too, a run has no JIT or GC
-// metrics and no handshake.
+// Process-wide modes are environment variables. Per-method modes come from the agent,
+// a profiler in C that is compiled into the user's cache on first use; see agent/agent.h.
+// Where it cannot load, the modes that are JIT settings are widened to the process.
 //
 // # Metrics
 //
-// jit_seconds is elapsed time in the JIT, as in JitInfo.GetCompilationTime, while a single
-// method's time is the compiling thread's CPU time. compiled_methods counts a method once for
-// each tier and instantiation. gc_count is as in GC.CollectionCount(0), and the counts by
-// generation go by the oldest one collected, so they add up to it. gc_seconds is the time for
-// which the program was suspended. The agent's metrics survive a crash and a timeout.
+// The agent measures the JIT and the pauses at almost no cost, and its records survive a
+// crash. The runtime's own events (EventPipe) give the counts by generation and the bytes
+// allocated, and with no agent they give everything. Tracing slows the start of a process and
+// compiles some library methods of its own, and a process that dies leaves no whole trace.
+//
+// jit_seconds is elapsed time in the JIT, as in JitInfo.GetCompilationTime. With the agent, a
+// single method's time is the compiling thread's CPU time. compiled_methods counts a method once
+// for each tier and instantiation. gc_count is as in GC.CollectionCount(0), and the counts by
+// generation go by the oldest one collected, so they add up to it. The runtime reports
+// allocation in steps of 100 KB, so allocated_bytes lacks each heap's last step.
 //
 // # Stress
 //
 // Overloads and instantiations share a name, because signatures print differently from
 // release to release. To find a faulty compilation, the agent gives other methods MinOpts
 // but lets them keep collecting their profiles. A mode is skipped if the runtime reads none
-// of its settings. Modes override runtimeconfig.json. An unstressed run keeps ReadyToRun code,
-// tiering and concurrent GC as they are, and passes with a note if the agent did not load.
+// of its settings, or if runtimeconfig.json makes it void. An unstressed run keeps ReadyToRun
+// code, tiering and concurrent GC as they are, and passes with a note if nothing reported.
 package coreclr
 
 import (
@@ -44,13 +43,12 @@ type dotnet struct {
 	command trial.Command
 	user    settings
 	place   placement
-	program []string // its files, as they were found at the probe
-	builds  []*build // that the command may use; none if that is unknown
+	config  runtimeConfig // the application's, where the command shows it
+	program []string      // its files, as they were found at the probe
+	builds  []*build      // that the command may use; none if that is unknown
 
 	agent   agent
 	noAgent string // why per-method stress is off
-	hook    string // the startup hook's path, if runs need it
-	noHook  string // why they cannot have it
 
 	inspected sync.Map // folder to func() *build
 }
@@ -61,9 +59,9 @@ func Probe(ctx context.Context, command trial.Command) (engine.Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &dotnet{command: command, user: settings{command}, place: place}
+	d := &dotnet{command: command, user: settings{command}, place: place, config: readConfig(configOf(place.assembly))}
 	d.program = d.programFiles()
-	d.noAgent = d.user.replacedJIT()
+	d.noAgent = cmp.Or(d.user.barsAgent(), unknownInAll(slices.Concat(place.folders, place.likely)))
 	if d.noAgent == "" {
 		d.agent, err = buildAgent(ctx)
 		if err != nil {
@@ -79,13 +77,17 @@ func Probe(ctx context.Context, command trial.Command) (engine.Runtime, error) {
 	if len(d.builds) > 0 && !slices.ContainsFunc(d.builds, func(b *build) bool { return b.noAgent == "" }) {
 		d.noAgent = cmp.Or(d.noAgent, d.builds[len(d.builds)-1].noAgent)
 	}
-	if d.noAgent != "" || d.user.diagnosticsOff() != "" {
-		d.hook, err = buildHook(ctx, place.hosts)
-		if err != nil {
-			d.hook, d.noHook = "", err.Error()
+	return d, ctx.Err()
+}
+
+// unknownInAll is empty if the agent knows any of the runtimes in some folders, or there are none.
+func unknownInAll(folders []string) (reason string) {
+	for _, folder := range folders {
+		if reason = unknownToAgent(productVersion(folder)); reason == "" {
+			break
 		}
 	}
-	return d, ctx.Err()
+	return reason
 }
 
 // buildIn inspects the runtime in a folder, once.
@@ -110,14 +112,15 @@ func (d *dotnet) Info() engine.Info {
 		versions = append(versions, b.version)
 	}
 	info := engine.Info{
-		Version:     strings.Join(versions, " or "),
-		Libraries:   d.libraryPatterns(),
-		Program:     d.program,
-		Confinable:  d.usesAgent(),
-		Unoptimized: debugBuild,
-		Processors:  "instructions",
-		Unsupported: unsupportedError,
-		Settings:    inherited(d.place.isHost),
+		Version:      strings.Join(versions, " or "),
+		Libraries:    d.libraryPatterns(),
+		Program:      d.program,
+		Confinable:   d.noAgent == "",
+		TracingSlows: true,
+		Unoptimized:  debugBuild,
+		Processors:   "instructions",
+		Unsupported:  unsupportedError,
+		Settings:     inherited(d.place.isHost),
 		Steadying: map[string]string{
 			trial.JITSeconds: steadyJIT, trial.CompiledMethods: steadyJIT, trial.CodeBytes: steadyJIT,
 			trial.GCCount: steadyGC, trial.GCSeconds: steadyGC,
@@ -126,8 +129,9 @@ func (d *dotnet) Info() engine.Info {
 	if d.Lacks(narrowVectors) == "" {
 		info.Neutral = &narrowVectors
 	}
-	if !d.usesAgent() {
-		info.Unlisted = d.whyNoAgent()
+	if d.noAgent != "" {
+		info.Unlisted = d.user.ownTracing()
+		info.Notes = append(info.Notes, "JIT settings act on the whole process, since "+d.noAgent)
 	}
 	if d.place.isHost && len(d.command.Args) > 1 && d.command.Args[1] == "run" {
 		info.Notes = append(info.Notes, "the SDK's own processes are stressed and measured too; to leave them out, build first and run: dotnet App.dll")

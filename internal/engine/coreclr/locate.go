@@ -2,7 +2,6 @@ package coreclr
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,11 +9,8 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/engine"
-	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
-
-const maxRuntimeConfig = 1 << 20
 
 // placement is where a command's runtime lies, as far as can be told before it
 // runs. Each process reports the runtime that it really got.
@@ -27,8 +23,8 @@ type placement struct {
 	assembly string
 	// folders hold the runtimes that the command may use. None means unknown.
 	folders []string
-	// hosts are dotnet programs that may have an SDK.
-	hosts []string
+	// likely are the runtimes that a wrapper finds through its environment, if folders are unknown.
+	likely []string
 }
 
 func locate(command trial.Command) (placement, error) {
@@ -52,13 +48,24 @@ func locate(command trial.Command) (placement, error) {
 			p.folders = installed(root, command, config)
 		}
 	}
+	if p.folders == nil {
+		p.likely = likelyFolders(command, root)
+	}
+	return p, nil
+}
+
+func likelyFolders(command trial.Command, root string) []string {
+	if coreRoot := engine.Getenv(command, "CORE_ROOT"); coreRoot != "" {
+		return withRuntime(command.Resolve(coreRoot))
+	}
+	var folders []string
 	for _, host := range []string{filepath.Join(root, "dotnet"), "dotnet"} {
 		command.Args = []string{host}
 		if path, err := resolve(command); err == nil {
-			p.hosts = append(p.hosts, path)
+			folders = append(folders, installed(filepath.Dir(path), command, "")...)
 		}
 	}
-	return p, nil
+	return folders
 }
 
 func resolve(command trial.Command) (string, error) {
@@ -99,47 +106,24 @@ func entryAssembly(command trial.Command) string {
 	return command.Resolve(args[0])
 }
 
-func configOf(assembly string) string {
-	return strings.TrimSuffix(assembly, filepath.Ext(assembly)) + ".runtimeconfig.json"
-}
-
 // installed lists the newest runtime of each major version under a root, or
 // only the one that an application's configuration settles on.
-func installed(root string, command trial.Command, config string) []string {
+func installed(root string, command trial.Command, configPath string) []string {
 	folders := versionsIn(filepath.Join(root, "shared", "Microsoft.NETCore.App"), libraryName("coreclr"))
 	slices.Reverse(folders)
 	folders = slices.CompactFunc(folders, func(a, b string) bool { return majorOf(a) == majorOf(b) })
 	slices.Reverse(folders)
 
-	wanted, rollForward := wantedVersion(config)
+	config := readConfig(configPath)
+	wanted := config.major()
 	i := slices.IndexFunc(folders, func(folder string) bool { return majorOf(folder) >= wanted })
 	switch {
 	case wanted == 0 || i < 0:
 		return folders
-	case strings.EqualFold(cmp.Or(engine.Getenv(command, "DOTNET_ROLL_FORWARD"), rollForward), "LatestMajor"):
+	case strings.EqualFold(cmp.Or(engine.Getenv(command, "DOTNET_ROLL_FORWARD"), config.RollForward), "LatestMajor"):
 		return folders[len(folders)-1:]
 	}
 	return folders[i : i+1]
-}
-
-// wantedVersion reads an application's major version, or 0. It leaves a file
-// that it cannot read for the host to complain about.
-func wantedVersion(config string) (major int, rollForward string) {
-	type framework struct{ Version string }
-	var file struct {
-		RuntimeOptions struct {
-			Framework   framework
-			Frameworks  []framework
-			RollForward string
-		}
-	}
-	if text, err := textfile.Read(config, maxRuntimeConfig); err != nil || json.Unmarshal(text, &file) != nil {
-		return 0, ""
-	}
-	for _, framework := range append(file.RuntimeOptions.Frameworks, file.RuntimeOptions.Framework) {
-		major = max(major, majorOf(framework.Version))
-	}
-	return major, file.RuntimeOptions.RollForward
 }
 
 // versionsIn lists the folders, named for versions, that hold a file, oldest first.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -14,7 +15,7 @@ import (
 	"github.com/jitstress/jitstress/internal/modes/selection"
 )
 
-// runLog is what the agent or the hook wrote in one run. A record is a process
+// runLog is what the agent wrote in one run. A record is a process
 // id, a kind, and these fields, with times in nanoseconds:
 //
 //	started   VERSION FOLDER         the handshake
@@ -27,9 +28,8 @@ import (
 //	inlined   METHOD TIER            into a compilation at that tier
 //	compiled  METHOD TIER calls|loops|none TIME CPU BYTES     with what its code profiles
 //	crashed   METHOD                 a fatal signal came while it was compiled
-//	gc        GENERATION
+//	gc        1                      a collection ended
 //	pause     TIME
-//	counters  METHODS JIT-TIME PAUSE-TIME GEN0 GEN1 GEN2      from the hook, at exit
 type runLog struct {
 	processes []*process
 	byID      map[string]*process
@@ -40,17 +40,18 @@ type runLog struct {
 
 	costs       map[string]cost
 	total       cost
-	collections [3]int64 // by the oldest generation collected
-	paused      time.Duration
+	collections int64
+	pauses      []float64 // in seconds
 }
 
 type process struct {
-	version, folder string
+	folder string
 	// applied says of each pair whether it met optimised code.
-	applied   map[selection.Pair]bool
+	applied map[selection.Pair]bool
+	tiers   tiers
+	// The agent reports variables. Events show only whether a few settings were on, by name.
 	variables map[string]string
-	tiers     tiers
-	counted   bool
+	effects   map[string]bool
 }
 
 type cost struct {
@@ -63,7 +64,13 @@ func (c cost) plus(other cost) cost {
 }
 
 func newRunLog() *runLog {
-	return &runLog{byID: map[string]*process{}, flavors: map[string]bool{}, costs: map[string]cost{}}
+	return &runLog{byID: map[string]*process{}, flavors: map[string]bool{}, costs: map[string]cost{}, pauses: []float64{}}
+}
+
+func (l *runLog) start(folder string) *process {
+	p := &process{folder: folder, applied: map[selection.Pair]bool{}, tiers: newTiers()}
+	l.processes = append(l.processes, p)
+	return p
 }
 
 // sealFile is removed by a process that could not write a record.
@@ -71,20 +78,12 @@ const sealFile = "seal"
 
 func readRunLog(dir string) (*runLog, error) {
 	const remedy = "make room in the temporary folder or set TMPDIR to another, and keep the target from changing it"
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
 	if !exists(filepath.Join(dir, sealFile)) {
 		return nil, errors.New("the .NET agent's log is incomplete, so what ran is unknown; " + remedy)
 	}
 	log := newRunLog()
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, "agent") && strings.HasSuffix(name, ".log") {
-			if err := log.readFile(filepath.Join(dir, name)); err != nil {
-				return nil, fmt.Errorf("the .NET agent's log is damaged (%w); %s", err, remedy)
-			}
-		}
+	if err := log.readFile(filepath.Join(dir, "agent.log")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the .NET agent's log is damaged (%w); %s", err, remedy)
 	}
 	return log, nil
 }
@@ -125,8 +124,8 @@ func (l *runLog) add(id, kind string, fields []string) bool {
 	switch {
 	case kind == "started" && len(fields) == 2:
 		// An id may come again, after an exec or in another container.
-		l.byID[id] = &process{version: fields[0], folder: fields[1], applied: map[selection.Pair]bool{}, variables: map[string]string{}, tiers: newTiers()}
-		l.processes = append(l.processes, l.byID[id])
+		l.byID[id] = l.start(fields[1])
+		l.byID[id].variables = map[string]string{}
 	case kind == "refused" && len(fields) == 2:
 		l.refusals = append(l.refusals, fmt.Sprintf("the agent refused a process of .NET %s: %s", fields[0], fields[1]))
 	case l.byID[id] == nil:
@@ -153,7 +152,7 @@ func (l *runLog) add(id, kind string, fields []string) bool {
 		l.byID[id].tiers.finish(fields[0], fields[1], fields[2])
 		return l.addCompiled(fields[0], numbers(fields[3:]))
 	default:
-		return l.addCounts(l.byID[id], kind, numbers(fields))
+		return l.addCounts(kind, numbers(fields))
 	}
 	return true
 }
@@ -162,27 +161,23 @@ func (l *runLog) addCompiled(method string, n []int64) bool {
 	if len(n) != 3 {
 		return false
 	}
-	compiled := cost{compilations: 1, elapsed: time.Duration(n[0]), cpu: time.Duration(n[1]), codeBytes: n[2]}
+	l.addCost(method, cost{compilations: 1, elapsed: time.Duration(n[0]), cpu: time.Duration(n[1]), codeBytes: n[2]})
+	return true
+}
+
+func (l *runLog) addCost(method string, compiled cost) {
 	l.total = l.total.plus(compiled)
 	if method != "" {
 		l.costs[method] = l.costs[method].plus(compiled)
 	}
-	return true
 }
 
-func (l *runLog) addCounts(p *process, kind string, n []int64) bool {
+func (l *runLog) addCounts(kind string, n []int64) bool {
 	switch {
-	case kind == "gc" && len(n) == 1 && n[0] < int64(len(l.collections)):
-		l.collections[n[0]]++
+	case kind == "gc" && len(n) == 1:
+		l.collections += n[0]
 	case kind == "pause" && len(n) == 1:
-		l.paused += time.Duration(n[0])
-	case kind == "counters" && len(n) == 3+len(l.collections):
-		p.counted = true
-		l.total = l.total.plus(cost{compilations: n[0], elapsed: time.Duration(n[1])})
-		l.paused += time.Duration(n[2])
-		for generation, count := range n[3:] {
-			l.collections[generation] += count
-		}
+		l.pauses = append(l.pauses, time.Duration(n[0]).Seconds())
 	default:
 		return false
 	}

@@ -1,9 +1,9 @@
 package coreclr
 
 import (
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -14,7 +14,7 @@ const sampleLog = "7\tstarted\t10.0.0\t/dotnet\n" +
 	"7\tcompiled\tA:B\tTier0\tnone\t300\t200\t40\n" +
 	"9\tcompiled\tA:B\tTier1\tnone\t30\t20\t4\n" +
 	"9\tcompiled\t\tFullOpts\tnone\t3\t2\t1\n" +
-	"7\tgc\t2\n7\tpause\t5\n" +
+	"7\tgc\t1\n7\tpause\t5\n" +
 	"7\tcompiled\tcut short by a full di"
 
 func TestLogAddsUpProcesses(t *testing.T) {
@@ -23,7 +23,7 @@ func TestLogAddsUpProcesses(t *testing.T) {
 	if got := log.costs["A:B"]; len(log.costs) != 1 || got != (cost{compilations: 2, codeBytes: 44, elapsed: 330, cpu: 220}) {
 		t.Errorf("costs: %+v", log.costs)
 	}
-	if log.total.compilations != 3 || log.collections != [3]int64{0, 0, 1} || log.paused != 5*time.Nanosecond {
+	if log.total.compilations != 3 || log.collections != 1 || !slices.Equal(log.pauses, []float64{5e-9}) {
 		t.Errorf("totals: %+v", log)
 	}
 	if len(log.processes[0].applied) != 2 || len(log.processes[1].applied) != 0 || log.processes[1].folder != `C:\dotnet` {
@@ -32,14 +32,14 @@ func TestLogAddsUpProcesses(t *testing.T) {
 }
 
 func TestLogRefusesDamage(t *testing.T) {
-	for _, record := range []string{"8\tgc\t0", "7\tgc\t3", "7\tgc\t-1", "7\tcompiled\tA:B\tTier0\tnone\t1\tx\t1", "7\tother\t1", "7"} {
+	for _, record := range []string{"8\tgc\t0", "7\tgc\t1\t1", "7\tgc\t-1", "7\tcompiled\tA:B\tTier0\tnone\t1\tx\t1", "7\tother\t1", "7"} {
 		wantError(t, newRunLog().read(strings.NewReader("7\tstarted\t10.0.0\t/dotnet\n"+record+"\n")), "line 2: malformed record")
 	}
 }
 
 func FuzzLog(f *testing.F) {
 	f.Add(sampleLog)
-	f.Add("1\tstarted\t9.0.4\t\n1\tcounters\t1\t2\t3\t4\t5\t6\n1\tcrashed\t\n2\trefused\t7.0.0\twhy\n")
+	f.Add("1\tstarted\t9.0.4\t\n1\tpause\t1\n1\tcrashed\t\n2\trefused\t7.0.0\twhy\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		log := newRunLog()
 		if log.read(strings.NewReader(text)) != nil {

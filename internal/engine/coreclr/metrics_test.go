@@ -1,12 +1,16 @@
 package coreclr
 
 import (
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/testenv"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -14,7 +18,7 @@ import (
 // budget makes background collections start with a young one.
 func counting(t *testing.T, version string) trial.Command {
 	command := withEnv(subject(t, version, "counters"), noTiering, "DOTNET_GCGen0MaxBudget=100000")
-	for _, name := range []string{"methods", "jit", "gen0", "gen1", "gen2", "pause", "background"} {
+	for _, name := range []string{"methods", "jit", "gen0", "gen1", "gen2", "pause", "background", "allocated"} {
 		command.Metrics = append(command.Metrics, "own_"+name+"=own_"+name+` ([\d.]+)`)
 	}
 	return command
@@ -27,32 +31,79 @@ func wantWithin(t *testing.T, metrics trial.Metrics, name string, low, high floa
 	}
 }
 
+func measured(t *testing.T, command trial.Command) trial.Observation {
+	t.Helper()
+	h, err := harness.Open(t.Context(), command, Probe)
+	check(t, err)
+	defer h.Close()
+	seen, err := h.Run(t.Context(), harness.Request{Unjudged: true})
+	check(t, err)
+	return seen
+}
+
 func TestMetricsAgreeWithTheRuntimesCounters(t *testing.T) {
 	onEachVersion(t, func(t *testing.T, version string) {
-		seen := pass(t, withEnv(counting(t, version), "DOTNET_ReadyToRun=0"), trial.Stress{})
-		m := seen.Metrics
-		t.Log(m)
-		if m["own_background"] == 0 {
-			t.Error("the agent turned background collections off")
-		}
-		// A few methods are compiled after the last report, as the runtime shuts down.
-		wantWithin(t, m, trial.CompiledMethods, m["own_methods"], m["own_methods"]*1.1)
-		wantWithin(t, m, trial.GCCount, m["own_gen0"], m["own_gen0"])
-		wantWithin(t, m, "gc_count_gen2", m["own_gen2"], m["own_gen2"])
-		wantWithin(t, m, "gc_count_gen1", m["own_gen1"]-2*m["own_gen2"], m["own_gen1"]-m["own_gen2"])
-		// Both sides time the same spans from slightly different points, between which a busy machine may intervene.
-		wantWithin(t, m, trial.JITSeconds, m["own_jit"]*0.7, m["own_jit"]*1.5)
-		wantWithin(t, m, trial.GCSeconds, m["own_pause"]*0.7, m["own_pause"]*3)
-
-		var bytes int64
-		for _, cost := range seen.Costs {
-			bytes += cost.CodeBytes
-		}
-		wantWithin(t, m, trial.CodeBytes, float64(bytes), float64(bytes)*1.2) // stubs have no name
-		if len(seen.Costs) != len(seen.Methods) || seen.Costs[0].JITSeconds <= seen.Costs[len(seen.Costs)-1].JITSeconds {
-			t.Errorf("want a cost for each of %d methods, dearest first; got %d", len(seen.Methods), len(seen.Costs))
+		for name, env := range map[string][]string{
+			"Workstation":               {"DOTNET_ReadyToRun=0"},
+			"Workstation with no agent": {"DOTNET_ReadyToRun=0", agentOff},
+			"Server":                    {"DOTNET_gcServer=1"},
+			"Server with no agent":      {"DOTNET_gcServer=1", agentOff},
+		} {
+			t.Run(name, func(t *testing.T) {
+				if strings.HasPrefix(name, "Server") && runtime.NumCPU() == 1 {
+					t.Skip("Server GC needs two processors")
+				}
+				seen := measured(t, withEnv(counting(t, version), env...))
+				if !strings.HasPrefix(name, seen.GC) || seen.GC == "" {
+					t.Errorf("the GC is %q", seen.GC)
+				}
+				wantOwnCounters(t, seen)
+			})
 		}
 	})
+}
+
+func wantOwnCounters(t *testing.T, seen trial.Observation) {
+	t.Helper()
+	m := seen.Metrics
+	t.Log(m)
+	if m["own_background"] == 0 {
+		t.Error("measuring turned background collections off")
+	}
+	// A few methods are compiled after the last report, as the runtime shuts down.
+	wantWithin(t, m, trial.CompiledMethods, m["own_methods"], m["own_methods"]*1.1)
+	// The runtime counts a collection for each younger generation too.
+	for name, want := range map[string]float64{
+		trial.GCCount: m["own_gen0"], "gc_count_gen0": m["own_gen0"] - m["own_gen1"], "gc_count_gen1": m["own_gen1"] - m["own_gen2"], "gc_count_gen2": m["own_gen2"],
+	} {
+		wantWithin(t, m, name, want, want)
+	}
+	// A background collection pauses twice, and may share its first pause with a young one.
+	wantWithin(t, m, trial.GCPauseCount, m["own_gen0"], m["own_gen0"]+m["own_gen2"])
+	wantWithin(t, m, trial.AllocatedBytes, m["own_allocated"]*0.98, m["own_allocated"]*1.02)
+	// Both sides time the same spans from slightly different points, between which a busy machine may intervene.
+	wantWithin(t, m, trial.JITSeconds, m["own_jit"]*0.7, m["own_jit"]*1.5)
+	wantWithin(t, m, trial.GCSeconds, m["own_pause"]*0.7, m["own_pause"]*3)
+
+	var bytes int64
+	for _, cost := range seen.Costs {
+		bytes += cost.CodeBytes
+	}
+	wantWithin(t, m, trial.CodeBytes, float64(bytes), float64(bytes)*1.2) // stubs have no name
+	if len(seen.Costs) != len(seen.Methods) || seen.Costs[0].JITSeconds <= seen.Costs[len(seen.Costs)-1].JITSeconds {
+		t.Errorf("want a cost for each of %d methods, dearest first; got %d", len(seen.Methods), len(seen.Costs))
+	}
+}
+
+func TestChildsCollectionsAreCounted(t *testing.T) {
+	parent := counting(t, "dotnet10")
+	parent.Args = slices.Insert(parent.Args, 2, "child", testenv.Dotnet(t, "dotnet8"))
+	for _, command := range []trial.Command{parent, withEnv(parent, agentOff)} {
+		seen := measured(t, command)
+		wantNote(t, seen, "the sums of 2 processes")
+		const parentsOwn = 3
+		wantWithin(t, seen.Metrics, trial.GCCount, max(seen.Metrics["own_gen0"], 10), seen.Metrics["own_gen0"]+parentsOwn)
+	}
 }
 
 func TestGCFlavor(t *testing.T) {
@@ -84,36 +135,9 @@ func TestCrashesKeepTheirMetricsAndCause(t *testing.T) {
 			if diff := cmp.Diff([]selection.Pair{{Method: "Subject:Main", Mode: "MinOpts"}}, seen.Applied); diff != "" {
 				t.Error(diff)
 			}
-			if !slices.Contains(seen.Methods, "Subject:Main") || what == "kill" && seen.Metrics["gc_count_gen2"] != 1 {
+			if !slices.Contains(seen.Methods, "Subject:Main") || what == "kill" && seen.Metrics[trial.GCCount] != 1 {
 				t.Errorf("%s lost records: %v %v", what, seen.Methods, seen.Metrics)
 			}
 		}
 	})
-}
-
-func TestHookStandsInWithoutACompiler(t *testing.T) {
-	subject(t, "dotnet10")
-	t.Setenv("CC", "no-such-compiler")
-	// .NET 10's SDK builds the hook, which must then load into older runtimes.
-	for _, version := range []string{"dotnet10", "dotnet8"} {
-		seen := pass(t, counting(t, version), forcing(t, "NoReadyToRun"))
-		m := seen.Metrics
-		wantWithin(t, m, trial.CompiledMethods, m["own_methods"], m["own_methods"]*2)
-		wantWithin(t, m, trial.JITSeconds, m["own_jit"]-1e-6, m[trial.ElapsedSeconds])
-		wantWithin(t, m, trial.GCCount, m["own_gen0"], m["own_gen0"]+1)
-		wantWithin(t, m, "gc_count_gen2", m["own_gen2"], m["own_gen2"]+1)
-		if _, ok := m[trial.CodeBytes]; ok || m["own_methods"] < 100 || seen.GC != "Workstation" || seen.Methods != nil {
-			t.Errorf("want no code size or methods, many compilations and the GC's flavour; got %v, %q", m, seen.GC)
-		}
-	}
-
-	_, err := try(t, subject(t, "dotnet10", "twins"), forcing(t, "MinOpts"))
-	wantError(t, err, "per-method stress is off: the agent needs a C compiler, and no-such-compiler was not found")
-
-	seen, err := try(t, subject(t, "dotnet10", "kill"), drawing(t, 0))
-	check(t, err)
-	wantNote(t, seen, "only at a normal exit")
-	if _, ok := seen.Metrics[trial.GCCount]; ok {
-		t.Errorf("metrics that were not measured must be absent: %v", seen.Metrics)
-	}
 }

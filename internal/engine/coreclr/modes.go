@@ -1,6 +1,7 @@
 package coreclr
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -21,13 +22,16 @@ var actions = map[string]string{
 	"reject-precompiled": "DOTNET_ReadyToRun=0",
 }
 
+// modeNamesKnob lists the stress modes that a Checked JIT turns on.
+const modeNamesKnob = "JitStressModeNames"
+
 const needsChecked = "RyuJIT's own stress needs a Checked build of the runtime, and a retail one would ignore it"
 
 // knobsOf returns a per-method mode's JIT settings. A mode that has only the
 // name of one of RyuJIT's own turns that on.
 func knobsOf(mode catalog.Mode) map[string]string {
 	if len(mode.Knobs) == 0 && mode.Action == "" && strings.HasPrefix(mode.Name, "STRESS_") {
-		return map[string]string{"JitStressModeNames": mode.Name}
+		return map[string]string{modeNamesKnob: mode.Name}
 	}
 	return mode.Knobs
 }
@@ -46,6 +50,23 @@ func settingsOf(mode catalog.Mode) map[string]string {
 	return made
 }
 
+// Widen makes a mode's knobs variables where there is no agent. Of the actions it widens
+// only the one for which the built-in catalog has no process-wide mode already.
+func (d *dotnet) Widen(mode catalog.Mode) catalog.Mode {
+	if d.noAgent == "" || mode.Scope != catalog.PerMethod || d.malformed(mode) != "" || mode.Action != "" && mode.Action != "inline-nothing" {
+		return mode
+	}
+	mode.Env = map[string]string{}
+	for name, value := range knobsOf(mode) {
+		mode.Env[prefixes[0]+name] = value
+	}
+	if variable, value, acts := strings.Cut(actions[mode.Action], "="); acts {
+		mode.Env[variable] = value
+	}
+	mode.Scope, mode.CoreCLR = catalog.ProcessWide, catalog.CoreCLR{Widened: true}
+	return mode
+}
+
 // Lacks says why no runtime that the command may use can apply a mode.
 func (d *dotnet) Lacks(mode catalog.Mode) string {
 	if reason := d.malformed(mode); reason != "" {
@@ -60,10 +81,11 @@ func (d *dotnet) Lacks(mode catalog.Mode) string {
 			return fmt.Sprintf("you set %s=%s", variable, value)
 		}
 	}
-	if _, variable := d.user.get(tieringSwitch); d.user.isOff(tieringSwitch) && len(mode.Env) > 0 && onlyTunesTiering(slices.Collect(maps.Keys(mode.Env))) {
+	tunesTiering := len(mode.Env) > 0 && onlyTunesTiering(slices.Collect(maps.Keys(mode.Env)))
+	if _, variable := d.user.get(tieringSwitch); d.user.isOff(tieringSwitch) && tunesTiering {
 		return fmt.Sprintf("you set %s=0", variable)
 	}
-	return lackedByAll(d.builds, mode)
+	return cmp.Or(d.voidedByConfig(made, tunesTiering), lackedByAll(d.builds, mode))
 }
 
 func (d *dotnet) malformed(mode catalog.Mode) string {

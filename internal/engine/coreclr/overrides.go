@@ -55,6 +55,9 @@ func (p *process) heard(variable string) (value, spelling string) {
 // override says how a process departs from a mode's variables, or "" if it does
 // not. given holds them as the run was launched.
 func (p *process) override(variables []string, given map[string]string) string {
+	if p.variables == nil {
+		return p.contradiction(variables, given)
+	}
 	for _, variable := range variables {
 		value, spelling := p.heard(variable)
 		switch value {
@@ -70,6 +73,39 @@ func (p *process) override(variables []string, given map[string]string) string {
 		return "sets " + spelling + "=" + tiering
 	}
 	return ""
+}
+
+// contradiction is override for a process that is known only by its events.
+func (p *process) contradiction(variables []string, given map[string]string) string {
+	for _, variable := range variables {
+		name, _ := settingName(variable)
+		if on, shown := p.effects[name]; shown && on == isZero(given[variable]) {
+			return "changes " + variable
+		}
+	}
+	if tiered, shown := p.effects[tieringSwitch]; shown && !tiered && given[prefixes[0]+tieringSwitch] == "" && onlyTunesTiering(variables) {
+		return "turns tiering off"
+	}
+	return ""
+}
+
+// turningOff lists the applied process-wide modes that turn a setting off.
+func turningOff(setting string, stress trial.Stress, seen *trial.Observation) (pairs []selection.Pair) {
+	for _, mode := range stress.Modes {
+		if pair := (selection.Pair{Mode: mode.Name}); slices.Contains(seen.Applied, pair) && isZero(settingsOf(mode)[setting]) {
+			pairs = append(pairs, pair)
+		}
+	}
+	return pairs
+}
+
+// dropNonConcurrent is for a run that collected in the background. Behind a wrapper,
+// that is the only sign that runtimeconfig.json has beaten the variable.
+func dropNonConcurrent(stress trial.Stress, seen *trial.Observation) {
+	for _, beaten := range turningOff("gcConcurrent", stress, seen) {
+		seen.Applied = slices.DeleteFunc(seen.Applied, func(pair selection.Pair) bool { return pair == beaten })
+		seen.Notes = append(seen.Notes, "skipped "+beaten.Mode+": the runtime collected in the background, as it does if runtimeconfig.json sets System.GC.Concurrent")
+	}
 }
 
 // checkOverrides compares each process-wide mode with what the processes say

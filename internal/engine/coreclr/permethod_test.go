@@ -172,7 +172,7 @@ func TestCompilerGivesTheSameOutputUnderStress(t *testing.T) {
 	sdk := versionsIn(filepath.Join(filepath.Dir(command.Args[0]), "sdk"), "ref")[0]
 	command.Args = []string{command.Args[0], filepath.Join(sdk, "Roslyn/bincore/csc.dll"), "-nologo", "-noconfig", "-optimize", "-deterministic", "-parallel",
 		"-target:library", "-out:out.dll", "-reference:" + filepath.Join(sdk, "ref/netstandard.dll"),
-		testenv.Checkout("examples/bugs/Codec.cs"), testenv.Checkout("internal/engine/coreclr/hook/StartupHook.cs")}
+		testenv.Checkout("examples/bugs/Codec.cs"), testenv.Checkout("examples/bugs/Stock.cs")}
 	command.Env = []string{"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"}
 	compile := func(stress trial.Stress) (string, trial.Observation) {
 		command.Dir = t.TempDir()

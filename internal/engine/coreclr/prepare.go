@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// folderVariable tells the agent or the hook where its files are.
+	// folderVariable tells the agent where its files are.
 	folderVariable = "JITSTRESS_AGENT_DIR"
 	// watchVariable names, between equals signs, the variables whose values each process reports.
 	watchVariable = "JITSTRESS_AGENT_WATCH"
@@ -34,40 +34,48 @@ func (d *dotnet) Prepare(run engine.Run) (engine.Launch, error) {
 		return engine.Launch{}, err
 	}
 	launch := d.launchWith(process)
+	if d.traces(run) {
+		launch.Env = append(launch.Env, d.tracing(run)...)
+	}
+	if d.noAgent != "" {
+		if run.Stress.Confined {
+			return launch, errors.New("the optimiser cannot be confined to some methods: " + d.noAgent)
+		}
+		return launch, nil
+	}
+	launch.Env = append(launch.Env, d.agent.variables(d.user)...)
 	launch.Env = append(launch.Env, folderVariable+"="+run.Dir, watchVariable+"="+strings.Join(watched(process.Env), "="))
 	if run.ListMethods {
 		launch.Env = append(launch.Env, inlineesVariable+"=1")
 	}
-	if run.WatchUnsupported {
-		launch.Env = append(launch.Env, throwTracing(run.Dir)...)
-	}
 	if err := os.WriteFile(filepath.Join(run.Dir, sealFile), nil, 0o600); err != nil {
 		return launch, err
 	}
-	if run.Stress.Confined && !d.usesAgent() {
-		return launch, errors.New("the optimiser cannot be confined to some methods: " + d.whyNoAgent())
-	}
-	stress := perMethod(run.Stress, process.Applied)
-	if variable := d.user.diagnosticsOff(); variable != "" && wantsAgent(run.Stress, process.Applied) {
-		return launch, fmt.Errorf("%s=0 keeps the agent out of the runtime, so no per-method stress would be applied; unset it, or use --no-stress", variable)
-	}
-	switch {
-	case d.usesAgent():
-		launch.Env = append(launch.Env, d.agent.variables(d.user)...)
-		err = writeAgentFiles(run.Dir, withConfinement(stress))
-	case d.hook != "":
-		launch.Env = append(launch.Env, hookVariable(d.hook, d.user))
-	}
-	return launch, err
+	return launch, writeAgentFiles(run.Dir, withConfinement(perMethod(run.Stress, process.Applied)))
 }
-
-func (d *dotnet) usesAgent() bool { return d.noAgent == "" && d.user.diagnosticsOff() == "" }
 
 func (d *dotnet) launchWith(process trial.Process) engine.Launch {
 	return engine.Launch{
 		Args: slices.Concat(d.command.Args[:1], process.Args, d.command.Args[1:]),
-		Env:  process.Env, Applied: process.Applied,
+		Env:  withModeNamesJoined(process.Env), Applied: process.Applied,
 	}
+}
+
+// withModeNamesJoined makes one list of RyuJIT's own modes, which share a variable.
+func withModeNamesJoined(env []string) (joined []string) {
+	start := prefixes[0] + modeNamesKnob + "="
+	var names []string
+	for _, setting := range env {
+		if name, isName := strings.CutPrefix(setting, start); isName {
+			names = append(names, name)
+		} else {
+			joined = append(joined, setting)
+		}
+	}
+	if len(names) > 0 {
+		joined = append(joined, start+strings.Join(names, " "))
+	}
+	return joined
 }
 
 // wantsAgent looks past a schedule, so that a catalog whose per-method modes

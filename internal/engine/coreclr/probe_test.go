@@ -120,14 +120,16 @@ func TestStressThatCannotBeAppliedIsAnError(t *testing.T) {
 		stress  trial.Stress
 		want    string
 	}{
-		"diagnostics off":           {withEnv(twins, "DOTNET_EnableDiagnostics=0"), drawing(t, 0), "DOTNET_EnableDiagnostics=0 keeps the agent out"},
-		"profilers off":             {withEnv(twins, "COMPlus_EnableDiagnostics_Profiler=0"), drawing(t, 0), "keeps the agent out"},
+		"diagnostics off":           {withEnv(twins, "DOTNET_EnableDiagnostics=0"), forcing(t, "MinOpts"), "DOTNET_EnableDiagnostics=0 keeps the agent out"},
+		"profilers off":             {withEnv(twins, "COMPlus_EnableDiagnostics_Profiler=0"), forcing(t, "MinOpts"), "keeps the agent out"},
+		"no .NET, with no agent":    {wrapped(withEnv(twins, agentOff), "exit 0"), forcing(t, "NoTiering"), "no .NET process reported"},
+		"made void, with no agent":  {wrapped(withEnv(twins, agentOff), "export DOTNET_TieredCompilation=0"), forcing(t, "NoTierDelay"), "the command turns tiering off"},
 		"turned off by a wrapper":   {wrapped(twins, "export DOTNET_EnableDiagnostics=0"), drawing(t, 0), "no .NET process reported"},
 		"no .NET at all":            {wrapped(twins, "exit 0"), forcing(t, "NoTiering"), "no .NET process reported"},
 		"another JIT in a wrapper":  {wrapped(twins, "export DOTNET_JitName=libclrjit.so"), drawing(t, 0), "the agent refused a process of .NET 8.0."},
 		"unread behind a wrapper":   {wrapped(twins, ""), forcing(t, "RepeatOpts"), "cannot apply RepeatOpts: .NET 8.0."},
 		"overridden by a wrapper":   {wrapped(twins, "export DOTNET_TieredCompilation=1"), forcing(t, "NoTiering"), "NoTiering was overridden, so the run proves nothing: the command sets DOTNET_TieredCompilation=1"},
-		"overridden, with the hook": {wrapped(withEnv(twins, "DOTNET_EnableDiagnostics=0"), "unset DOTNET_gcServer"), forcing(t, "ServerGC"), "the command unsets DOTNET_gcServer"},
+		"overridden, with no agent": {wrapped(withEnv(twins, "DOTNET_EnableDiagnostics=0"), "unset DOTNET_gcServer"), forcing(t, "ServerGC"), "the command changes DOTNET_gcServer"},
 		"made void by a wrapper":    {wrapped(twins, "export COMPlus_TieredCompilation=0"), forcing(t, "NoTierDelay"), "the command sets COMPlus_TieredCompilation=0"},
 		"made void by the user":     {withEnv(twins, noTiering), forcing(t, "EagerOSR"), "cannot force EagerOSR: you set DOTNET_TieredCompilation=0"},
 		"a log that stops growing":  {wrapped(twins, "trap '' XFSZ; ulimit -f 1; export DOTNET_EnableWriteXorExecute=0 DOTNET_ReadyToRun=0"), trial.Stress{}, "log is incomplete"},
@@ -150,15 +152,6 @@ func TestUnstressedRunPassesWithoutMetrics(t *testing.T) {
 	wantNote(t, seen, "JIT and GC metrics are missing")
 	if _, ok := seen.Metrics[trial.JITSeconds]; ok {
 		t.Errorf("metrics: %v", seen.Metrics)
-	}
-}
-
-func TestUsersHookStays(t *testing.T) {
-	command := withEnv(subject(t, "dotnet10"), "DOTNET_EnableDiagnostics=0", "DOTNET_STARTUP_HOOKS=/theirs.dll")
-	launch, err := probe(t, command).Prepare(engine.Run{Dir: t.TempDir()})
-	check(t, err)
-	if env := strings.Join(launch.Env, "\n"); strings.Contains(env, "CORECLR_") || !strings.Contains(env, hookLibrary+":/theirs.dll") {
-		t.Errorf("the run gets:\n%s", env)
 	}
 }
 
@@ -215,16 +208,6 @@ func TestNamesAreFoundAcrossChunks(t *testing.T) {
 				t.Fatalf("%q at %d is not found, or its prefix is", name, before)
 			}
 		}
-	}
-}
-
-func TestUnknownVersionIsRefused(t *testing.T) {
-	subject(t, "dotnet10")
-	host := filepath.Join(install(t, "11.0.1"), "dotnet")
-	check(t, os.WriteFile(host, nil, 0o700))
-	reason := probe(t, trial.Command{Args: []string{host}}).Lacks(builtin(t).Modes[0])
-	if !strings.Contains(reason, ".NET 8 to 10 only, and this is .NET 11.0.1") {
-		t.Errorf("MinOpts lacks %q", reason)
 	}
 }
 

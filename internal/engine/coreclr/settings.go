@@ -73,22 +73,26 @@ func inherited(isHost bool) []string {
 	})
 }
 
-// replacedJIT says which setting, if any, keeps the agent from the JIT.
-func (s settings) replacedJIT() string {
+// barsAgent says which setting, if any, keeps the agent from the runtime or its JIT.
+func (s settings) barsAgent() string {
 	for _, name := range []string{"JitName", "JitPath"} {
 		if _, variable := s.get(name); variable != "" {
 			return variable + " replaces the JIT that the agent would drive"
 		}
 	}
+	for _, name := range []string{"EnableDiagnostics", "EnableDiagnostics_Profiler"} {
+		if _, variable := s.get(name); s.isOff(name) {
+			return variable + "=0 keeps the agent out of the runtime"
+		}
+	}
 	return ""
 }
 
-// diagnosticsOff returns the variable, if any, that keeps all profilers out.
-func (s settings) diagnosticsOff() string {
-	for _, name := range []string{"EnableDiagnostics", "EnableDiagnostics_Profiler"} {
-		if _, variable := s.get(name); s.isOff(name) {
-			return variable
-		}
+// ownTracing says which setting, if any, takes the one trace that variables can ask for.
+func (s settings) ownTracing() string {
+	const name = "EnableEventPipe"
+	if value, variable := s.get(name); value != "" && !s.isOff(name) {
+		return "you set " + variable + ", so jitstress cannot have the runtime's events"
 	}
 	return ""
 }

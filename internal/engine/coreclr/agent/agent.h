@@ -188,7 +188,6 @@ const char *tier_profiling(const struct compilation *compilation);
 
 // gc.c
 
-hresult on_gc_started(object *self, int generations, const int *collected, int reason);
 hresult on_gc_finished(object *self);
 hresult on_suspend_started(object *self, int reason);
 hresult on_resume_started(object *self);

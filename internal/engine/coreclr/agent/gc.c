@@ -4,23 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static int unfinished_collections;
-
-hresult on_gc_started(object *self, int generations, const int *collected, int reason) {
-    (void)self, (void)generations, (void)reason;
-    __atomic_add_fetch(&unfinished_collections, 1, __ATOMIC_RELAXED);
-    log_number("gc", collected[2] ? 2 : collected[1] ? 1 : 0);
-    return S_OK;
-}
-
-// A background collection may begin with a young one, of which the runtime
-// announces only the end. It is counted as generation 0, though it may be 1.
+// The runtime announces the end of every collection, but not the start or the
+// generation of a young one that begins a background collection.
 hresult on_gc_finished(object *self) {
     (void)self;
-    if (__atomic_sub_fetch(&unfinished_collections, 1, __ATOMIC_RELAXED) < 0) {
-        __atomic_add_fetch(&unfinished_collections, 1, __ATOMIC_RELAXED);
-        log_number("gc", 0);
-    }
+    log_number("gc", 1);
     return S_OK;
 }
 

@@ -170,7 +170,6 @@ __attribute__((visibility("default"))) hresult DllGetClassObject(const guid *cla
     profiler_vtable[CALLBACK_JIT_INLINING] = (slot)on_inlining;
     profiler_vtable[CALLBACK_RUNTIME_SUSPEND_STARTED] = (slot)on_suspend_started;
     profiler_vtable[CALLBACK_RUNTIME_RESUME_STARTED] = (slot)on_resume_started;
-    profiler_vtable[CALLBACK_GC_STARTED] = (slot)on_gc_started;
     profiler_vtable[CALLBACK_GC_FINISHED] = (slot)on_gc_finished;
     return query_interface(&factory, id, result);
 }

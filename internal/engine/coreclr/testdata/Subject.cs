@@ -22,6 +22,7 @@ static class Subject
             case "hot": Hot(args[1]); break;
             case "names": Names(); break;
             case "counters": Counters(); break;
+            case "collect": for (int i = 0; i < 3000; i++) GC.Collect(0); break;
             case "library": Library(); break;
             case "child": return Child(args[1], args[2..]);
             case "kill": GC.Collect(); Process.GetCurrentProcess().Kill(); break;
@@ -69,6 +70,7 @@ static class Subject
         {
             Console.WriteLine($"own_methods {JitInfo.GetCompiledMethodCount()} own_jit {JitInfo.GetCompilationTime().TotalSeconds:F6} " +
                 $"own_gen0 {GC.CollectionCount(0)} own_gen1 {GC.CollectionCount(1)} own_gen2 {GC.CollectionCount(2)} " +
+                $"own_allocated {GC.GetTotalAllocatedBytes(precise: true)} " +
                 $"own_pause {GC.GetTotalPauseDuration().TotalSeconds:F6} own_background {GC.GetGCMemoryInfo(GCKind.Background).Index}");
         }
     }
