@@ -29,6 +29,21 @@ func figuresIn(t *testing.T, seen trial.Observation) (own ownFigures) {
 	return own
 }
 
+func (own ownFigures) check(t *testing.T, seen trial.Observation, collector string) {
+	t.Helper()
+	m := seen.Metrics
+	if m[trial.GCCount] != own.collections || m[trial.GCPauseCount] != own.pauses || seen.GC != collector {
+		t.Errorf("%s has %v, and the JVM says %+v", seen.GC, m, own)
+	}
+	// The two clocks start at slightly different points of a pause.
+	if millis := 1000 * m[trial.GCSeconds]; millis <= 0 || math.Abs(millis-own.pausedMillis) > 30+own.pausedMillis/2 {
+		t.Errorf("paused for %v ms, and the JVM says %v", millis, own.pausedMillis)
+	}
+	if bytes, known := m[trial.AllocatedBytes]; (known || collector != "ZGC") && math.Abs(bytes/own.allocated-1) > 0.25 {
+		t.Errorf("allocated %v bytes, and the JVM says %v", bytes, own.allocated)
+	}
+}
+
 func TestGCMetricsAgreeWithTheJVMsOwn(t *testing.T) {
 	classes := testenv.CompileJava(t, collectionsSource)
 	// The heap is so large that no concurrent cycle starts unasked, after the program has read its figures.
@@ -44,7 +59,7 @@ func TestGCMetricsAgreeWithTheJVMsOwn(t *testing.T) {
 			t.Run(jdk+c.flags, func(t *testing.T) {
 				args := slices.Concat([]string{testenv.Pinned(t, jdk, "bin/java"), "-Xms512m", "-Xmx512m"}, strings.Fields(c.flags))
 				seen := passing(t, open(t, append(args, "-cp", classes, "Collections")...), forMetrics)
-				own, m := figuresIn(t, seen), seen.Metrics
+				own := figuresIn(t, seen)
 				if strings.Contains(c.flags, "InvokesConcurrent") {
 					own.collections += 3 // No bean counts G1's concurrent cycles,
 					if jdk == "jdk17" {
@@ -52,16 +67,7 @@ func TestGCMetricsAgreeWithTheJVMsOwn(t *testing.T) {
 						own.pausedMillis += 1000 * secondsIn(seen, "Pause Remark", "Pause Cleanup")
 					}
 				}
-				if m[trial.GCCount] != own.collections || m[trial.GCPauseCount] != own.pauses || seen.GC != c.collector {
-					t.Errorf("%s has %v, and the JVM says %+v", seen.GC, m, own)
-				}
-				// The two clocks start at slightly different points of a pause.
-				if millis := 1000 * m[trial.GCSeconds]; millis <= 0 || math.Abs(millis-own.pausedMillis) > 30+own.pausedMillis/2 {
-					t.Errorf("paused for %v ms, and the JVM says %v", millis, own.pausedMillis)
-				}
-				if bytes, known := m[trial.AllocatedBytes]; (known || c.collector != "ZGC") && math.Abs(bytes/own.allocated-1) > 0.25 {
-					t.Errorf("allocated %v bytes, and the JVM says %v", bytes, own.allocated)
-				}
+				own.check(t, seen, c.collector)
 				if secondsIn(seen, c.phase) <= 0 {
 					t.Errorf("no time in %s among %v", c.phase, seen.Phases)
 				}

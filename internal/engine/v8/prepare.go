@@ -46,11 +46,11 @@ func (n *node) Prepare(run engine.Run) (engine.Launch, error) {
 func (n *node) withNodeOptions(env, flags []string) string {
 	command := n.command
 	command.Env = slices.Concat(command.Env, env)
-	options := engine.Getenv(command, "NODE_OPTIONS")
+	options := []string{engine.Getenv(command, "NODE_OPTIONS")}
 	for _, flag := range flags {
-		options += ` "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(flag) + `"`
+		options = append(options, `"`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(flag)+`"`)
 	}
-	return "NODE_OPTIONS=" + strings.TrimSpace(options)
+	return "NODE_OPTIONS=" + strings.TrimSpace(strings.Join(options, " "))
 }
 
 func (n *node) process(stress trial.Stress) (trial.Process, error) {

@@ -51,10 +51,7 @@ func expect(t *testing.T, log string, want ...Run) {
 
 func TestDecoratorsAndSavingChangeNothing(t *testing.T) {
 	for _, decorators := range []string{"", "[0.004s][info][gc     ] ", "[2027-01-02T10:00:00.000+0000][12ms][host][41][42] "} {
-		var log string
-		for line := range strings.Lines(g1Log) {
-			log += decorators + line
-		}
+		log := decorators + strings.ReplaceAll(g1Log, "\n", "\n"+decorators)
 		expect(t, log, g1Run)
 		expect(t, "\ufeffA title\n\n"+strings.NewReplacer("\n", "\r\n", ".", ",").Replace(log), g1Run)
 	}
