@@ -36,7 +36,7 @@ func TestStoredCampaignsKeepTheirRounds(t *testing.T) {
 
 func TestAnAddedModeMovesOnlyItsAlternatives(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, name := range []string{"hotspot", "v8"} {
+	for _, name := range []string{"hotspot", "coreclr", "v8"} {
 		text := catalog.EditionOf(name)[name]
 		c, _ := catalog.Load(name)
 		pick := func() catalog.Mode { return c.Modes[random.IntN(len(c.Modes))] }
