@@ -15,6 +15,11 @@ import (
 // keepObserved leaves in seen.Applied what the JVMs' own logs show. A wrapper
 // may add options after ours, and a listed method may never be compiled.
 func (j *jvm) keepObserved(stress trial.Stress, logs []*processLog, seen *trial.Observation) error {
+	for _, log := range logs {
+		for method := range log.met {
+			j.met.LoadOrStore(method, true)
+		}
+	}
 	if len(logs) == 0 || len(seen.Applied) == 0 && !stress.Confined {
 		return nil
 	}

@@ -1,9 +1,11 @@
 package hotspot
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
@@ -30,32 +32,42 @@ type perMethod struct {
 	// first directive that matches and merges none, so each combination of
 	// modes needs one of its own.
 	byOptions map[string][]string
+	// exceptions give the options of patterns that must come before a wider one, or "" for none.
+	exceptions map[string]string
 	// fallbacks are the directives for the methods that have none of their own.
 	fallbacks          []string
 	confined, allTiers bool
 	unaddressable      []string
 }
 
+// wish is what a stress asks for one method.
+type wish struct {
+	modes     []*catalog.Mode
+	commands  []string // with {method} in them
+	directive string
+}
+
 func (j *jvm) decide(stress trial.Stress, listed []string) (perMethod, error) {
-	plan := perMethod{byOptions: map[string][]string{}, confined: stress.Confined, allTiers: stress.AllTiers}
+	plan := perMethod{byOptions: map[string][]string{}, exceptions: map[string]string{}, confined: stress.Confined, allTiers: stress.AllTiers}
 	decider, err := selection.NewDecider(stress.Plan())
 	if err != nil || !stress.Active() {
 		return plan, err
 	}
-	if !stress.DecidesMethods() {
-		listed = nil
+	process, err := stress.Process()
+	if err != nil {
+		return plan, err
 	}
-	methods := slices.Concat(listed, stress.Optimized)
+	methods := slices.Clone(stress.Optimized)
+	if stress.DecidesMethods() {
+		methods = append(methods, listed...)
+	}
 	for _, pair := range stress.Pairs {
 		methods = append(methods, pair.Method)
 	}
 	slices.Sort(methods)
 	methods = slices.Compact(methods)
-	optimized := map[string]bool{}
-	for _, method := range stress.Optimized {
-		optimized[method] = true
-	}
-	patterns := newPatterns(j.compileOptions, slices.Concat(methods, stress.Hot))
+	optimized := slices.Sorted(slices.Values(stress.Optimized))
+	wishes := map[string]wish{}
 	for _, method := range methods {
 		var on []*catalog.Mode
 		for i := range stress.Modes {
@@ -63,29 +75,33 @@ func (j *jvm) decide(stress trial.Stress, listed []string) (perMethod, error) {
 				on = append(on, &stress.Modes[i])
 			}
 		}
-		if len(on) == 0 && !optimized[method] {
-			continue
+		if _, allowed := slices.BinarySearch(optimized, method); allowed || len(on) > 0 {
+			wishes[method] = plan.wishFor(on, allowed)
 		}
-		if pattern, ok := patterns.of(method); ok {
-			plan.add(method, pattern, on, optimized[method])
-		} else {
+	}
+	known := slices.Concat(methods, listed, stress.Hot)
+	for method := range j.met.Range {
+		known = append(known, method.(string))
+	}
+	patterns, defaults := newPatterns(j.compileOptions, known), j.defaults(process.Args)
+	for _, method := range slices.Sorted(maps.Keys(wishes)) {
+		if !plan.add(method, wishes, patterns, defaults) {
 			plan.unaddressable = append(plan.unaddressable, method)
 		}
 	}
-	return plan, j.addOwnCode(&plan, stress, patterns)
+	j.addOwnCode(&plan, stress, process, patterns)
+	return plan, nil
 }
 
-func (p *perMethod) add(method, pattern string, on []*catalog.Mode, optimized bool) {
+func (p *perMethod) wishFor(on []*catalog.Mode, optimized bool) wish {
+	w := wish{modes: on}
 	var members []string
 	for _, mode := range on {
-		p.applied = append(p.applied, selection.Pair{Method: method, Mode: mode.Name})
 		// Which of two clashing options wins differs between compilers and releases.
 		if slices.ContainsFunc(on, func(other *catalog.Mode) bool { return other.Hides(mode.Name) }) {
 			continue
 		}
-		for _, command := range mode.CompileCommands {
-			p.commands = append(p.commands, strings.ReplaceAll(command, "{method}", pattern))
-		}
+		w.commands = append(w.commands, mode.CompileCommands...)
 		if mode.Directive != "" {
 			members = append(members, mode.Directive)
 		}
@@ -96,11 +112,55 @@ func (p *perMethod) add(method, pattern string, on []*catalog.Mode, optimized bo
 	if p.confined && p.allTiers {
 		members = confine(members, optimized, withC1, withoutC1)
 	}
-	if len(members) > 0 {
-		slices.Sort(members)
-		options := strings.Join(members, ", ")
-		p.byOptions[options] = append(p.byOptions[options], pattern)
+	slices.Sort(members)
+	w.directive = strings.Join(members, ", ")
+	return w
+}
+
+// defaults gives, for each compile option, the value that acts as having no command does.
+func (j *jvm) defaults(options []string) map[string]string {
+	waits := slices.ContainsFunc(slices.Concat(j.user, options), func(option string) bool {
+		return option == "-Xbatch" || option == "-Xcomp" || option == "-XX:-BackgroundCompilation"
+	})
+	values := map[string]string{"BackgroundCompilation": strconv.FormatBool(!waits)}
+	for _, option := range slices.Concat(busyOptions, flagOptions) {
+		values[option.name] = option.unset
 	}
+	return values
+}
+
+// add grants a method's wish. It reports false if that would stress other methods too.
+func (p *perMethod) add(method string, wishes map[string]wish, patterns patterns, defaults map[string]string) bool {
+	w := wishes[method]
+	var commands []string
+	for _, command := range w.commands {
+		has := func(method string) string {
+			return strconv.FormatBool(slices.Contains(wishes[method].commands, command))
+		}
+		pattern, exceptions, ok := patterns.behind(method, has)
+		option, _, _ := strings.Cut(command, ",")
+		if !ok || len(exceptions) > 0 && defaults[option] == "" {
+			return false
+		}
+		// Of the commands that match a method, the last counts.
+		commands = append(commands, strings.ReplaceAll(command, "{method}", pattern))
+		for _, exception := range slices.Sorted(maps.Keys(exceptions)) {
+			commands = append(commands, option+","+exception+","+defaults[option])
+		}
+	}
+	if w.directive != "" {
+		pattern, exceptions, ok := patterns.behind(method, func(method string) string { return wishes[method].directive })
+		if !ok {
+			return false
+		}
+		p.byOptions[w.directive] = append(p.byOptions[w.directive], pattern)
+		maps.Copy(p.exceptions, exceptions)
+	}
+	p.commands = append(p.commands, commands...)
+	for _, mode := range w.modes {
+		p.applied = append(p.applied, selection.Pair{Method: method, Mode: mode.Name})
+	}
+	return true
 }
 
 // confine adds to a method's directive whether one compiler may have it.
@@ -117,11 +177,7 @@ func confine(members []string, allowed bool, with, without string) []string {
 
 // addOwnCode adds what the process-wide modes do to the program's own methods
 // alone, and what becomes of the methods outside a confinement.
-func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, patterns patterns) error {
-	process, err := stress.Process()
-	if err != nil {
-		return err
-	}
+func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, process trial.Process, patterns patterns) {
 	own, spares := ownCodeOf(j.command), false
 	for _, mode := range appliedModes(stress, process.Applied) {
 		spares = spares || mode.SparesLibraries
@@ -132,7 +188,7 @@ func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, patterns patterns
 	switch {
 	case plan.confined && plan.allTiers:
 		plan.fallbacks = []string{directive([]string{everyMethod}, neverCompiled(plan.commands))}
-		return nil
+		return
 	case plan.confined:
 		plan.fallbacks = []string{directive([]string{everyMethod}, withoutC2)}
 	}
@@ -145,7 +201,6 @@ func (j *jvm) addOwnCode(plan *perMethod, stress trial.Stress, patterns patterns
 		}
 		plan.fallbacks = append(plan.fallbacks, own.sparing(hot, neverCompiled(plan.commands))...)
 	}
-	return nil
 }
 
 func directive(patterns []string, options string) string {
@@ -155,6 +210,16 @@ func directive(patterns []string, options string) string {
 // directivesFile returns the file's text and its number of directives.
 func (p *perMethod) directivesFile() (string, int) {
 	var directives []string
+	ordinary := `"Enable": true`
+	if p.confined {
+		ordinary = withoutC2
+	}
+	if p.confined && p.allTiers {
+		ordinary = interpreted
+	}
+	for _, pattern := range slices.Sorted(maps.Keys(p.exceptions)) {
+		directives = append(directives, directive([]string{pattern}, cmp.Or(p.exceptions[pattern], ordinary)))
+	}
 	for _, options := range slices.Sorted(maps.Keys(p.byOptions)) {
 		directives = append(directives, directive(p.byOptions[options], options))
 	}

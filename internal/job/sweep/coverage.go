@@ -22,6 +22,8 @@ type Coverage struct {
 	// the rounds in which each process-wide mode was on.
 	Modes   []ModeReach `json:"modes"`
 	Process []ModeReach `json:"process_modes"`
+	// Unlisted gives the methods on which the shards disagreed, with the shards that lacked each.
+	Unlisted map[string][]int `json:"unlisted,omitempty"`
 	// Own is absent where the runtime does not say what it optimised.
 	Own *OwnCode `json:"own_code,omitempty"`
 }

@@ -56,6 +56,8 @@ type finished struct {
 	Tiering  string        `json:"tiering,omitempty"`
 	Process  []string      `json:"process,omitempty"`
 	Pairs    int           `json:"pairs,omitempty"`
+	// OwnList says that only the methods which this shard had listed could draw modes.
+	OwnList bool `json:"own_list,omitempty"`
 	// Methods are new ones, and are numbered in the order of the journal.
 	Methods []string `json:"methods,omitempty"`
 	// Reached lists by mode the numbers of methods that had it, unmasked.

@@ -184,6 +184,7 @@ func (t *testRun) runRound(ctx context.Context, round uint64) error {
 	if request.Stress.Drawn && request.Stress.Schedule != nil {
 		run.Tiering = request.Stress.Schedule.Round(round).Tiering.Name
 	}
+	run.OwnList = t.session.job.Options.Corpus == nil && t.subject.Harness.Runtime.Info().NeedsMethods && request.Stress.DecidesMethods()
 	if len(toCheck) > 0 {
 		t.originals[round] = seen
 	}

@@ -49,8 +49,17 @@ func (c *Reader) Read(line []byte) (tag, method string) {
 	return tag, method
 }
 
+// spacedClass is a class that Kotlin names after a function with spaces, as in
+// "Test$adds two$1 invoke ()V". Nothing in the log says where such a name ends.
+var spacedClass = regexp.MustCompile(`^([^ ]+\$[^ ]* .*\$\d+) ([^ ]+ \(.*)$`)
+
 func namedInFull(line []byte) string {
-	class, method, _ := strings.Cut(Attribute(line, "method"), " ")
+	whole := Attribute(line, "method")
+	class, method, _ := strings.Cut(whole, " ")
+	if strings.Count(method, " ") > 1 && spacedClass.MatchString(whole) {
+		parts := spacedClass.FindStringSubmatch(whole)
+		class, method = parts[1], parts[2]
+	}
 	signature := strings.LastIndex(method, " (")
 	if signature < 0 || bytes.Contains(line, []byte(" compile_kind='c2n'")) { // a native method's wrapper
 		return ""
