@@ -21,7 +21,7 @@ const ReproName = "repro.json"
 
 const (
 	reproVersion = 3
-	maxReproSize = 1 << 30
+	maxReproSize = 512 << 20
 )
 
 // ErrNotRepro is a file of some other kind.

@@ -15,6 +15,7 @@ import (
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/schedule"
+	"github.com/jitstress/jitstress/internal/text/secret"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -118,6 +119,7 @@ func OpenRepro(ctx context.Context, repro trial.Repro, options Options) (*Subjec
 }
 
 func open(ctx context.Context, command trial.Command, modes *catalog.Catalog, request harness.Request, options Options) (*Subject, error) {
+	secret.Hide(command.Env, command.Args)
 	opened, err := OpenHarness(ctx, command)
 	if err != nil {
 		return nil, err
