@@ -42,7 +42,7 @@ With --json, the result has standard output and the target's goes to standard er
 				return err
 			}
 			result := runReport(s, seen)
-			if seen.Outcome != trial.Pass {
+			if seen.Outcome != trial.Pass || len(seen.Applied) > 0 {
 				if round := s.Request.Stress.Round; round > 0 {
 					_ = cmd.Flags().Set("round", fmt.Sprint(round)) // it may have been the default
 				}
