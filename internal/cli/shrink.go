@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/job/shrink"
 	"github.com/jitstress/jitstress/internal/program/build"
@@ -25,6 +26,7 @@ import (
 type sourceFlags struct {
 	sources         []string
 	build, compiler string
+	disposable      bool
 }
 
 func (f *sourceFlags) registerSources(cmd *cobra.Command, usage string) {
@@ -32,12 +34,17 @@ func (f *sourceFlags) registerSources(cmd *cobra.Command, usage string) {
 	set.StringArrayVar(&f.sources, "source", nil, usage)
 	set.StringVar(&f.build, "build", "", "shell `command` that builds a copy of the sources; cuts then go by file and line")
 	set.StringVar(&f.compiler, "compiler", "", "`path` of javac, or of an SDK's dotnet, where the repro's runtime has none")
+	registerDisposable(cmd, &f.disposable)
+}
+
+func registerDisposable(cmd *cobra.Command, disposable *bool) {
+	cmd.Flags().BoolVar(disposable, "disposable", false, "run candidates unconfined, since nothing that this machine holds or reaches needs protecting")
 }
 
 // shrinkJob is a job that shows its progress, and uses every processor.
 func (a *app) shrinkJob(f sourceFlags, repro trial.Repro) shrink.Job {
 	return shrink.Job{
-		Repro: repro, Sources: f.sources, Build: f.build, Compiler: f.compiler, Jobs: runtime.GOMAXPROCS(0),
+		Repro: repro, Sources: f.sources, Build: f.build, Compiler: f.compiler, Disposable: f.disposable, Jobs: runtime.GOMAXPROCS(0),
 		Note: func(note string) { a.note("%s", note) },
 		Progress: func(p shrink.Progress) {
 			a.status.show("shrink: %s left in %s after %s (%s)", report.Count(p.Lines, "line"), report.Count(p.Files, "file"), report.Count(p.Candidates, "candidate"), p.Stage)
@@ -61,6 +68,7 @@ func (a *app) shrinkCommand() *cobra.Command {
 		Short: "Cut a failing program's sources down to a small reproducer",
 		Long: `Cut the sources of a repro's program down while the same bug remains. Java and C# are cut by
 their syntax, and anything else by file and line. The sources themselves are only read.
+Each candidate runs confined, and is rejected if it tries to write where the original does not.
 
 The folder for results gets the shrunk sources, their repro and a regression test.
 The same command goes on after an interruption or a spent budget.`,
@@ -89,6 +97,12 @@ func (a *app) shrink(cmd *cobra.Command, flags *shrinkFlags, args []string) erro
 		return errors.New("no folder for the results; name one with --out")
 	case flags.jobs > mostJobs:
 		return fmt.Errorf("--jobs %d is over the limit of %d", flags.jobs, mostJobs)
+	}
+	// In a folder with no journal, the job itself refuses whatever it would replace.
+	if kind, _ := store.Kind(flags.out); kind != "" {
+		if err := checkResults(flags.store(), trial.ReproName, "question.json", "interesting.sh"); err != nil {
+			return err
+		}
 	}
 	repro, err := trial.ReadRepro(args[0])
 	if err != nil {
@@ -138,11 +152,15 @@ func withShrinkRemedy(err error) error {
 	if _, missing := errors.AsType[*compiler.NoCompilerError](err); missing {
 		return fmt.Errorf("%w; name one with --compiler, or give --build", err)
 	}
+	if _, lacking := errors.AsType[*harness.NoSandboxError](err); lacking {
+		return fmt.Errorf("%w; use Linux 5.19 or later with user namespaces allowed, or add --disposable if this machine can be thrown away", err)
+	}
 	return withRemedy(err)
 }
 
 func (a *app) interestingCommand() *cobra.Command {
-	return &cobra.Command{
+	var disposable bool
+	cmd := &cobra.Command{
 		Use:   "interesting DIR [SOURCES]",
 		Short: "Tell another reducer whether its candidate still has the bug",
 		Long: `Ask the question that "shrink --question" stored in DIR about the sources in the folder SOURCES,
@@ -151,7 +169,7 @@ by default the current one. As reducers expect, it exits 0 if they still have th
   jitstress interesting small small/copy`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			verdict, err := shrink.Ask(cmd.Context(), args[0], append(args, ".")[1])
+			verdict, err := shrink.Ask(cmd.Context(), args[0], append(args, ".")[1], disposable)
 			if err != nil {
 				return withShrinkRemedy(err)
 			}
@@ -161,6 +179,8 @@ by default the current one. As reducers expect, it exits 0 if they still have th
 			return finding(!verdict.Interesting)
 		},
 	}
+	registerDisposable(cmd, &disposable)
+	return cmd
 }
 
 // addReproducer shrinks the program of a diagnosis that found a JIT bug, if its

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -21,7 +22,9 @@ const coarsestFileTime = 2 * time.Second
 // that a glob matched by mistake.
 type watchedFiles struct {
 	dir string
-	old map[string]oldFile
+	// root, if set, is the file system as a confined run left it, and needs dir to be absolute.
+	root string
+	old  map[string]oldFile
 }
 
 type oldFile struct{ dated, redated time.Time }
@@ -56,10 +59,10 @@ func modified(path string) time.Time {
 // matches takes ** for any number of folders. A file's own name always matches.
 func (w *watchedFiles) matches(glob string) ([]string, error) {
 	inDir := func(path string) string {
-		if filepath.IsAbs(path) {
-			return path
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(w.dir, path)
 		}
-		return filepath.Join(w.dir, path)
+		return w.root + path
 	}
 	if info, err := os.Stat(inDir(glob)); err == nil && info.Mode().IsRegular() {
 		return []string{inDir(glob)}, nil
@@ -81,7 +84,7 @@ func (w *watchedFiles) matches(glob string) ([]string, error) {
 }
 
 func (w *watchedFiles) untouched(path string) bool {
-	old, existed := w.old[path]
+	old, existed := w.old[strings.TrimPrefix(path, w.root)]
 	return existed && modified(path).Equal(old.redated)
 }
 
@@ -92,6 +95,7 @@ func (w *watchedFiles) written(glob string) ([]string, error) {
 }
 
 func (w *watchedFiles) relative(path string) string {
+	path = strings.TrimPrefix(path, w.root)
 	if relative, err := filepath.Rel(w.dir, path); err == nil {
 		path = relative
 	}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/harness/proc"
@@ -21,6 +22,8 @@ import (
 type Harness struct {
 	Command trial.Command
 	Runtime engine.Runtime
+	// Confined may be set between runs.
+	Confined Confined
 
 	info       engine.Info
 	runner     runner.Runner
@@ -31,6 +34,8 @@ type Harness struct {
 	conditions []trial.Condition
 	supervisor *proc.Supervisor
 	null       *os.File
+
+	watcher atomic.Pointer[func(proc.Files) error]
 
 	turn sync.Mutex // held for a whole run, where runs are exclusive
 
@@ -82,7 +87,10 @@ func Open(ctx context.Context, command trial.Command, probe engine.Probe) (*Harn
 	return h, nil
 }
 
-// Close ends any process that runs left behind, and removes their files.
+// WatchNext has the files of the next run shown to a function, whose error is the run's.
+func (h *Harness) WatchNext(seen func(proc.Files) error) { h.watcher.Store(&seen) }
+
+// Close removes the files of the runs.
 func (h *Harness) Close() {
 	for _, s := range h.idle {
 		s.close()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -53,16 +54,25 @@ func (r *oneRun) execute(ctx context.Context, launch engine.Launch, stdout, stde
 	h, seen := r.h, &r.seen
 	var full error
 	flooded := false
+	watcher, confinement := h.watcher.Swap(nil), h.Confined.confinement(h.supervisor.Dir)
 	result, err := proc.Run(ctx, proc.Spec{
 		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env, []string{proc.TagVariable + "=" + r.scratch.dir + "/"}), Dir: h.Command.Dir,
 		Stdin: cmp.Or(r.request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
-		Timeout: r.request.Timeout,
+		Timeout: r.request.Timeout, Watch: watcher != nil, Confinement: confinement,
 		Poll: func() bool {
 			flooded, full = stdout.size()+stderr.size() > maxOutput, r.scratch.checkRoom()
 			return !flooded && full == nil
 		},
 	})
+	r.scratch.setView(result.View)
 	err = cmp.Or(err, full, r.scratch.checkRoom())
+	if err == nil && confinement != nil {
+		r.files.root = result.View.Root
+		err = h.Confined.review(confinement, result.Files.Writes)
+	}
+	if err == nil && watcher != nil {
+		err = r.showFiles(*watcher, result.Files)
+	}
 	if err != nil {
 		return err
 	}
@@ -81,4 +91,14 @@ func (r *oneRun) execute(ctx context.Context, launch engine.Launch, stdout, stde
 		seen.Outcome, seen.Signal = trial.Timeout, ""
 	}
 	return nil
+}
+
+func (r *oneRun) showFiles(watcher func(proc.Files) error, files proc.Files) error {
+	if files.Hindered {
+		return cmp.Or(watcher(proc.Files{Partial: true}), errAgain)
+	}
+	for _, paths := range []map[string]bool{files.Read, files.Run} {
+		maps.DeleteFunc(paths, func(path string, _ bool) bool { return within(r.h.supervisor.Dir, path) })
+	}
+	return watcher(files)
 }

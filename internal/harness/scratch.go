@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"github.com/jitstress/jitstress/internal/harness/proc"
 )
 
 const (
@@ -20,6 +22,8 @@ type scratch struct {
 	dir            string
 	listing        *os.File
 	stdout, stderr *os.File
+	// view holds what a confined run wrote elsewhere.
+	view *proc.View
 }
 
 func (h *Harness) takeScratch() (*scratch, error) {
@@ -55,6 +59,7 @@ func (s *scratch) create(name string) (*os.File, error) {
 
 // returnScratch empties a folder for the next run, and abandons one that resists.
 func (h *Harness) returnScratch(s *scratch) {
+	s.setView(nil)
 	if err := errors.Join(s.renew(&s.stdout, stdoutName), s.renew(&s.stderr, stderrName), s.removeOthers()); err != nil {
 		s.close()
 		return
@@ -62,6 +67,11 @@ func (h *Harness) returnScratch(s *scratch) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.idle = append(h.idle, s)
+}
+
+func (s *scratch) setView(view *proc.View) {
+	s.view.Close()
+	s.view = view
 }
 
 // renew replaces a file that was written to, so that a daemon which the run

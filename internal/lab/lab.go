@@ -130,7 +130,7 @@ func Open(folder store.Folder, kind string, asked store.Identity, s *subject.Sub
 	// Each experiment names its own stress.
 	unstressed := *s
 	unstressed.Request = harness.Request{Timeout: s.Request.Timeout}
-	if err := journal.Pin("program", unstressed.Identity()); err != nil {
+	if err := cmp.Or(journal.Pin("program", unstressed.Identity()), s.Follow(journal, "program", len(journal.Stored) > 0)); err != nil {
 		return nil, errors.Join(err, journal.Close())
 	}
 	l := &Lab{subject: s, journal: journal, stored: map[string][]entry{}}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -51,12 +52,30 @@ func (id Identity) addFile(dir, path string) {
 	id[filePrefix+strings.ToValidUTF8(filepath.ToSlash(name), "?")] = DigestFile(path)
 }
 
-// DigestFile stands for the contents of a regular file. It is empty for any other.
+// DigestFile stands for the contents of a regular file, or for the size and time of
+// one too large to read. It is empty for any other.
 func DigestFile(path string) string {
 	// Opening a pipe would block, and reading it would take the target's input.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
+	const large, huge = 1 << 20, 1 << 30
+	if info.Size() < large {
+		return digestContents(path)
+	}
+	stamp := Digest(fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
+	if info.Size() > huge {
+		return stamp
+	}
+	digest, _ := largeFiles.LoadOrStore(path+stamp, sync.OnceValue(func() string { return digestContents(path) }))
+	return digest.(func() string)()
+}
+
+// largeFiles saves reading a runtime's libraries again for each program of a suite.
+var largeFiles sync.Map
+
+func digestContents(path string) string {
 	if digest := digestArchive(path); digest != "" {
 		return digest
 	}

@@ -7,7 +7,8 @@
 // That is an [Identity]. A campaign has one for its plan, which is known at the
 // start, and pins one for each program as it is opened, which may be after a
 // set-up command has built it. An identity holds values and never their
-// wording, so a default that is spelt out changes nothing.
+// wording, so a default that is spelt out changes nothing. A second pin holds
+// the files that the program's first run was seen to load.
 //
 // # Journal
 //

@@ -124,10 +124,10 @@ func (g *gathering[P, E]) changes(part *Part[P, E]) []string {
 func (g *gathering[P, E]) add(part *Part[P, E]) {
 	g.parts = append(g.parts, part)
 	for name, pinned := range part.pins {
-		if first, known := g.pins[name]; known {
-			g.differences = append(g.differences, first.Changes(pinned)...)
-		} else {
+		if first, known := g.pins[name]; !known {
 			g.pins[name] = pinned
+		} else if !isLoaded(name) {
+			g.differences = append(g.differences, first.Changes(pinned)...)
 		}
 	}
 }

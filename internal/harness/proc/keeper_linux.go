@@ -3,6 +3,7 @@ package proc
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strconv"
@@ -18,16 +19,24 @@ const keeperName = "jitstress-keeper"
 
 // order asks a keeper for a run. The three standard streams come with it.
 type order struct {
-	Path, Dir string
-	Args, Env []string
+	Path, Dir   string
+	Args, Env   []string
+	Watch       bool
+	Confinement *Confinement
 }
 
-// answer says how the run ended, once none of its processes is left.
+// special says that the order changes its keeper for good.
+func (o order) special() bool { return o.Watch || o.Confinement != nil }
+
+// answer says how the run ended, once none of its processes is left. A special
+// order is first answered with the descriptor on which its calls are reported.
 type answer struct {
 	Result  Result
 	Problem string
 }
 
+// A goroutine stays on the main thread during init, as a seccomp filter and a
+// parent-death signal need it to.
 func init() {
 	if len(os.Args) == 1 && os.Args[0] == keeperName {
 		(&keeper{line: newLine(0)}).serve()
@@ -37,6 +46,8 @@ func init() {
 
 type keeper struct {
 	line *line
+	// processes is /proc, which a watched keeper could not open once jitstress is gone.
+	processes *os.File
 
 	mu       sync.Mutex
 	leader   int // the target's first process, until just before it is reaped
@@ -44,7 +55,6 @@ type keeper struct {
 }
 
 func (k *keeper) serve() {
-	// Run in init, this goroutine has the main thread, whose death is the keeper's.
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 	go k.stopOnHangUp()
 	relaySignals()
@@ -52,6 +62,10 @@ func (k *keeper) serve() {
 		var asked order
 		streams, err := k.line.receive(&asked)
 		if err != nil || len(streams) != 3 {
+			return
+		}
+		if err := k.prepare(asked); err != nil {
+			_ = k.line.send(answer{Problem: err.Error()})
 			return
 		}
 		var said answer
@@ -63,6 +77,26 @@ func (k *keeper) serve() {
 			return
 		}
 	}
+}
+
+func (k *keeper) prepare(asked order) error {
+	if asked.Confinement != nil {
+		if err := asked.Confinement.enter(); err != nil {
+			return err
+		}
+	}
+	if k.processes == nil {
+		k.processes, _ = os.Open("/proc")
+	}
+	if !asked.special() {
+		return nil
+	}
+	listener, err := reportCalls(asked.Watch)
+	if err != nil {
+		return err
+	}
+	defer closeAll(listener)
+	return k.line.send(answer{}, listener)
 }
 
 // relaySignals leaves it to jitstress to act on a request to stop. A signal that
@@ -124,7 +158,7 @@ func (k *keeper) run(asked order, streams []int) (Result, error) {
 	k.setLeader(0)
 	_ = unix.Kill(-leader, unix.SIGKILL)
 	status, usage := reap(leader)
-	endChildren()
+	k.endChildren()
 	return Result{
 		ExitCode: status.ExitStatus(), Signal: signalOf(status), Elapsed: elapsed,
 		CPU: time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), MaxRSS: maxRSS(&usage),
@@ -160,12 +194,13 @@ func isChild(kind, pid int) bool {
 
 // endChildren kills the children, and then the orphans that this leaves us,
 // until none is left but those that may not be signalled.
-func endChildren() {
+func (k *keeper) endChildren() {
 	for ended := true; ended && isChild(unix.P_ALL, 0); {
 		var killed []int
-		entries, _ := os.ReadDir("/proc")
-		for _, entry := range entries {
-			if pid, err := strconv.Atoi(entry.Name()); err == nil && isChild(unix.P_PID, pid) && killChild(pid) {
+		_, _ = k.processes.Seek(0, io.SeekStart)
+		names, _ := k.processes.Readdirnames(0)
+		for _, name := range names {
+			if pid, err := strconv.Atoi(name); err == nil && isChild(unix.P_PID, pid) && killChild(pid) {
 				killed = append(killed, pid)
 			}
 		}

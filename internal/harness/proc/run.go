@@ -6,7 +6,10 @@
 // it has not yet reaped, whose ids cannot have passed to another process. When
 // its line to jitstress closes, however that happens, it ends the run.
 //
-// Elsewhere a target gets a process group of its own.
+// A keeper can also confine its run in namespaces, and have seccomp report the
+// files that the run opens. It then serves no other.
+//
+// Elsewhere a target gets a process group of its own, and cannot be confined or watched.
 package proc
 
 import (
@@ -32,6 +35,10 @@ type Spec struct {
 	// Poll is called now and then during the run, and ends it by returning false.
 	// It must not block, or the timeout waits with it.
 	Poll func() bool
+	// Watch asks for Result.Files, which slows each opening of a file.
+	Watch bool
+	// Confinement, if set, also gives Result.View and the writes in Result.Files.
+	Confinement *Confinement
 }
 
 // Result is how a process ended and what it used.
@@ -42,6 +49,8 @@ type Result struct {
 	Elapsed  time.Duration
 	CPU      time.Duration
 	MaxRSS   int64 // bytes; 0 if unknown
+	Files    Files
+	View     *View
 }
 
 // Run runs a process tree to its end. It returns the context's error if the

@@ -17,13 +17,23 @@ type tree struct {
 	keeper *exec.Cmd
 	line   *line
 	// spent says that the keeper can serve no other run.
-	spent atomic.Bool
+	spent    atomic.Bool
+	observer *observer // nil unless the run is watched or confined
+	// viewed says that the keeper lives on, for the sake of a View.
+	viewed bool
 }
 
 // idle holds keepers between runs, since starting one costs several launches.
 var idle = make(chan *tree, 256)
 
-func newTree() (*tree, error) {
+func takeTree(asked order) (*tree, error) {
+	if !asked.special() {
+		select {
+		case t := <-idle:
+			return t, nil
+		default:
+		}
+	}
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
@@ -35,16 +45,34 @@ func newTree() (*tree, error) {
 		Path: "/proc/self/exe", Args: []string{keeperName}, Env: []string{"GOMAXPROCS=2"},
 		Stdin: theirs, SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
 	}
+	if asked.Confinement != nil {
+		isolate(keeper.SysProcAttr)
+	}
 	if err := keeper.Start(); err != nil {
 		closeAll(ends[0])
-		return nil, fmt.Errorf("starting the process that keeps a run: %w", err)
+		return nil, fmt.Errorf("starting the keeper of a run: %w", err)
 	}
 	return &tree{keeper: keeper, line: newLine(ends[0])}, nil
 }
 
-func start(spec Spec) (t *tree, err error) {
+// CheckConfinement says why this system cannot confine a run, or returns nil.
+func CheckConfinement() error {
+	dir, err := makeScratch()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(dir) }()
+	// With no program to start, the keeper only sets itself up.
+	t, err := start(Spec{Stdin: os.Stdin, Stdout: os.Stdin, Stderr: os.Stdin, Confinement: &Confinement{Own: []string{dir}}})
+	if err == nil {
+		t.close()
+	}
+	return err
+}
+
+func start(spec Spec) (*tree, error) {
 	// Environ keeps only the last value of each variable.
-	asked := order{Path: spec.Path, Args: spec.Args, Env: (&exec.Cmd{Env: spec.Env}).Environ(), Dir: spec.Dir}
+	asked := order{spec.Path, spec.Dir, spec.Args, (&exec.Cmd{Env: spec.Env}).Environ(), spec.Watch, spec.Confinement}
 	if !filepath.IsAbs(asked.Dir) {
 		here, err := unix.Getwd()
 		if err != nil {
@@ -52,32 +80,54 @@ func start(spec Spec) (t *tree, err error) {
 		}
 		asked.Dir = here + "/" + asked.Dir
 	}
-	select {
-	case t = <-idle:
-	default:
-		if t, err = newTree(); err != nil {
-			return nil, err
+	t, err := takeTree(asked)
+	if err != nil {
+		return nil, err
+	}
+	err = t.line.send(asked, int(spec.Stdin.Fd()), int(spec.Stdout.Fd()), int(spec.Stderr.Fd()))
+	if err == nil && asked.special() {
+		t.spent.Store(true)
+		var listener []int
+		if _, listener, err = t.receive(); err == nil {
+			t.observer = observe(listener[0], spec.Confinement)
 		}
 	}
-	if err := t.line.send(asked, int(spec.Stdin.Fd()), int(spec.Stdout.Fd()), int(spec.Stderr.Fd())); err != nil {
-		t.close()
-		return nil, lost(err)
+	if err == nil {
+		return t, nil
 	}
-	return t, nil
+	t.close()
+	if spec.Watch && spec.Confinement == nil {
+		spec.Watch = false
+		return start(spec)
+	}
+	return nil, err
 }
 
-func lost(err error) error { return fmt.Errorf("the process that kept the run was ended: %w", err) }
-
-func (t *tree) wait() (Result, error) {
+func (t *tree) receive() (Result, []int, error) {
 	var said answer
-	if _, err := t.line.receive(&said); err != nil {
+	files, err := t.line.receive(&said)
+	if err != nil {
 		t.spent.Store(true)
-		return Result{}, lost(err)
+		return Result{}, nil, fmt.Errorf("the process that kept the run was ended: %w", err)
 	}
 	if said.Problem != "" {
-		return Result{}, errors.New(said.Problem)
+		return Result{}, nil, errors.New(said.Problem)
 	}
-	return said.Result, nil
+	return said.Result, files, nil
+}
+
+func (t *tree) wait() (Result, error) {
+	result, _, err := t.receive()
+	result.Files.Partial = true
+	if t.observer == nil || err != nil {
+		return result, err
+	}
+	result.Files = t.observer.finish()
+	if t.observer.confinement != nil {
+		t.viewed = true
+		result.View = &View{Root: fmt.Sprintf("/proc/%d/root", t.keeper.Process.Pid), close: t.close}
+	}
+	return result, nil
 }
 
 // kill hangs up, at which the keeper ends the run, answers and exits.
@@ -95,10 +145,13 @@ func (t *tree) release() {
 		default:
 		}
 	}
-	t.close()
+	if !t.viewed {
+		t.close()
+	}
 }
 
+// close does not wait for the keeper, whose namespaces are slow to take down.
 func (t *tree) close() {
 	closeAll(t.line.socket)
-	_ = t.keeper.Wait()
+	go func() { _ = t.keeper.Wait() }()
 }

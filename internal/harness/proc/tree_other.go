@@ -14,7 +14,13 @@ type tree struct {
 	began time.Time
 }
 
+// CheckConfinement says why this system cannot confine a run.
+func CheckConfinement() error { return errors.New("only Linux has the means") }
+
 func start(spec Spec) (*tree, error) {
+	if spec.Confinement != nil {
+		return nil, CheckConfinement()
+	}
 	t := &tree{began: time.Now(), cmd: &exec.Cmd{
 		Path: spec.Path, Args: spec.Args, Env: spec.Env, Dir: spec.Dir, SysProcAttr: ownGroup(),
 		Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
@@ -32,6 +38,7 @@ func (t *tree) wait() (Result, error) {
 	return Result{
 		ExitCode: state.ExitCode(), Signal: signalName(state),
 		Elapsed: time.Since(t.began), CPU: state.UserTime() + state.SystemTime(), MaxRSS: maxRSS(state),
+		Files: Files{Partial: true},
 	}, nil
 }
 

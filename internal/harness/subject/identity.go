@@ -24,6 +24,7 @@ func (s *Subject) Identity() store.Identity {
 	}
 	command.Env = nil
 	identity["command"] = DigestCommand(command)
+	identity["standard input"] = command.Stdin.Digest()
 	if s.Request.Timeout > 0 {
 		identity["timeout"] = s.Request.Timeout.String()
 	}

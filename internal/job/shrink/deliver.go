@@ -2,7 +2,6 @@ package shrink
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,7 +13,7 @@ import (
 	"github.com/jitstress/jitstress/internal/harness/subject"
 	"github.com/jitstress/jitstress/internal/program/build"
 	"github.com/jitstress/jitstress/internal/program/source"
-	"github.com/jitstress/jitstress/internal/text/shell"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -34,12 +33,13 @@ func (s *search) timeToDeliver() time.Duration {
 	return builds + time.Duration(runs*s.question.StressedSeconds*float64(time.Second))
 }
 
-func (s *search) writeSources() ([]string, error) {
+func (s *search) writeSources() (paths []string, err error) {
 	dir := filepath.Join(s.job.Store.Dir, sourceFolder)
-	if err := os.RemoveAll(dir); err != nil {
-		return nil, err
-	}
-	return s.best.Write(dir)
+	err = textfile.Refill(dir, func() (err error) {
+		paths, err = s.best.Write(dir)
+		return err
+	})
+	return paths, err
 }
 
 // deliver writes the best program with all that goes with it, and runs each part where it now lies.
@@ -65,7 +65,7 @@ func (s *search) deliver(ctx context.Context, complete bool) (Result, error) {
 	}
 	final := s.newBench(filepath.Join(s.spec.Out, programFolder))
 	defer final.close()
-	if err := s.install(ctx, final); err != nil {
+	if err := textfile.Refill(final.dir, func() error { return s.install(ctx, final) }); err != nil {
 		return Result{}, err
 	}
 	repro, err := s.finalRepro(ctx, final)
@@ -76,15 +76,19 @@ func (s *search) deliver(ctx context.Context, complete bool) (Result, error) {
 		return Result{}, err
 	}
 	result.Signature, result.Failures, result.Trials = repro.Signature, s.question.Rate.Failures, s.question.Rate.Trials
-	plain, err := s.plainCommand(ctx, final, repro)
+	var plain trial.Command
+	err = textfile.Refill(filepath.Join(s.spec.Out, optionsFolder), func() (err error) {
+		plain, err = s.plainCommand(ctx, final, repro)
+		return err
+	})
 	if err != nil {
 		return Result{}, err
 	}
 	if plain.Args == nil {
 		s.notes = append(s.notes, "no command without jitstress showed the failure, so there is no regression test either")
 	} else {
-		result.Command = plain.EnterFolder() + shell.Command(plain.Env, plain.Args)
-		err = s.writeTest(ctx, final, plain, &result)
+		result.Command = plain.Line()
+		err = textfile.Refill(filepath.Join(s.spec.Out, testFolder), func() error { return s.writeTest(ctx, final, plain, &result) })
 	}
 	result.Candidates, result.Runs, result.Notes = int(s.counts.candidates.Load()), int(s.counts.runs.Load()), s.notes
 	return result, err
@@ -109,9 +113,6 @@ func (s *search) tidy(ctx context.Context, complete bool) error {
 
 // install builds the best program in the folder for results, without the original's libraries if it can do without.
 func (s *search) install(ctx context.Context, final *workbench) error {
-	if err := os.RemoveAll(final.dir); err != nil {
-		return err
-	}
 	if language := s.project.Language; language != nil && len(language.Compiler.Libraries) > 0 {
 		libraries := language.Compiler.Libraries
 		language.Compiler.Libraries = nil
@@ -159,7 +160,7 @@ func (s *search) finalRepro(ctx context.Context, final *workbench) (trial.Repro,
 // plainCommand returns a command that was seen to show the failure without jitstress, or the zero value.
 func (s *search) plainCommand(ctx context.Context, final *workbench, repro trial.Repro) (trial.Command, error) {
 	dir := filepath.Join(s.spec.Out, optionsFolder)
-	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o777)); err != nil {
+	if err := os.Mkdir(dir, 0o777); err != nil {
 		return trial.Command{}, err
 	}
 	defer func() { _ = os.Remove(dir) }() // if nothing was written there
@@ -201,7 +202,9 @@ func (s *search) shows(ctx context.Context, command trial.Command, stress trial.
 		return false, err
 	}
 	defer h.Close()
-	// These commands lack the confinement that made runs quick.
+	// The program has been accepted, and without jitstress its runtime writes in other places.
+	h.Confined = harness.Confined{Sandbox: s.spec.Sandbox, Dir: filepath.Join(s.spec.Out, programFolder), Original: true}
+	// These commands optimise every method, so they are slower.
 	timeout := max(s.trialLimit(), time.Minute)
 	if s.question.HangSeconds > 0 {
 		timeout = s.firstTimeout()

@@ -1,6 +1,7 @@
 package shrink
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,11 +13,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/harness/proc"
 	"github.com/jitstress/jitstress/internal/program/build"
 	"github.com/jitstress/jitstress/internal/program/source"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/text/textfile"
+	"github.com/jitstress/jitstress/internal/trial/stdin"
 )
 
 const (
@@ -34,7 +37,10 @@ type storedQuestion struct {
 	Setup    build.Setup `json:"setup"`
 	Question Question    `json:"question"`
 	// Files are the sources, of which a candidate may lack any.
-	Files []flatFile `json:"files"`
+	Files []flatFile  `json:"files"`
+	Stdin *stdin.Kept `json:"stdin,omitempty"`
+	// Footprint is where the original writes, if it was run confined.
+	Footprint *harness.Footprint `json:"footprint,omitempty"`
 }
 
 // flatFile is a source file in a folder that has no others, since C-Vise takes none.
@@ -82,21 +88,29 @@ func HandOver(ctx context.Context, job Job, program string) (Handover, error) {
 	for _, file := range flat {
 		handover.Files = append(handover.Files, file.Path)
 	}
-	if err := os.RemoveAll(handover.Folder); err != nil {
-		return Handover{}, err
-	}
-	if _, err := flat.Write(handover.Folder); err != nil {
+	err = textfile.Refill(handover.Folder, func() error {
+		_, err := flat.Write(handover.Folder)
+		return err
+	})
+	if err != nil {
 		return Handover{}, err
 	}
 	if err := s.project.KeepLibraries(s.spec.Out); err != nil {
 		return Handover{}, err
 	}
 	stored := storedQuestion{Version: questionVersion, Spec: s.spec, Setup: s.project.Setup(), Question: s.question, Files: files}
+	stored.Stdin, stored.Footprint = s.spec.Command.Stdin.Kept(), s.spec.Sandbox.Footprint()
 	err = textfile.Write(filepath.Join(s.spec.Out, questionFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(stored) })
 	if err != nil {
 		return Handover{}, err
 	}
-	return handover, os.WriteFile(handover.Script, []byte("#!/bin/sh\nexec "+shell.Join(program, "interesting", s.spec.Out)+"\n"), 0o777)
+	words := []string{program, "interesting", s.spec.Out}
+	if job.Disposable {
+		words = append(words, "--disposable")
+	}
+	return handover, textfile.Refill(handover.Script, func() error {
+		return os.WriteFile(handover.Script, []byte("#!/bin/sh\nexec "+shell.Join(words...)+"\n"), 0o777)
+	})
 }
 
 // Verdict is the answer to the question for one candidate.
@@ -107,7 +121,7 @@ type Verdict struct {
 }
 
 // Ask puts the question that HandOver stored in a folder to the sources in another.
-func Ask(ctx context.Context, stored, candidate string) (Verdict, error) {
+func Ask(ctx context.Context, stored, candidate string, disposable bool) (Verdict, error) {
 	question := filepath.Join(stored, questionFile)
 	text, err := textfile.Read(question, maxQuestionSize)
 	if err != nil {
@@ -133,12 +147,22 @@ func Ask(ctx context.Context, stored, candidate string) (Verdict, error) {
 		return Verdict{}, err
 	}
 	defer func() { _ = scratch.Close() }()
+	if !disposable {
+		if asked.Spec.Sandbox, err = harness.NewSandbox(*cmp.Or(asked.Footprint, &harness.Footprint{})); err != nil {
+			return Verdict{}, err
+		}
+	}
+	// With no original to go by, a candidate is confined but may try to write anywhere.
+	asked.Spec.Trusted = asked.Footprint == nil
 	builder, err := build.Reopen(ctx, asked.Spec, asked.Setup)
 	if err != nil {
 		return Verdict{}, err
 	}
 	defer builder.Close()
-	w := &workbench{dir: filepath.Join(scratch.Dir, programFolder), builder: builder, counts: &counts{}}
+	w := &workbench{dir: filepath.Join(scratch.Dir, programFolder), builder: builder, counts: &counts{}, sandbox: asked.Spec.Sandbox}
+	if asked.Spec.Trusted {
+		w.original = program.Digest()
+	}
 	defer w.close()
 	// Another reducer may run many candidates at once, and cannot try one again.
 	const slack = 2
@@ -155,5 +179,6 @@ func parseQuestion(text []byte) (stored storedQuestion, err error) {
 	if stored.Version != questionVersion || len(stored.Spec.Command.Args) == 0 || stored.Question.Signature == "" {
 		return stored, errors.New("not a question of this version of jitstress; write it again")
 	}
+	stored.Spec.Command.Stdin = stored.Stdin.Input()
 	return stored, nil
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/harness/proc"
 	"github.com/jitstress/jitstress/internal/harness/subject"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
@@ -15,6 +17,7 @@ import (
 	"github.com/jitstress/jitstress/internal/program/compiler"
 	"github.com/jitstress/jitstress/internal/program/source"
 	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // search is a job under way.
@@ -74,9 +77,11 @@ func open(ctx context.Context, job Job) (_ *search, err error) {
 	}
 	s.question = Question{Signature: job.Repro.Signature}
 	s.spec.Command, s.question.Stress = liftSettings(job.Repro.Command, job.Repro.Stress, build.JVMOptionCount(job.Repro.Command))
+	s.spec.Command.Dir = s.spec.Command.Resolve(".")
 	if err := s.openProject(ctx); err != nil {
 		return nil, err
 	}
+	firstStress := s.question.Stress
 	// A new journal waits until the sources have proved right, so that mending them is no change to refuse.
 	if kind, _ := store.Kind(s.spec.Out); kind != "" {
 		if err := s.openJournal(); err != nil {
@@ -84,6 +89,11 @@ func open(ctx context.Context, job Job) (_ *search, err error) {
 		}
 	}
 	s.show("checking the sources")
+	if s.focused {
+		if err := s.rerunOriginal(ctx, firstStress); err != nil {
+			return nil, err
+		}
+	}
 	if err := s.benches[0].load(ctx, s.best); err != nil {
 		return nil, notBuilt(err)
 	}
@@ -105,6 +115,15 @@ func (s *search) openProject(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if !s.job.Disposable {
+		if s.spec.Sandbox, err = harness.NewSandbox(harness.Footprint{}); err != nil {
+			return err
+		}
+		s.spec.Sandbox.Shared = s.recordings()
+	}
+	if err := os.Mkdir(s.recordings(), 0o700); err != nil {
+		return err
+	}
 	jobs := max(1, s.job.Jobs)
 	s.project, err = build.Open(ctx, s.spec, build.Options{Scratch: s.scratch.Dir, Jobs: jobs})
 	if err != nil {
@@ -118,7 +137,24 @@ func (s *search) openProject(ctx context.Context) (err error) {
 }
 
 func (s *search) newBench(dir string) *workbench {
-	return &workbench{dir: dir, builder: s.project, counts: &s.counts}
+	return &workbench{dir: dir, builder: s.project, counts: &s.counts, sandbox: s.spec.Sandbox, original: s.project.Program.Digest()}
+}
+
+// recordings is the folder in which a program with probes writes what they saw.
+func (s *search) recordings() string { return filepath.Join(s.scratch.Dir, "recordings") }
+
+// rerunOriginal shows the sandbox where the original writes, which no journal keeps.
+func (s *search) rerunOriginal(ctx context.Context, stress trial.Stress) error {
+	if s.spec.Sandbox == nil {
+		return nil
+	}
+	err := s.benches[0].load(ctx, s.project.Program)
+	for _, stress := range []trial.Stress{s.question.Reference, stress} {
+		if err == nil {
+			_, err = s.benches[0].run(ctx, stress, s.firstTimeout())
+		}
+	}
+	return notBuilt(err)
 }
 
 func notBuilt(err error) error {

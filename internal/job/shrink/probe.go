@@ -23,7 +23,7 @@ const (
 // probes do not compile, as when they make a method too large.
 func (s *search) record(ctx context.Context, probed source.Program, blocks int) (build.Recording, error) {
 	const slowdown = 5
-	dir, err := os.MkdirTemp(s.scratch.Dir, "recording-")
+	dir, err := os.MkdirTemp(s.recordings(), "")
 	if err != nil {
 		return build.Recording{}, err
 	}

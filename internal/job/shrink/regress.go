@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,8 +31,8 @@ type draftTest struct {
 // plain command's settings and passes on the reference. Otherwise it notes why not.
 func (s *search) writeTest(ctx context.Context, final *workbench, plain trial.Command, result *Result) error {
 	dir := filepath.Join(s.job.Store.Dir, testFolder)
-	if err := os.RemoveAll(dir); err != nil || s.project.Language == nil {
-		return err
+	if s.project.Language == nil {
+		return nil
 	}
 	draft, err := s.draftTest(ctx, final, plain, result.Signature)
 	if err == nil {
@@ -140,7 +139,7 @@ func (s *search) tryTest(ctx context.Context, draft draftTest, unstressed, plain
 	}
 	// A test says by its exit code alone whether it passed.
 	bare := func(command trial.Command) trial.Command {
-		return draft.start(trial.Command{Args: command.Args, Env: command.Env, Dir: command.Dir, Runtime: command.Runtime}, dir)
+		return draft.start(trial.Command{Args: command.Args, Env: command.Env, Dir: command.Dir, Stdin: command.Stdin, Runtime: command.Runtime}, dir)
 	}
 	passed, err := s.shows(ctx, bare(unstressed), s.question.Reference, 1, func(seen trial.Observation) bool { return seen.Outcome == trial.Pass })
 	if err != nil || !passed {

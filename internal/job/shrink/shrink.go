@@ -57,6 +57,8 @@ type Job struct {
 	Budget time.Duration
 	// Jobs is how many candidates are tried at once.
 	Jobs int
+	// Disposable says that nothing on this machine needs protecting, so candidates are not confined.
+	Disposable bool
 	// Progress and Note may be nil.
 	Progress func(Progress)
 	Note     func(string)

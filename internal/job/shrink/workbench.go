@@ -2,6 +2,7 @@ package shrink
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"sync/atomic"
 	"time"
@@ -21,6 +22,9 @@ type workbench struct {
 	dir     string
 	builder build.Builder
 	counts  *counts
+	sandbox *harness.Sandbox
+	// original is the digest of the program whose runs show where a candidate may write.
+	original string
 
 	// loaded is the digest of the program that is built there.
 	loaded  string
@@ -48,6 +52,7 @@ func (w *workbench) load(ctx context.Context, program source.Program) error {
 			return err
 		}
 	}
+	w.harness.Confined = harness.Confined{Sandbox: w.sandbox, Dir: w.dir, Original: digest == w.original}
 	w.loaded, w.product = digest, product
 	return nil
 }
@@ -68,6 +73,9 @@ func (w *workbench) run(ctx context.Context, stress trial.Stress, timeout time.D
 		request.Timeout *= longer
 		w.counts.runs.Add(1)
 		seen, err = w.harness.Run(ctx, request)
+	}
+	if stray, strayed := errors.AsType[*harness.StrayError](err); strayed {
+		return trial.Observation{Outcome: trial.Fail, Reason: stray.Error()}, nil
 	}
 	if seen.Outcome != trial.Timeout {
 		w.cpuSeconds = max(fading*w.cpuSeconds, seen.Metrics[trial.CPUSeconds])

@@ -87,7 +87,7 @@ func (t *testRun) begin(ctx context.Context) (rounds uint64, err error) {
 		started.Rounds = usual
 	}
 	identity := t.subject.Identity()
-	if err := t.verify(identity, started); err != nil {
+	if err := cmp.Or(t.verify(identity, started), t.subject.Follow(t.session.journal, t.pinName(), len(t.history.baselines) > 0)); err != nil {
 		return 0, fatalError{err}
 	}
 	// Nothing is stored until a run has passed, so that a mistyped command leaves no campaign.
@@ -116,13 +116,12 @@ func (t *testRun) begin(ctx context.Context) (rounds uint64, err error) {
 	if job.Options.Corpus == nil {
 		request.Methods = t.history.listedMethods()
 	}
-	if job.Options.Corpus == nil && job.Shard.Count > 1 && len(started.MethodModes) > 0 && t.subject.Harness.Runtime.Info().NeedsMethods {
-		t.note("each shard lists the methods for itself, and the lists can differ a little; --corpus FILE gives all the same one")
-	}
 	return cmp.Or(started.Rounds, MaxRounds), commit()
 }
 
-func (t *testRun) pinName() string { return fmt.Sprint("test ", t.test) }
+func (t *testRun) pinName() string { return pinName(t.test) }
+
+func pinName(test int) string { return fmt.Sprint("test ", test) }
 
 func (t *testRun) verify(identity store.Identity, now start) error {
 	if len(t.history.baselines) == 0 {
@@ -138,7 +137,7 @@ func (t *testRun) verify(identity store.Identity, now start) error {
 		return &store.ChangedError{Dir: t.session.job.Store.Dir, Changes: changes}
 	}
 	if t.session.journal.Unpinned {
-		t.note("release 1 began this campaign and stored no digest of the program; if that has been rebuilt since, add --restart")
+		t.note("release 1 began this campaign and stored no digest of the program")
 	}
 	return t.session.journal.Verify(t.pinName(), identity)
 }

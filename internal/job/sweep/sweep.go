@@ -79,6 +79,10 @@ func (job Job) Run(ctx context.Context) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
+	return job.runPlan(ctx, planned)
+}
+
+func (job Job) runPlan(ctx context.Context, planned plan) (_ Summary, err error) {
 	s := &session{job: job}
 	s.journal, err = store.Open[plan, entry](job.Store, Kind, planned, job.Options.Edition)
 	if err != nil {
@@ -91,7 +95,22 @@ func (job Job) Run(ctx context.Context) (Summary, error) {
 	// The other shards are not this one's to miss.
 	summary.Missing = slices.DeleteFunc(summary.Missing, func(m Missing) bool { return m.Shard != job.Shard.Index })
 	summary.Runs = &s.runs
+	if err == nil && s.runs.Made == 0 && !job.Store.Restart && !s.knowsPrograms() && len(summary.Failures) == 0 && len(summary.Missing) == 0 && summary.Doubt() == nil {
+		job.Options.Note("the stored sweep passed, but not all the files of its program are known, so it is set aside and run again")
+		job.Store.Restart = true
+		return job.runPlan(ctx, planned)
+	}
 	return summary, err
+}
+
+// knowsPrograms reports whether any change to a program would have been noticed.
+func (s *session) knowsPrograms() bool {
+	for test := range s.job.Tests {
+		if !subject.KnownWhole(s.journal.Loaded(pinName(test))) {
+			return false
+		}
+	}
+	return true
 }
 
 // withoutRepeats gives each note once, since the tests of a suite share most of theirs.

@@ -11,8 +11,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/program/compiler"
 	"github.com/jitstress/jitstress/internal/program/source"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -29,6 +31,9 @@ type Spec struct {
 	// Command and RuntimeVersion are the repro's.
 	Command        trial.Command `json:"command"`
 	RuntimeVersion string        `json:"runtime_version,omitempty"`
+	// Sandbox confines Script. The first build shows it where writing is in order, or with Trusted each does.
+	Sandbox *harness.Sandbox `json:"-"`
+	Trusted bool             `json:"-"`
 }
 
 // Product is a built program.
@@ -120,7 +125,7 @@ func (p *Project) KeepLibraries(out string) error {
 	if _, err := os.Stat(from); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err := errors.Join(os.RemoveAll(to), os.CopyFS(to, os.DirFS(from))); err != nil {
+	if err := textfile.Refill(to, func() error { return os.CopyFS(to, os.DirFS(from)) }); err != nil {
 		return err
 	}
 	for i, library := range p.Language.Compiler.Libraries {

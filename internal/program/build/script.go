@@ -83,7 +83,8 @@ func (b *scriptBuilder) Build(ctx context.Context, program source.Program, dir s
 		return Product{Command: command}, nil
 	}
 	start := time.Now()
-	if err := runScript(ctx, b.bend(b.spec.Script, dir), command.Dir, limit); err != nil {
+	confined := harness.Confined{Sandbox: b.spec.Sandbox, Dir: dir, Original: limit == 0 || b.spec.Trusted, Build: true}
+	if err := runScript(ctx, b.bend(b.spec.Script, dir), command.Dir, limit, confined); err != nil {
 		return Product{}, err
 	}
 	if limit == 0 {
@@ -162,7 +163,7 @@ func (b *scriptBuilder) bend(text, dir string) string {
 	return mention.ReplaceAllString(text, "${1}"+strings.ReplaceAll(dir, "$", "$$")+"${2}")
 }
 
-func runScript(ctx context.Context, script, dir string, limit time.Duration) error {
+func runScript(ctx context.Context, script, dir string, limit time.Duration, confined harness.Confined) error {
 	shell := []string{"sh", "-c", script}
 	if runtime.GOOS == "windows" {
 		shell = []string{"cmd", "/C", script}
@@ -172,7 +173,11 @@ func runScript(ctx context.Context, script, dir string, limit time.Duration) err
 		return err
 	}
 	defer h.Close()
+	h.Confined = confined
 	seen, err := h.Run(ctx, harness.Request{Timeout: limit})
+	if stray, strayed := errors.AsType[*harness.StrayError](err); strayed {
+		return &compiler.RejectedError{Said: stray.Error()}
+	}
 	if err != nil || seen.Outcome == trial.Pass {
 		return err
 	}
