@@ -168,6 +168,7 @@ func (s *Summary) addTest(test Test, shards []shardHistory) {
 	}
 	groups.addTo(s)
 	t.Coverage = measureCoverage(histories, t.Rounds)
+	t.addUnlisted(shards)
 	if t.unoptimized != "" {
 		t.Coverage.Own = measureOwnCode(histories, engine.Ownership{Only: command.Only, Libraries: slices.Compact(slices.Sorted(slices.Values(libraries)))})
 	}
