@@ -39,7 +39,8 @@ type Input struct {
 	mu      sync.Mutex
 	source  *source         // nil once the input is kept
 	ignored map[string]bool // the commands that did not read it
-	last    bool
+	closing time.Time       // by when a parent with nothing to send has closed its pipe
+	last    bool            // no run follows the next
 	kept    Kept
 	err     error // why it could not be kept
 }
@@ -59,7 +60,7 @@ func Open(file *os.File) *Input {
 	if err != nil || os.SameFile(info, null) || term.IsTerminal(int(file.Fd())) {
 		return nil
 	}
-	return &Input{source: newSource(file, info), ignored: map[string]bool{}}
+	return &Input{source: newSource(file, info), ignored: map[string]bool{}, closing: time.Now().Add(250 * time.Millisecond)}
 }
 
 // Input returns the input again.
@@ -95,8 +96,6 @@ func keyOf(args []string) string { return strings.Join(args, "\x00") }
 
 // Undecided reports whether it takes a run to tell if a command reads the input.
 func (in *Input) Undecided(args []string) bool {
-	// A parent with nothing to send closes its pipe at about the time that we start.
-	const closing = 250 * time.Millisecond
 	if in == nil {
 		return false
 	}
@@ -108,7 +107,7 @@ func (in *Input) Undecided(args []string) bool {
 	select {
 	case <-in.source.peeked():
 		return len(in.source.head) > 0
-	case <-time.After(closing):
+	case <-time.After(max(time.Until(in.closing), 10*time.Millisecond)):
 		return true
 	}
 }
