@@ -21,6 +21,7 @@ const ReproName = "repro.json"
 
 const (
 	reproVersion = 3
+	versionKey   = `"jitstress_repro"`
 	maxReproSize = 512 << 20
 )
 
@@ -85,12 +86,17 @@ func (s Stress) Unseeded() (Stress, bool) {
 
 // Write stores the repro, with its input and with its project's place relative to the file.
 func (r Repro) Write(path string) error {
-	return textfile.Write(path, func(w io.Writer) error {
+	stored := r.storedIn(filepath.Dir(path))
+	err := textfile.Write(path, func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(r.storedIn(filepath.Dir(path)))
+		return encoder.Encode(stored)
 	})
+	if info, _ := os.Stat(path); err != nil || stored.Stdin == nil || info == nil || !info.Mode().IsRegular() {
+		return err
+	}
+	return os.Chmod(path, 0o600) // any input may be a secret
 }
 
 // ReproPath takes a repro file, or the failure's folder that holds one.
@@ -104,6 +110,9 @@ func ReproPath(path string) string {
 // ReadRepro reads a repro file. If it was copied with its project, the command is the copy's.
 func ReadRepro(path string) (Repro, error) {
 	path = ReproPath(path)
+	if isLargeAndForeign(path) {
+		return Repro{}, fmt.Errorf("%s: %w", path, ErrNotRepro)
+	}
 	text, err := textfile.Read(path, maxReproSize)
 	if err != nil {
 		return Repro{}, err
@@ -118,8 +127,28 @@ func ReadRepro(path string) (Repro, error) {
 	return repro.foundIn(filepath.Dir(physical(path))), nil
 }
 
+// isLargeAndForeign saves reading a file of some other kind to its end. A small
+// repro may have its version anywhere, since an editor may have sorted its keys.
+func isLargeAndForeign(path string) bool {
+	const large, start = 16 << 20, 64 << 10
+	if info, err := os.Stat(path); err != nil || info.Size() < large {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	text, err := textfile.Decode(io.LimitReader(file, start))
+	if err != nil {
+		return true
+	}
+	head, _ := io.ReadAll(text)
+	return !bytes.Contains(head, []byte(versionKey))
+}
+
 func parseRepro(text []byte) (r storedRepro, err error) {
-	if !bytes.Contains(text, []byte(`"jitstress_repro"`)) {
+	if !bytes.Contains(text, []byte(versionKey)) {
 		return r, fmt.Errorf("%w; a sweep writes one for each failure, as failures/*/%s", ErrNotRepro, ReproName)
 	}
 	// People edit repros, and a misspelt field must not quietly drop the stress.

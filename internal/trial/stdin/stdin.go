@@ -193,7 +193,7 @@ func (in *Input) decide(key string, run Run) error {
 	passed, err := run(f.reader)
 	f.finish(passed)
 	if !f.read {
-		in.ignored[key] = true
+		in.ignored[key] = err == nil // a run that could not be made shows nothing
 		return err
 	}
 	if in.err = f.err; in.err == nil {
