@@ -100,11 +100,11 @@ func (b bench) reduceRow(title string, args ...string) error {
 		pairs = append(pairs, selection.Pair{Method: fmt.Sprint("App.m", i), Mode: planted.Mode})
 	}
 	repro := trial.Repro{
-		Signature: "fail: exit code 1", Command: trial.Command{Args: args, Runtime: "generic"},
+		Failure: trial.Failure{Outcome: trial.Fail, Cause: "exit code 1"}, Command: trial.Command{Args: args, Runtime: "generic"},
 		Stress: trial.Stress{Modes: modes.Modes}.Only(pairs),
 	}
 	if slices.Contains(args, "output") {
-		repro.Signature = trial.Observation{Outcome: trial.Mismatch}.Signature()
+		repro.Failure = trial.Observation{Outcome: trial.Mismatch}.Failure()
 		repro.Baseline = trial.NewBaseline(trial.Observation{Stdout: trial.Output{Head: "ok\n", Digest: fmt.Sprintf("%x", sha256.Sum256([]byte("ok\n")))}})
 	}
 	if err := repro.Write(filepath.Join(b.dir, trial.ReproName)); err != nil {

@@ -39,7 +39,7 @@ func TestSweepSurvivesFiftyKills(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "modes.toml"), []byte(modes), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	// A failing round is rerun as a check, so only the others say that they started.
+	// A failing round is rerun, with and without its bug, so only the others must start just once.
 	sweep := func() *exec.Cmd {
 		return jitstressIn(dir, "sweep", "--json", "--out", "out", "--modes", "modes.toml", "--jobs", "2", "--rounds", strconv.Itoa(rounds),
 			"--metric", `id=id (\d+)`, "--", "sh", "-c", `echo id $ID >&2; test -z "$BUG" && echo $ID >> started`)
@@ -68,7 +68,7 @@ func TestSweepSurvivesFiftyKills(t *testing.T) {
 			t.Fatalf("kill %d lost finished runs", kill)
 		}
 		for id := range strings.FieldsSeq(string(read("started")[started:])) {
-			if regexp.MustCompile(`"id":` + id + `\b`).Match(stored) {
+			if regexp.MustCompile(`"round":\d+,"outcome":"pass".*"id":` + id + `\b`).Match(stored) {
 				t.Fatalf("after kill %d, the finished run %s was repeated", kill, id)
 			}
 		}

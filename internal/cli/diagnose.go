@@ -16,12 +16,13 @@ import (
 	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 type diagnoseFlags struct {
 	targetFlags
 	storeFlags
-	limitFlags
+	searchFlags
 	sourceFlags
 	also []string
 	run  bool
@@ -47,7 +48,7 @@ Exits 0 only if no failure was found.`,
 	flags.register(cmd)
 	flags.registerJudging(cmd)
 	flags.registerStore(cmd, "`folder` for the report, its evidence and a journal; the same command resumes from it")
-	flags.registerLimits(cmd)
+	flags.registerSearch(cmd)
 	flags.registerSources(cmd, "source file or folder, at this `path`, to shrink a JIT bug into the report; may be repeated")
 	set := cmd.Flags()
 	_ = set.MarkHidden("no-stress")
@@ -77,9 +78,8 @@ func (a *app) diagnose(cmd *cobra.Command, f *diagnoseFlags, args []string) erro
 		return err
 	}
 	job := diagnose.Job{
-		Store: f.store(), Limits: f.limits(), Also: f.also, ExitGiven: cmd.Flags().Changed("expect-exit"),
-		Progress: func(text string) { a.status.show("diagnose: %s", text) },
-		Found:    func(text string) { a.note("%s", report.Plain(text)) },
+		Store: f.store(), Lab: a.labOptions("diagnose", f.searchFlags, f.failIf), Also: f.also, ExitGiven: cmd.Flags().Changed("expect-exit"),
+		Found: func(text string) { a.note("%s", report.Plain(text)) },
 	}
 	crash, isCrash, err := crashLogIn(cmd, args)
 	switch {
@@ -181,8 +181,8 @@ func (a *app) deliverDiagnosis(d diagnose.Diagnosis, dir string, failed error) e
 	switch {
 	case err != nil:
 		return err
-	case d.Verdict == diagnose.Unknown && d.Signature == "":
+	case d.Verdict == verdict.Unknown && d.Signature == "":
 		return errors.New("no failure was seen, and none was ruled out")
 	}
-	return finding(d.Verdict != diagnose.NoFailure)
+	return finding(d.Verdict != verdict.NoFailure)
 }

@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/job/reduce"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/report"
@@ -22,30 +22,10 @@ import (
 
 const cureFolder = "jitstress-cure"
 
-// limitFlags end a search early.
-type limitFlags struct {
-	maxRuns uint
-	budget  duration
-}
-
-func (f *limitFlags) registerLimits(cmd *cobra.Command) {
-	cmd.Flags().UintVar(&f.maxRuns, "max-runs", 0, "stop with the best result so far after `N` runs")
-	cmd.Flags().Var(&f.budget, "budget", "stop with the best result so far after this long")
-}
-
-// limits starts the budget's clock.
-func (f *limitFlags) limits() lab.Limits {
-	limits := lab.Limits{Runs: int(f.maxRuns)}
-	if f.budget > 0 {
-		limits.Deadline = time.Now().Add(time.Duration(f.budget))
-	}
-	return limits
-}
-
 type reduceFlags struct {
 	targetFlags
 	storeFlags
-	limitFlags
+	searchFlags
 	cure, deterministic bool
 }
 
@@ -71,10 +51,8 @@ the allowed modes. That has been tested on stand-ins, and never on a real Checke
 			if command, settings, is := checkedJITRun(cmd, &flags, args); is {
 				return a.reduceCheckedJIT(cmd, &flags, command, settings)
 			}
-			job := reduce.Job{
-				Limits: flags.limits(), Restart: flags.restart, Deterministic: flags.deterministic,
-				Progress: func(stage string, runs int) { a.status.show("reduce: %s, run %d", stage, runs) },
-			}
+			job := reduce.Job{Lab: a.labOptions("reduce", flags.searchFlags, flags.failIf), Restart: flags.restart}
+			job.Lab.Deterministic = flags.deterministic
 			if flags.cure {
 				return a.cure(cmd, &flags, job, args)
 			}
@@ -84,7 +62,7 @@ the allowed modes. That has been tested on stand-ins, and never on a real Checke
 	flags.register(cmd)
 	flags.registerJudging(cmd)
 	flags.registerStore(cmd, "`folder` for the new repro and the journal (default: the old repro's, or "+cureFolder+")")
-	flags.registerLimits(cmd)
+	flags.registerSearch(cmd)
 	set := cmd.Flags()
 	set.BoolVar(&flags.cure, "cure", false, "find what to de-optimise in a program that fails with no stress")
 	set.BoolVar(&flags.deterministic, "deterministic", false, "trust every pass, which saves runs if the failure is not flaky")
@@ -96,7 +74,7 @@ func checkReproFlags(cmd *cobra.Command, args []string, ownFlags ...string) erro
 	if len(args) > 1 && cmd.ArgsLenAtDash() != 1 && isRepro(args[1]) {
 		return fmt.Errorf("%s takes one repro file, and %s is a second; run it once for each", cmd.Name(), args[1])
 	}
-	shared := []string{"modes", "corpus", "env", "force", "forbid", "expect-exit", "timeout", "out", "restart", "max-runs", "budget"}
+	shared := []string{"modes", "corpus", "env", "force", "forbid", "expect-exit", "timeout", "out", "restart", "max-runs", "budget", "jobs"}
 	return refuseFlagsBut(cmd, "with a repro file", append(shared, ownFlags...)...)
 }
 
@@ -165,16 +143,16 @@ func (a *app) runReduction(ctx context.Context, job reduce.Job, path string) err
 }
 
 func withReduceRemedy(err error, job reduce.Job) error {
-	_, gone := errors.AsType[*reduce.NotRecurringError](err)
-	_, anyway := errors.AsType[*reduce.FailsAnywayError](err)
+	_, gone := errors.AsType[*isolate.NotRecurringError](err)
+	_, anyway := errors.AsType[*isolate.FailsAnywayError](err)
 	switch {
 	case anyway:
 		return fmt.Errorf("%w; to see whether the JIT is at fault, try:\n  %s", err, job.Subject.Harness.Command.DiagnoseLine(job.Subject.Request.Timeout))
-	case gone && job.Deterministic:
+	case gone && job.Lab.Deterministic:
 		return fmt.Errorf("%w; if it is flaky, drop --deterministic", err)
 	case gone:
 		return fmt.Errorf("%w; check it with jitstress replay, on the runtime and with the files that it was found with", err)
-	case errors.Is(err, reduce.ErrPasses):
+	case errors.Is(err, isolate.ErrPasses):
 		return fmt.Errorf("%w; say what failure looks like with --fail-output or --fail-if, make it likelier with --force, or look for one with jitstress sweep", err)
 	case errors.Is(err, reduce.ErrNoModes):
 		return fmt.Errorf("--cure turns optimisations off, and %w; name its runtime with --runtime, or a catalog with --modes", err)

@@ -43,9 +43,9 @@ func (a *app) reduceCheckedJIT(cmd *cobra.Command, flags *reduceFlags, command t
 	}
 	job := blame.Job{
 		Settings: settings, Dir: cmp.Or(flags.out, blameFolder), Restart: flags.restart,
-		Limits: flags.limits(), Deterministic: flags.deterministic,
-		Progress: func(stage string, runs int) { a.status.show("reduce: %s, run %d", stage, runs) },
+		Lab: a.labOptions("reduce", flags.searchFlags, flags.failIf),
 	}
+	job.Lab.Deterministic = flags.deterministic
 	if err := checkResults(store.Folder{Dir: job.Dir}, trial.ReproName); err != nil {
 		return err
 	}

@@ -46,8 +46,8 @@ way or in another, and 2 if the program does not work even in the reference run.
 			if seen.Outcome == trial.Mismatch {
 				result.Notes = append(result.Notes, seen.Difference)
 			}
-			if !seen.FailedAs(repro.Signature) {
-				result.Notes = append(result.Notes, "the stored failure did not recur; it was "+repro.Signature)
+			if !seen.FailedAs(repro.Failure) {
+				result.Notes = append(result.Notes, "the stored failure did not recur; it was "+repro.Failure.Signature())
 			}
 			if seen.Outcome != trial.Pass {
 				result.Reproduce = commandLine(cmd, args)

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,6 +19,7 @@ import (
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 // sourceFlags say where a program's sources are, and how they are built.
@@ -41,10 +41,10 @@ func registerDisposable(cmd *cobra.Command, disposable *bool) {
 	cmd.Flags().BoolVar(disposable, "disposable", false, "run candidates unconfined, since nothing that this machine holds or reaches needs protecting")
 }
 
-// shrinkJob is a job that shows its progress, and uses every processor.
+// shrinkJob is a job that shows its progress.
 func (a *app) shrinkJob(f sourceFlags, repro trial.Repro) shrink.Job {
 	return shrink.Job{
-		Repro: repro, Sources: f.sources, Build: f.build, Compiler: f.compiler, Disposable: f.disposable, Jobs: runtime.GOMAXPROCS(0),
+		Repro: repro, Sources: f.sources, Build: f.build, Compiler: f.compiler, Disposable: f.disposable,
 		Note: func(note string) { a.note("%s", note) },
 		Progress: func(p shrink.Progress) {
 			a.status.show("shrink: %s left in %s after %s (%s)", report.Count(p.Lines, "line"), report.Count(p.Files, "file"), report.Count(p.Candidates, "candidate"), p.Stage)
@@ -57,7 +57,7 @@ type shrinkFlags struct {
 	storeFlags
 	modes    string
 	budget   duration
-	jobs     uint
+	jobs     jobsFlag
 	question bool
 }
 
@@ -81,13 +81,12 @@ The same command goes on after an interruption or a spent budget.`,
 	set := cmd.Flags()
 	set.StringVar(&flags.modes, "modes", "", "`catalog` that has the reference mode (default: the runtime's own)")
 	set.Var(&flags.budget, "budget", "deliver the best result so far after this long")
-	set.UintVarP(&flags.jobs, "jobs", "j", 0, "try `N` candidates at once (default: one for each processor)")
+	flags.jobs.register(cmd)
 	set.BoolVar(&flags.question, "question", false, "cut nothing, and write a copy of the sources and a test script for another reducer")
 	return cmd
 }
 
 func (a *app) shrink(cmd *cobra.Command, flags *shrinkFlags, args []string) error {
-	const mostJobs = 1024
 	switch {
 	case len(args) == 0:
 		return errors.New("no repro file; a sweep prints the path of one for each failure")
@@ -95,8 +94,6 @@ func (a *app) shrink(cmd *cobra.Command, flags *shrinkFlags, args []string) erro
 		return errors.New("no sources; name their folder or files with --source")
 	case flags.out == "":
 		return errors.New("no folder for the results; name one with --out")
-	case flags.jobs > mostJobs:
-		return fmt.Errorf("--jobs %d is over the limit of %d", flags.jobs, mostJobs)
 	}
 	// In a folder with no journal, the job itself refuses whatever it would replace.
 	if kind, _ := store.Kind(flags.out); kind != "" {
@@ -116,9 +113,7 @@ func (a *app) shrink(cmd *cobra.Command, flags *shrinkFlags, args []string) erro
 	flags.sources = append(flags.sources, args[1:]...)
 	job := a.shrinkJob(flags.sourceFlags, repro)
 	job.Store, job.Modes, job.Budget = flags.store(), flags.modes, time.Duration(flags.budget)
-	if flags.jobs > 0 {
-		job.Jobs = int(flags.jobs)
-	}
+	job.Jobs = flags.jobs.orDefault(repro.Command.FailIf)
 	if flags.question {
 		return a.handOver(cmd, job)
 	}
@@ -169,14 +164,14 @@ by default the current one. As reducers expect, it exits 0 if they still have th
   jitstress interesting small small/copy`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			verdict, err := shrink.Ask(cmd.Context(), args[0], append(args, ".")[1], disposable)
+			answer, err := shrink.Ask(cmd.Context(), args[0], append(args, ".")[1], disposable)
 			if err != nil {
 				return withShrinkRemedy(err)
 			}
-			if err := a.print(verdict, func(w io.Writer) { report.WriteVerdict(w, verdict) }); err != nil {
+			if err := a.print(answer, func(w io.Writer) { report.WriteVerdict(w, answer) }); err != nil {
 				return err
 			}
-			return finding(!verdict.Interesting)
+			return finding(!answer.Interesting)
 		},
 	}
 	registerDisposable(cmd, &disposable)
@@ -186,10 +181,10 @@ by default the current one. As reducers expect, it exits 0 if they still have th
 // addReproducer shrinks the program of a diagnosis that found a JIT bug, if its
 // sources were given. What goes wrong is a note, since the diagnosis stands without.
 func (a *app) addReproducer(ctx context.Context, f *diagnoseFlags, diagnosed diagnose.Job, d *diagnose.Diagnosis) {
-	if len(f.sources) == 0 || d.Verdict != diagnose.JITBug || d.Stopped != "" || d.Repro == "" {
+	if len(f.sources) == 0 || d.Verdict != verdict.JITBug || d.Stopped != "" || d.Repro == "" {
 		return
 	}
-	result, err := a.shrinkDiagnosed(ctx, f, diagnosed.Limits.Deadline, d.Repro)
+	result, err := a.shrinkDiagnosed(ctx, f, diagnosed.Lab.Deadline, d.Repro)
 	if err != nil {
 		d.Notes = append(d.Notes, "the sources were not shrunk: "+withShrinkRemedy(err).Error())
 		return
@@ -204,6 +199,7 @@ func (a *app) shrinkDiagnosed(ctx context.Context, f *diagnoseFlags, deadline ti
 	}
 	job := a.shrinkJob(f.sourceFlags, repro)
 	job.Modes, job.Store = f.modes, store.Folder{Dir: filepath.Join(f.out, "small"), Restart: f.restart}
+	job.Jobs = f.jobs.orDefault(f.failIf)
 	if !deadline.IsZero() {
 		job.Budget = max(time.Until(deadline), time.Nanosecond)
 	}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jitstress/jitstress/internal/job/sweep"
+	"github.com/jitstress/jitstress/internal/lab"
 )
 
 // mostAnnounced is how many failures are told as they are confirmed. The summary has the rest.
@@ -23,7 +23,7 @@ type sweepFlags struct {
 	failFast bool
 	rounds   decimal
 	budget   duration
-	jobs     int
+	jobs     jobsFlag
 	shard    shardFlag
 	files    sweepFiles
 }
@@ -57,7 +57,7 @@ Repeat the command to resume it.`,
 	set.StringVar(&flags.suite, "suite", "", "TOML `file` of test commands")
 	set.Var(&flags.rounds, "rounds", "rounds to run over all shards (default: the catalog's, or one cycle of its rarest mode)")
 	set.Var(&flags.budget, "budget", "stop after this long; without --rounds, go on until then")
-	set.IntVarP(&flags.jobs, "jobs", "j", 0, "runs at once (default: one for each CPU, or 1 if --fail-if judges a time)")
+	flags.jobs.register(cmd)
 	set.BoolVar(&flags.failFast, "fail-fast", false, "stop at the first failure that follows its stress")
 	set.Var(&flags.shard, "shard", "run every Nth round, starting from I (0 to N-1)")
 	set.SetInterspersed(false)
@@ -70,13 +70,10 @@ func (a *app) planSweep(cmd *cobra.Command, f *sweepFlags, args []string) (job s
 		return job, errors.New("--out is needed: a folder for the journal and the repros")
 	case cmd.Flags().Changed("rounds") && f.rounds == 0 || f.rounds > sweep.MaxRounds:
 		return job, fmt.Errorf("--rounds %d: use 1 to %d", f.rounds, sweep.MaxRounds)
-	case f.jobs < 0:
-		return job, fmt.Errorf("--jobs %d: use 1 or more", f.jobs)
-	case f.jobs == 0 && strings.Contains(strings.Join(f.failIf, " "), "_seconds"):
-		f.jobs = 1
 	}
 	job = sweep.Job{
-		Store: f.store(), Shard: f.shard.orWhole(), Rounds: uint64(f.rounds), Budget: time.Duration(f.budget), Jobs: f.jobs, FailFast: f.failFast,
+		Store: f.store(), Shard: f.shard.orWhole(), Rounds: uint64(f.rounds), Budget: time.Duration(f.budget), FailFast: f.failFast,
+		Lab: lab.Options{Jobs: f.jobs.orDefault(f.failIf)},
 	}
 	job.Tests, err = sweptTests(cmd, f, args)
 	if err != nil {

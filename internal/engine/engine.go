@@ -33,6 +33,8 @@ type Runtime interface {
 // Info is what a probe found.
 type Info struct {
 	Version string
+	// Profile, if set, replaces the built-in one of the runtime's name.
+	Profile *Profile
 	// NeedsMethods is set where per-method stress needs Run.Methods.
 	NeedsMethods bool
 	// CostsNeedListing is set where Observation.Costs come only with Run.ListMethods, which slows a run.
@@ -69,15 +71,6 @@ type Info struct {
 	// Unoptimized is the likeliest cause, with its remedy, if none of the
 	// program's own methods reaches the optimising compiler.
 	Unoptimized string
-	// Neutral, if set, is a process-wide mode that is no stress, but changes what
-	// the language leaves unspecified in the way that some modes do. Its
-	// description says what that is.
-	Neutral *catalog.Mode
-	// Processors, if set, is the catalog's group of modes that each stand for another
-	// processor. Between them they give every output that Neutral could lead to.
-	Processors string
-	// Unsupported is the error of a program that uses an instruction which its processor lacks.
-	Unsupported string
 }
 
 // Run is the request for one run.

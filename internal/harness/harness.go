@@ -24,6 +24,7 @@ type Harness struct {
 	Runtime engine.Runtime
 	// Confined may be set between runs.
 	Confined Confined
+	Profile  engine.Profile
 
 	info       engine.Info
 	runner     runner.Runner
@@ -31,7 +32,7 @@ type Harness struct {
 	env        []string
 	patterns   patterns
 	chatter    []*regexp.Regexp
-	conditions []trial.Condition
+	conditions []trial.Threshold
 	supervisor *proc.Supervisor
 	null       *os.File
 
@@ -54,7 +55,7 @@ func Open(ctx context.Context, command trial.Command, probe engine.Probe) (*Harn
 	if err != nil {
 		return nil, err
 	}
-	h.conditions, err = trial.ParseConditions(command.FailIf)
+	h.conditions, err = trial.ParseThresholds(command.FailIf)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +73,14 @@ func Open(ctx context.Context, command trial.Command, probe engine.Probe) (*Harn
 	if err != nil {
 		return nil, err
 	}
+	h.Profile, err = engine.ProfileOf(command.Runtime)
+	if err != nil {
+		return nil, err
+	}
 	h.info = h.Runtime.Info()
+	if h.info.Profile != nil {
+		h.Profile = *h.info.Profile
+	}
 	secret.Remember(h.info.Settings)
 	h.chatter = slices.Concat(h.info.Chatter, h.runner.Info().Chatter)
 	h.null, err = os.Open(os.DevNull)

@@ -16,7 +16,7 @@ func (h *Harness) Repro(names catalog.NameRule, request Request, seen trial.Obse
 	command.Tests = h.selection(request)
 	command.Dir, command.Stdin = command.Resolve("."), command.Input()
 	return trial.Repro{
-		Signature: seen.Signature(), Command: command, RuntimeVersion: info.Version, Names: names,
+		Failure: seen.Failure(), Command: command, RuntimeVersion: info.Version, Names: names,
 		TimeoutSeconds: request.Timeout.Seconds(), Baseline: request.Baseline, Stress: request.Stress.Only(seen.Applied),
 	}
 }

@@ -7,24 +7,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/job/diagnose"
-	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/text/shell"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 // noPassNamed is said where every switch was tried in vain.
 const noPassNamed = "No setting names the faulty optimisation"
 
 // Headline says a verdict in words.
-func Headline(v diagnose.Verdict) string {
+func Headline(v verdict.Verdict) string {
 	switch v {
-	case diagnose.JITBug:
+	case verdict.JITBug:
 		return "A JIT bug."
-	case diagnose.NotTheJIT:
+	case verdict.NotTheJIT:
 		return "Not the JIT."
-	case diagnose.NoFailure:
+	case verdict.NoFailure:
 		return "No failure."
 	}
 	return "No verdict."
@@ -49,11 +51,12 @@ func DiagnosisFacts(d diagnose.Diagnosis) [][]string {
 	add("tests", d.Tests...)
 	add("trigger", each(d.Trigger, pairText)...)
 	add("method", d.Methods...)
+	add("suspect", d.Suspects...)
 	if len(d.Tiers) > 0 {
 		add("tier", strings.Join(d.Tiers, ", "))
 	}
 	add("inlined", d.Inlined...)
-	if d.CuresTried && len(d.Specific()) == 0 && d.Verdict != diagnose.NotTheJIT {
+	if d.CuresTried && len(d.Specific()) == 0 && d.Verdict != verdict.NotTheJIT {
 		add("optimisation", noPassNamed)
 	}
 	add("cures", each(d.Cures, cureText)...)
@@ -78,7 +81,7 @@ func pairText(pair selection.Pair) string {
 	return strings.TrimSuffix(pair.Mode+" on "+pair.Method, " on ")
 }
 
-func cureText(cure reduce.Cure) string {
+func cureText(cure isolate.Cure) string {
 	text := pairText(selection.Pair{Method: cure.Method, Mode: cure.Mode})
 	if cure.VariantsCured < cure.Variants {
 		text += " (perhaps a perturbation)"
@@ -194,4 +197,8 @@ func (e CrashExplanation) WriteText(w io.Writer) {
 	if crash.Command != "" {
 		fmt.Fprintf(w, "\nTo find the optimisation and a verified workaround, check this command and run it:\n  jitstress diagnose --out diagnosis -- %s\n", Plain(crash.Command))
 	}
+}
+
+func experimentText(tried lab.Tried) string {
+	return fmt.Sprintf("%d of %s failed %s", tried.Failures, Count(tried.Trials, "run"), tried.What)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/job/diagnose"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 // WriteDiagnosisMarkdown writes a report to paste into an issue.
@@ -27,6 +28,7 @@ func WriteDiagnosisMarkdown(w io.Writer, d diagnose.Diagnosis) {
 		fmt.Fprintf(w, "\n%s This command was seen to pass:\n", markdownText(slowdownText(*workaround)))
 		writeBlock(w, "sh", workaround.Command)
 	}
+	writeList(w, "Experiments", each(each(d.Experiments, experimentText), markdownText))
 	writeList(w, "Each failure", each(d.Failures, func(f diagnose.Failure) string {
 		return fmt.Sprintf("%s: **%s** %s", markdownCode(f.Signature), Headline(f.Verdict), markdownText(strings.TrimSpace(f.Reason+" "+f.Remedy)))
 	}))
@@ -116,7 +118,7 @@ func writeCompilation(w io.Writer, d diagnose.Diagnosis) {
 }
 
 func writeOptimisation(w io.Writer, d diagnose.Diagnosis) {
-	if len(d.Cures) == 0 && (!d.CuresTried || d.Verdict == diagnose.NotTheJIT) {
+	if len(d.Cures) == 0 && (!d.CuresTried || d.Verdict == verdict.NotTheJIT) {
 		return
 	}
 	fmt.Fprint(w, "\n## Optimisation\n\n")

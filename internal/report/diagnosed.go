@@ -6,6 +6,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/job/sweep"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 // Diagnosed is the result of report on a campaign with diagnoses.
@@ -24,7 +25,7 @@ func NewDiagnosed(swept *sweep.Summary, diagnoses []diagnose.Diagnosis) Diagnose
 	}
 	for _, d := range diagnoses {
 		switch {
-		case d.Verdict == diagnose.NoFailure:
+		case d.Verdict == verdict.NoFailure:
 		case d.Signature == "":
 			summary.Missing = append(summary.Missing, sweep.Missing{Shard: sweep.NoShard, Reason: d.Report + ": no failure was seen, and none was ruled out", Unchecked: true})
 		case swept == nil || len(swept.Failures) == 0: // otherwise it is likely to be one of the sweep's

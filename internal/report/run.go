@@ -63,8 +63,8 @@ func NewRun(seen trial.Observation, stress trial.Stress) Run {
 		run.Tests[test.Outcome]++
 	}
 	for _, failure := range seen.Failures() {
-		if failure.TestCase != "" {
-			run.FailedTests = append(run.FailedTests, FailedTest{failure.TestCase, failure.Signature, failure.Detail})
+		if failure.Test != "" {
+			run.FailedTests = append(run.FailedTests, FailedTest{failure.Test, failure.Signature(), failure.Detail})
 		}
 	}
 	return run

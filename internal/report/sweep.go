@@ -160,6 +160,8 @@ func ControlOf(f sweep.Failure) string {
 		return "A run with no stress failed in the same way."
 	case f.Control == nil:
 		return "It has not been rerun beside unstressed runs."
+	case f.Confirmed() && f.FollowsStress != nil && !*f.FollowsStress:
+		verdict = "It needs no stress, and does not come with the optimiser off"
 	case f.Confirmed():
 		verdict = "It follows its stress"
 	case f.Unstressed:
@@ -175,6 +177,9 @@ func writeSweepFailure(w io.Writer, f sweep.Failure) {
 		rounds += " ..."
 	}
 	fmt.Fprintf(w, "  in %s: %s\n", Count(len(f.Rounds), "round"), rounds)
+	if f.ReducesTo != "" {
+		fmt.Fprintf(w, "  reduces to: %s\n", Plain(f.ReducesTo))
+	}
 	for line := range strings.Lines(secret.Mask(f.Detail)) {
 		fmt.Fprintf(w, "  | %.200s\n", Plain(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
 	}

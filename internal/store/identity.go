@@ -98,6 +98,9 @@ type Runs struct {
 	Made        int `json:"runs_made"`
 }
 
+// Total counts the runs, wherever they came from.
+func (r Runs) Total() int { return r.FromJournal + r.Made }
+
 func (r Runs) String() string {
 	return fmt.Sprintf("runs taken from the journal: %d; made now: %d", r.FromJournal, r.Made)
 }

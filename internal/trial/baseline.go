@@ -82,7 +82,7 @@ func (b *Baseline) Learn(good Observation) *Baseline {
 // Allow takes in an unstressed run on another processor. Unlike Learn, it accepts
 // only that very output, so that a wrong answer still differs from all the right ones.
 func (b *Baseline) Allow(good Observation) *Baseline {
-	if !good.CanBeBaseline() || !b.Differs(good) {
+	if !good.CanBeBaseline() || b.knows(good.Stdout) {
 		return b
 	}
 	learnt := *b

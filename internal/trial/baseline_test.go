@@ -106,7 +106,7 @@ func TestEachTestFailsByItselfUnlessItDoesWithNoStress(t *testing.T) {
 	} {
 		var got []string
 		for _, failure := range baseline.Judge(baseline.Judge(c.seen)).Failures() {
-			got = append(got, failure.Signature)
+			got = append(got, failure.Signature())
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("case %d: got %q, want %q", i, got, c.want)

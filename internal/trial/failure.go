@@ -1,17 +1,73 @@
 package trial
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Failure is one thing that went wrong in a run.
 type Failure struct {
-	// Signature is equal for failures of the same kind. It starts with the outcome.
-	Signature string
-	Outcome   Outcome
-	// TestCase is the test that failed, where the run's tests are known.
-	TestCase string
+	Outcome Outcome
+	// Test is the test case that failed, where the run's tests are known.
+	Test string
+	// Cause is a signal, an assertion, an exit code or a condition of the user's,
+	// and Where the frame or the compilation that a crash names.
+	Cause, Where string
+	// Exception is the type of the exception that ended the run or the test.
+	Exception string
 	// Detail is what is particular to this run, in the target's own words.
 	Detail string
 }
+
+// Signature is equal for failures of the same kind. It starts with the outcome.
+func (f Failure) Signature() string {
+	var parts []string
+	if f.Test != "" {
+		parts = []string{"test", f.Test}
+	}
+	parts = slices.DeleteFunc(append(parts, f.Cause, f.Where), func(part string) bool { return part == "" })
+	signature := string(f.Outcome)
+	if len(parts) > 0 {
+		signature += ": " + strings.Join(parts, " ")
+	}
+	if f.Exception != "" {
+		signature += ", " + f.Exception
+	}
+	return signature
+}
+
+func (f Failure) String() string { return f.Signature() }
+
+// Is reports whether two failures are of the same kind.
+func (f Failure) Is(other Failure) bool {
+	return f.Outcome == other.Outcome && f.Signature() == other.Signature()
+}
+
+// Among splits failures into those of a kind that some others have, and the rest.
+func Among(failures, others []Failure) (in, out []Failure) {
+	kinds := map[string]bool{}
+	for _, other := range others {
+		kinds[other.Signature()] = true
+	}
+	for _, f := range failures {
+		if kinds[f.Signature()] {
+			in = append(in, f)
+		} else {
+			out = append(out, f)
+		}
+	}
+	return in, out
+}
+
+// InRuntime reports a crash of the runtime itself. An exception that nothing
+// catches ends some runtimes with a signal, and is not one.
+func (f Failure) InRuntime() bool { return f.Outcome == Crash && f.Exception == "" }
+
+// Failure is the run's first failure, or the zero value for a pass.
+func (o Observation) Failure() Failure { return append(o.Failures(), Failure{})[0] }
+
+// Signature is that of the run's first failure, and empty for a pass.
+func (o Observation) Signature() string { return o.Failure().Signature() }
 
 // Failures lists what went wrong: nothing for a pass, and otherwise each test that
 // failed, after whatever ended the process if the tests do not explain that.
@@ -24,7 +80,7 @@ func (o Observation) Failures() []Failure {
 	if len(tests) > 0 && o.onlyTestsFailed() {
 		return tests
 	}
-	failure := Failure{Signature: o.processSignature(), Outcome: o.Outcome}
+	failure := o.processFailure()
 	switch {
 	case o.Outcome == Mismatch:
 		failure.Detail = o.Difference
@@ -36,24 +92,22 @@ func (o Observation) Failures() []Failure {
 	return append([]Failure{failure}, tests...)
 }
 
-// FailedAs reports whether one of the run's failures has this signature. A
-// repro of version 1 has that of the process, even where a test failed.
-func (o Observation) FailedAs(signature string) bool {
-	if len(o.testFailures()) > 0 && o.processSignature() == signature {
-		return true
-	}
-	return slices.Contains(o.Signatures(), signature)
+// FailedAs reports whether the run had a failure of this kind.
+func (o Observation) FailedAs(failure Failure) bool {
+	return slices.ContainsFunc(o.Symptoms(), failure.Is)
 }
 
-// Signatures are those of the run's failures, and then any alias of its crash.
-func (o Observation) Signatures() (signatures []string) {
-	for _, failure := range o.Failures() {
-		signatures = append(signatures, failure.Signature)
+// Symptoms are all the ways in which a search may know the run's failures: the
+// failures, the end of a process that a test failed in, and a crash's other name.
+func (o Observation) Symptoms() []Failure {
+	symptoms := o.Failures()
+	if len(symptoms) > 0 && symptoms[0].Test != "" {
+		symptoms = append(symptoms, o.processFailure())
 	}
 	if o.Fatal != nil && o.Fatal.Alias != "" {
-		signatures = append(signatures, string(Crash)+": "+o.Fatal.Alias)
+		symptoms = append(symptoms, Failure{Outcome: Crash, Cause: o.Fatal.Alias})
 	}
-	return signatures
+	return symptoms
 }
 
 // CanBeBaseline reports whether an unstressed run is fit to judge others by: it

@@ -52,7 +52,7 @@ type Observation struct {
 	MaybeMeasuring bool `json:"-"`
 	// Unsupported says that the program used an instruction which its processor
 	// lacks, though it may have caught the error. It is set only on request.
-	Unsupported bool `json:"-"`
+	Unsupported bool `json:"unsupported,omitempty"`
 	// Notes are what the user should know, such as stress that could not be applied.
 	Notes  []string `json:"notes,omitempty"`
 	Stdout Output   `json:"stdout"`

@@ -32,7 +32,7 @@ var ErrNotRepro = errors.New("not a jitstress repro file")
 // holds each mode's definition, so no change to a catalog can move it.
 type Repro struct {
 	Version        int              `json:"jitstress_repro"`
-	Signature      string           `json:"signature"`
+	Failure        Failure          `json:"signature"`
 	Command        Command          `json:"command"`
 	RuntimeVersion string           `json:"runtime_version,omitempty"`
 	TimeoutSeconds float64          `json:"timeout_seconds,omitempty"`
@@ -69,19 +69,6 @@ func (s Stress) Narrowed(pairs []selection.Pair) Stress {
 	narrowed := s.Only(pairs)
 	narrowed.Confined, narrowed.Optimized, narrowed.AllTiers = s.Confined, s.Optimized, s.AllTiers
 	return narrowed
-}
-
-// Unseeded returns an explicit stress without its modes that take a seed, and reports whether it had any.
-func (s Stress) Unseeded() (Stress, bool) {
-	seeded := map[string]bool{}
-	for _, mode := range s.Modes {
-		seeded[mode.Name] = mode.Seeded()
-	}
-	pairs := slices.DeleteFunc(slices.Clone(s.Pairs), func(pair selection.Pair) bool { return seeded[pair.Mode] })
-	if len(pairs) == len(s.Pairs) {
-		return s, false
-	}
-	return s.Narrowed(pairs), true
 }
 
 // Write stores the repro, with its input and with its project's place relative to the file.
@@ -160,7 +147,7 @@ func parseRepro(text []byte) (r storedRepro, err error) {
 		return r, fmt.Errorf("repro version %d needs a newer jitstress; this one reads version %d", r.Version, reproVersion)
 	case err != nil:
 		return r, err
-	case r.Version < 1 || len(r.Command.Args) == 0 || r.Signature == "":
+	case r.Version < 1 || len(r.Command.Args) == 0 || r.Failure.Outcome == "":
 		return r, errors.New("the repro lacks its version, command or signature")
 	}
 	_, err = selection.NewDecider(r.Stress.Plan())

@@ -22,44 +22,41 @@ var (
 
 const maxComplaint = 160
 
-// Signature is equal for runs that failed in the same way, and empty for a
-// pass. It starts with the outcome. Of several failures, it is the first's.
-func (o Observation) Signature() string {
-	if failures := o.testFailures(); len(failures) > 0 && o.onlyTestsFailed() {
-		return failures[0].Signature
-	}
-	return o.processSignature()
-}
-
-func (o Observation) processSignature() string {
-	detail := ""
+// processFailure is how the process ended, whatever its tests say.
+func (o Observation) processFailure() Failure {
+	f := Failure{Outcome: o.Outcome}
 	switch {
-	case o.Outcome == Pass:
-		return ""
 	case o.Outcome == Timeout:
-		return string(Timeout)
 	case o.Outcome == Mismatch:
-		detail = "output differs from the baseline"
+		f.Cause = "output differs from the baseline"
 	case o.Fatal != nil:
-		detail = o.Fatal.String()
-	case o.Signal != "":
-		detail = o.Signal + o.complaint()
+		f.Cause, f.Where = o.Fatal.Cause, o.Fatal.Where
+	case o.Signal == "" && o.Reason != "":
+		f.Cause = o.Reason
 	default:
-		detail = cmp.Or(o.Reason, fmt.Sprintf("exit code %d%s", o.ExitCode, o.complaint()))
+		f.Cause = cmp.Or(o.Signal, fmt.Sprintf("exit code %d", o.ExitCode))
+		line, _, _ := strings.Cut(o.fromComplaint(), "\n")
+		if f.Exception = thrown.FindString(line); f.Exception == "" && line != "" {
+			f.Cause += fmt.Sprintf(", %.*s", maxComplaint, strings.TrimSpace(incidental.ReplaceAllString(secret.Mask(line), "N")))
+		}
 	}
-	return string(o.Outcome) + ": " + detail
+	return f
 }
 
-// complaint is what tells one failure's message from another's.
-func (o Observation) complaint() string {
-	line, _, _ := strings.Cut(o.fromComplaint(), "\n")
-	if line == "" {
-		return ""
+// storedFailure is the form in which every release's files hold a failure.
+var storedFailure = regexp.MustCompile(`(?s)^(\w*)(?:: (?:test (.+?)(?: (` + vanished + `))?|(.*?)(?: ((?:in|compiling) .*?))?))?(?:, (` + thrown.String() + `))?$`)
+
+// MarshalText stores a failure as its signature.
+func (f Failure) MarshalText() ([]byte, error) { return []byte(f.Signature()), nil }
+
+// UnmarshalText reads a stored failure.
+func (f *Failure) UnmarshalText(text []byte) error {
+	parts := storedFailure.FindStringSubmatch(string(text))
+	if parts == nil {
+		return fmt.Errorf("%q is no signature; one starts with an outcome, as in \"fail: exit code 1\"", text)
 	}
-	if name := thrown.FindString(line); name != "" {
-		return ", " + name
-	}
-	return fmt.Sprintf(", %.*s", maxComplaint, strings.TrimSpace(incidental.ReplaceAllString(secret.Mask(line), "N")))
+	*f = Failure{Outcome: Outcome(parts[1]), Test: parts[2], Cause: parts[3] + parts[4], Where: parts[5], Exception: parts[6]}
+	return nil
 }
 
 // fromComplaint returns the output from the last complaint that begins a message

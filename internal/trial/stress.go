@@ -2,6 +2,7 @@ package trial
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -123,6 +124,42 @@ func (s Stress) Process() (Process, error) {
 // with the seed and the round, for the runtime's own randomness.
 func (s Stress) RuntimeSeed() int {
 	return int(hash.ModeKey(s.Seed, s.Round, catalog.SeedMark)>>34) + 1
+}
+
+// fixedSeed is a seed that a user gave in a mode's argument.
+var fixedSeed = regexp.MustCompile(`(?i)(seed=)\d+`)
+
+// Seeded reports whether the runtime draws random numbers under the stress.
+func (s Stress) Seeded() bool {
+	return slices.ContainsFunc(s.Modes, func(mode catalog.Mode) bool {
+		return mode.Seeded() || slices.ContainsFunc(mode.Args, fixedSeed.MatchString)
+	})
+}
+
+// Reseeded gives the runtime of an explicit stress the nth other seed, or for 0 its own.
+func (s Stress) Reseeded(n int) Stress {
+	if n == 0 || !s.Seeded() {
+		return s
+	}
+	s.Round, s.Modes = s.Round+uint64(n), slices.Clone(s.Modes)
+	for i, mode := range s.Modes {
+		s.Modes[i].Args = nil
+		for _, arg := range mode.Args {
+			s.Modes[i].Args = append(s.Modes[i].Args, fixedSeed.ReplaceAllString(arg, "${1}"+catalog.SeedMark))
+		}
+	}
+	return s
+}
+
+// Settings lists the variables and arguments of the process-wide modes that are on.
+func (s Stress) Settings() (settings []string) {
+	process, _ := s.Process() // its error comes again when the run is prepared
+	for _, setting := range slices.Concat(process.Env, process.Args) {
+		if !slices.Contains(settings, setting) { // modes share their seed
+			settings = append(settings, setting)
+		}
+	}
+	return settings
 }
 
 // DecidesMethods reports whether any per-method mode is drawn or forced, as

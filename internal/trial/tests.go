@@ -8,6 +8,9 @@ import (
 // Skipped is the outcome of a test case that chose not to run. No run has it.
 const Skipped Outcome = "skipped"
 
+// vanished is the cause of a test that reported no result.
+const vanished = "vanished"
+
 // mostVanished is how many vanished tests are failures of their own. When a
 // process exits early, all its later tests vanish for that one reason.
 const mostVanished = 3
@@ -50,15 +53,15 @@ func (o Observation) testFailures() (failures []Failure) {
 		if !test.Failed() || test.SetAside {
 			continue
 		}
-		signature := fmt.Sprintf("%s: test %s", test.Outcome, test.Name)
-		if name := thrown.FindString(test.Message); name != "" && test.Outcome == Fail {
-			signature += ", " + name
+		failure := Failure{Outcome: test.Outcome, Test: test.Name, Detail: test.Message}
+		if test.Outcome == Fail {
+			failure.Exception = thrown.FindString(test.Message)
 		}
-		failures = append(failures, Failure{Signature: signature, Outcome: test.Outcome, TestCase: test.Name, Detail: test.Message})
+		failures = append(failures, failure)
 	}
 	for _, name := range o.Vanished[:min(len(o.Vanished), mostVanished)] {
 		failures = append(failures, Failure{
-			Signature: fmt.Sprintf("%s: test %s vanished", Fail, name), Outcome: Fail, TestCase: name,
+			Outcome: Fail, Test: name, Cause: vanished,
 			Detail: fmt.Sprintf("it runs with no stress, and reported no result here (tests that vanished: %d)", len(o.Vanished)),
 		})
 	}

@@ -43,7 +43,7 @@ func TestConditions(t *testing.T) {
 		"<": {true, false, false}, "<=": {true, true, false}, "==": {false, true, false},
 		"!=": {true, false, true}, ">=": {false, true, true}, ">": {false, false, true},
 	} {
-		conditions, err := ParseConditions([]string{" n" + operator + " 1e0"})
+		conditions, err := ParseThresholds([]string{" n" + operator + " 1e0"})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -53,7 +53,7 @@ func TestConditions(t *testing.T) {
 			}
 		}
 	}
-	if _, err := ParseConditions([]string{"n > 1,5"}); err == nil {
+	if _, err := ParseThresholds([]string{"n > 1,5"}); err == nil {
 		t.Error("a decimal comma was accepted")
 	}
 }
@@ -91,7 +91,7 @@ func sampleRepro() Repro {
 	whole := Stress{Seed: 1<<64 - 1, Round: 3, Drawn: true, Modes: []catalog.Mode{
 		{Name: "Used", Weight: 5, Scope: catalog.PerMethod, Masks: []string{"Unused"}}, {Name: "Unused", Scope: catalog.PerMethod},
 	}}
-	return Repro{Version: reproVersion, Signature: "timeout", Command: Command{Args: []string{"a"}}, Stress: whole.Only([]selection.Pair{{Method: "L<T>::\"é\n", Mode: "Used"}})}
+	return Repro{Version: reproVersion, Failure: Failure{Outcome: Timeout}, Command: Command{Args: []string{"a"}}, Stress: whole.Only([]selection.Pair{{Method: "L<T>::\"é\n", Mode: "Used"}})}
 }
 
 func TestReproRoundTrip(t *testing.T) {

@@ -34,7 +34,6 @@ import (
 	"sync"
 
 	"github.com/jitstress/jitstress/internal/engine"
-	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -96,12 +95,6 @@ func (d *dotnet) buildIn(ctx context.Context, folder string) *build {
 	return once.(func() *build)()
 }
 
-// narrowVectors changes the width of Vector<T>, as the instruction-set modes do.
-var narrowVectors = catalog.Mode{
-	Name: "NarrowVectorT", Scope: catalog.ProcessWide, Env: map[string]string{"DOTNET_MaxVectorTBitWidth": "128"},
-	Description: "the output depends on the width of Vector<T>, which differs between processors",
-}
-
 func (d *dotnet) Info() engine.Info {
 	const (
 		steadyJIT = "DOTNET_TieredCompilation=0"
@@ -118,16 +111,11 @@ func (d *dotnet) Info() engine.Info {
 		Confinable:   d.noAgent == "",
 		TracingSlows: true,
 		Unoptimized:  debugBuild,
-		Processors:   "instructions",
-		Unsupported:  unsupportedError,
 		Settings:     inherited(d.place.isHost),
 		Steadying: map[string]string{
 			trial.JITSeconds: steadyJIT, trial.CompiledMethods: steadyJIT, trial.CodeBytes: steadyJIT,
 			trial.GCCount: steadyGC, trial.GCSeconds: steadyGC,
 		},
-	}
-	if d.Lacks(narrowVectors) == "" {
-		info.Neutral = &narrowVectors
 	}
 	if d.noAgent != "" {
 		info.Unlisted = d.user.ownTracing()

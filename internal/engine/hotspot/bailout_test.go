@@ -43,7 +43,7 @@ func (w twins) onlyAListedBailoutFails(t *testing.T) {
 	output, _ := plain.Output()
 	fatal := hotspot.ReadCrashLog(string(output)).Fatal
 	aborted := trial.Observation{Outcome: trial.Crash, Fatal: &fatal}
-	if !aborted.FailedAs(seen.Signature()) || !strings.HasPrefix(aborted.Signature(), "crash: Internal Error at compileBroker.cpp") {
+	if !aborted.FailedAs(seen.Failure()) || !strings.HasPrefix(aborted.Signature(), "crash: Internal Error at compileBroker.cpp") {
 		t.Errorf("the exported command gives %q, also known as %q, and the run %q", aborted.Signature(), fatal.Alias, seen.Signature())
 	}
 }

@@ -31,14 +31,6 @@ const oldestRelease = 17
 // optionVariables are read by the JVM or its launcher.
 var optionVariables = []string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
 
-// otherHashes shows output that depends on identity hash codes. They repeat from
-// run to run, but change with the collector and with the class data archive, which
-// has some of them ready made.
-var otherHashes = catalog.Mode{
-	Name: "OtherHashes", Scope: catalog.ProcessWide, Args: []string{"-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0", "-Xshare:off"},
-	Description: "the output changes with the identity hash codes, which the JVM may choose freely",
-}
-
 // census queues each of the program's methods for C1 at its first call, however
 // long the queue is, and waits for none.
 var census = catalog.Mode{
@@ -155,9 +147,6 @@ func (j *jvm) Info() engine.Info {
 	}
 	if j.Lacks(census) == "" {
 		info.Census = &census
-	}
-	if j.Lacks(otherHashes) == "" {
-		info.Neutral = &otherHashes
 	}
 	return info
 }

@@ -107,3 +107,12 @@ func (j *jvm) ReadRecord(record string) engine.RecordFacts {
 	}
 	return engine.RecordFacts{Switches: modes}
 }
+
+func flagMode(name string, args ...string) *catalog.Mode {
+	return &catalog.Mode{Name: name, Scope: catalog.ProcessWide, Args: args}
+}
+
+// switchMode is a cure that is in no catalog.
+func switchMode(name, description string, args ...string) catalog.Mode {
+	return catalog.Mode{Name: name, Description: description, Scope: catalog.ProcessWide, Cure: true, Args: args}
+}

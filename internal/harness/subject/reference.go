@@ -24,10 +24,10 @@ func (s *Subject) CheckBaseline(ctx context.Context, repro trial.Repro, original
 	switch {
 	case err != nil || seen.Outcome == trial.Pass:
 		return err
-	case seen.Outcome == trial.Timeout && repro.Signature != string(trial.Timeout):
+	case seen.Outcome == trial.Timeout && repro.Failure.Outcome != trial.Timeout:
 		s.Options.note("the reference run timed out, so what the repro expects is unchecked on this machine; raise --timeout")
 		return nil
-	case seen.FailedAs(repro.Signature) && (repro.Baseline == nil || !repro.Stress.Active() && (seen.Outcome != trial.Mismatch || !request.Stress.Active())):
+	case seen.FailedAs(repro.Failure) && (repro.Baseline == nil || !repro.Stress.Active() && (seen.Outcome != trial.Mismatch || !request.Stress.Active())):
 		return nil // the stored failure, which needs no stress
 	case !seen.CanBeBaseline():
 		return fmt.Errorf("the program does not pass here even in a reference run, so its failure would prove nothing; "+
@@ -61,7 +61,7 @@ func (s *Subject) runReference(ctx context.Context, repro trial.Repro) (request 
 	request = harness.Request{Timeout: s.Request.Timeout, Baseline: s.Request.Baseline}
 	seen, err = s.Harness.Run(ctx, request)
 	for _, mode := range trusted {
-		if err != nil || seen.Outcome == trial.Pass || repro.Baseline == nil && seen.FailedAs(repro.Signature) {
+		if err != nil || seen.Outcome == trial.Pass || repro.Baseline == nil && seen.FailedAs(repro.Failure) {
 			break
 		}
 		next := request

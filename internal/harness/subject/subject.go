@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/schedule"
@@ -36,6 +37,8 @@ type Options struct {
 	Timeout       time.Duration
 	// Corpus lists the methods as they are printed. If it is nil, a run lists them.
 	Corpus []string
+	// Probe, if set, stands in for the runtime's own.
+	Probe engine.Probe
 	// Note tells the user something. It may be nil.
 	Note func(string)
 }
@@ -120,7 +123,13 @@ func OpenRepro(ctx context.Context, repro trial.Repro, options Options) (*Subjec
 
 func open(ctx context.Context, command trial.Command, modes *catalog.Catalog, request harness.Request, options Options) (*Subject, error) {
 	secret.Hide(command.Env, command.Args)
-	opened, err := OpenHarness(ctx, command)
+	probe := OpenHarness
+	if options.Probe != nil {
+		probe = func(ctx context.Context, command trial.Command) (*harness.Harness, error) {
+			return harness.Open(ctx, command, options.Probe)
+		}
+	}
+	opened, err := probe(ctx, command)
 	if err != nil {
 		return nil, err
 	}

@@ -2,16 +2,14 @@ package blame
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
@@ -22,13 +20,7 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-const (
-	journalKind = "reduce-jitstress"
-	// plainRuns teach the baseline which output varies by itself.
-	plainRuns = 3
-	// firstTries is how often the given run may pass before it is said not to fail.
-	firstTries = 20
-)
+const journalKind = "reduce-jitstress"
 
 // ErrPasses is a run that does not fail under its settings.
 var ErrPasses = errors.New("the run does not fail under these settings")
@@ -39,12 +31,10 @@ type Job struct {
 	Subject  *subject.Subject
 	Settings ryujit.Settings
 	// Catalog has the JIT's modes. With none, those of every built-in list are tried.
-	Catalog       *catalog.Catalog
-	Dir           string // takes the journal, in a folder of its own
-	Restart       bool
-	Limits        lab.Limits
-	Deterministic bool
-	Progress      func(stage string, runs int) // may be nil
+	Catalog *catalog.Catalog
+	Dir     string // takes the journal, in a folder of its own
+	Restart bool
+	Lab     lab.Options
 }
 
 // Finding is what a job found. One with a signature is worth keeping even beside an error.
@@ -72,19 +62,14 @@ func (job Job) Run(ctx context.Context) (Finding, error) {
 	if err != nil {
 		return Finding{}, err
 	}
-	asked, _ := json.Marshal([]any{job.Subject.Harness.Command, job.Settings, job.Subject.Request.Timeout})
-	name := "journal-" + strings.TrimLeft(store.Digest(string(asked)), "#")[:8]
-	folder := store.Folder{Dir: filepath.Join(job.Dir, name), Restart: job.Restart}
-	runs, err := lab.Open(folder, journalKind, nil, job.Subject)
+	folder := store.Folder{Dir: lab.FolderFor(job.Dir, job.Subject.Harness.Command, job.Settings, job.Subject.Request.Timeout), Restart: job.Restart}
+	journal, err := lab.OpenJournal(folder, journalKind, nil, job.Subject)
 	if err != nil {
 		return Finding{}, err
 	}
-	runs.Limits = job.Limits
+	runs := lab.New(job.Subject, job.Lab, journal)
 	t := &target{job: job, runs: runs, failed: map[string]trial.Observation{}}
-	s := &search{fails: t.fails, deterministic: job.Deterministic, stage: "first failure", Answer: Answer{Settings: job.Settings}}
-	if job.Progress != nil {
-		runs.Progress = func() { job.Progress(s.stage, runs.Count()) }
-	}
+	s := &search{fails: t.fails, oracle: runs, Answer: Answer{Settings: job.Settings}}
 	var found Finding
 	err = t.findFailure(ctx)
 	if err == nil {
@@ -93,12 +78,10 @@ func (job Job) Run(ctx context.Context) (Finding, error) {
 			found = t.finding(s.Answer, modes)
 		}
 	}
-	found.Count, found.Runs = runs.Count(), runs.Runs()
+	found.Count, found.Runs = runs.Runs().Total(), runs.Runs()
 	err = errors.Join(err, runs.Close())
 	if errors.Is(err, ErrPasses) || errors.Is(err, ErrFailsAnyway) {
-		// What the user mends next, such as which JIT is loaded, is nothing that the journal would notice.
-		_ = os.Remove(filepath.Join(folder.Dir, store.FileName))
-		_ = os.Remove(folder.Dir)
+		lab.Discard(folder)
 	}
 	return found, err
 }
@@ -134,17 +117,17 @@ func namesOf(modes []catalog.Mode) []string {
 // target runs the command under settings, and tells the failure from others.
 type target struct {
 	job      Job
-	runs     *lab.Lab
+	runs     *lab.Oracle
 	baseline *trial.Baseline
 	first    trial.Observation
 	assert   faillog.Assert
 	failed   map[string]trial.Observation // the last failure under each environment
 }
 
-func (t *target) experiment(settings ryujit.Settings) lab.Experiment {
+func (t *target) caseOf(settings ryujit.Settings) lab.Case {
 	command := t.job.Subject.Harness.Command
 	command.Env = overlay(command.Env, variables(settings, t.job.Settings))
-	return lab.Experiment{Command: command, Baseline: t.baseline, Timeout: t.job.Subject.Request.Timeout}
+	return lab.Case{Repro: trial.Repro{Command: command, Baseline: t.baseline, TimeoutSeconds: t.job.Subject.Request.Timeout.Seconds()}}
 }
 
 func (t *target) key(settings ryujit.Settings) string {
@@ -154,17 +137,16 @@ func (t *target) key(settings ryujit.Settings) string {
 // findFailure runs the command with no modes for a baseline, and then as given until it fails.
 func (t *target) findFailure(ctx context.Context) (err error) {
 	plain := t.job.Settings.WithoutModes()
-	_, t.baseline, err = t.runs.NewBaseline(ctx, t.experiment(plain))
-	for i := 1; i < plainRuns && err == nil && t.baseline != nil; i++ {
-		_, t.baseline, err = t.runs.Learn(ctx, t.experiment(plain))
-	}
-	for i := 0; i < firstTries && err == nil; i++ {
-		t.first, err = t.runs.Observe(ctx, t.experiment(t.job.Settings))
+	t.runs.Stage = "first failure"
+	learner := isolate.Search{Oracle: t.runs, Profile: t.job.Subject.Harness.Profile}
+	_, t.baseline, err = learner.Relearn(ctx, t.caseOf(plain))
+	for i := 0; i < lab.Patience && err == nil; i++ {
+		t.first, err = t.runs.Observe(ctx, lab.Experiment{Case: t.caseOf(t.job.Settings)})
 		if err == nil && t.first.Outcome != trial.Pass {
 			t.assert, t.failed[t.key(t.job.Settings)] = assertOf(t.first), t.first
 			return nil
 		}
-		if t.job.Deterministic {
+		if t.job.Lab.Deterministic {
 			break
 		}
 	}
@@ -203,11 +185,11 @@ func (t *target) assertedHashes() []uint32 {
 
 // fails goes by an assert's condition where there is one, since every assert ends a run alike.
 func (t *target) fails(ctx context.Context, settings ryujit.Settings) (bool, error) {
-	seen, err := t.runs.Observe(ctx, t.experiment(settings))
+	seen, err := t.runs.Observe(ctx, lab.Experiment{Case: t.caseOf(settings)})
 	if err != nil || seen.Outcome == trial.Pass {
 		return false, err
 	}
-	same := assertOf(seen).Condition == t.assert.Condition && (t.assert.Condition != "" || seen.FailedAs(t.first.Signature()))
+	same := assertOf(seen).Condition == t.assert.Condition && (t.assert.Condition != "" || seen.FailedAs(t.first.Failure()))
 	if same {
 		t.failed[t.key(settings)] = seen
 	}
@@ -215,12 +197,12 @@ func (t *target) fails(ctx context.Context, settings ryujit.Settings) (bool, err
 }
 
 func (t *target) finding(answer Answer, modes []catalog.Mode) Finding {
-	seen, x := t.failed[t.key(answer.Settings)], t.experiment(answer.Settings)
+	seen, x := t.failed[t.key(answer.Settings)], t.caseOf(answer.Settings)
 	found := Finding{
 		Signature: seen.Signature(), Culprits: []selection.Pair{}, Modes: answer.Modes,
 		Minimal: answer.Minimal, Tally: answer.Tally, Control: answer.Control,
 		Command: x.Command.Line(),
-		Repro:   t.job.Subject.Harness.Repro("", harness.Request{Timeout: x.Timeout, Baseline: x.Baseline}, seen),
+		Repro:   t.job.Subject.Harness.Repro("", harness.Request{Timeout: x.Timeout(), Baseline: x.Baseline}, seen),
 	}
 	found.Repro.Command.Env = overlay(found.Repro.Command.Env, x.Command.Env)
 	if answer.Ranges != nil {

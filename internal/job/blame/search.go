@@ -22,6 +22,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/modes/ryujit"
 )
@@ -32,14 +33,10 @@ var (
 	ErrUnknownMode = errors.New("it still fails with every known mode denied")
 )
 
-// guessTries is how often a shortcut is tried on a failure that may be flaky.
-const guessTries = 4
-
 // search narrows the settings of a run that has been seen to fail.
 type search struct {
-	fails         func(ctx context.Context, settings ryujit.Settings) (bool, error)
-	deterministic bool
-	stage         string
+	fails  func(ctx context.Context, settings ryujit.Settings) (bool, error)
+	oracle *lab.Oracle
 	Answer
 }
 
@@ -68,9 +65,9 @@ func (s *search) run(ctx context.Context, asserted []uint32, modes []string) err
 
 // recurs tries settings a few times.
 func (s *search) recurs(ctx context.Context, settings ryujit.Settings) (bool, error) {
-	for range guessTries {
+	for range s.oracle.Tries(lab.Case{Tally: s.Tally.Plus(minimize.Tally{Failures: 1, Trials: 1})}) {
 		failed, err := s.fails(ctx, settings)
-		if failed || err != nil || s.deterministic {
+		if failed || err != nil {
 			return failed, err
 		}
 	}
@@ -79,7 +76,7 @@ func (s *search) recurs(ctx context.Context, settings ryujit.Settings) (bool, er
 
 // narrow minimises items, and adopts the settings that the best of them give.
 func narrow[T any](ctx context.Context, s *search, items []T, apply func([]T) ryujit.Settings) ([]T, error) {
-	options := minimize.Options{Deterministic: s.deterministic, Expect: s.Tally}
+	options := minimize.Options{Deterministic: s.oracle.Deterministic, Expect: s.Tally}
 	result, err := minimize.Minimize(ctx, items, func(ctx context.Context, subset []T) (bool, error) {
 		return s.fails(ctx, apply(subset))
 	}, options)
@@ -91,7 +88,7 @@ func narrow[T any](ctx context.Context, s *search, items []T, apply func([]T) ry
 }
 
 func (s *search) findMethods(ctx context.Context, asserted []uint32) error {
-	s.stage = "methods"
+	s.oracle.Stage = "methods"
 	given := s.Settings
 	within := func(ranges []ryujit.HashRange) ryujit.Settings {
 		if len(ranges) == 0 {
@@ -141,7 +138,7 @@ func split(ranges []ryujit.HashRange, width uint32) []ryujit.HashRange {
 }
 
 func (s *search) findModes(ctx context.Context, modes []string) error {
-	s.stage = "modes"
+	s.oracle.Stage = "modes"
 	given := s.Settings
 	modes = slices.DeleteFunc(slices.Clone(modes), given.Excludes)
 	// Lists match by substring, so a name must be tried before any that contains it.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/ryujit"
 )
@@ -29,7 +30,7 @@ func (j standIn) reduce(t *testing.T, env string, asserted ...uint32) (answer An
 		modes = append(modes, catalog.Mode{Name: name, Weight: 100})
 	}
 	luck := rand.New(rand.NewPCG(1, 2))
-	s := search{deterministic: j.passRate == 0, Answer: Answer{Settings: SettingsOf(strings.Split(env, ";"))}}
+	s := search{oracle: &lab.Oracle{Options: lab.Options{Deterministic: j.passRate == 0}}, Answer: Answer{Settings: SettingsOf(strings.Split(env, ";"))}}
 	s.fails = func(_ context.Context, settings ryujit.Settings) (bool, error) {
 		runs++
 		if j.noAllow {

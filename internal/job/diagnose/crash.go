@@ -11,6 +11,7 @@ import (
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 const crashLogName = "crash.log"
@@ -71,9 +72,9 @@ func (c Crash) Diagnosis(dir string) (Diagnosis, error) {
 	d := newDiagnosis(dir)
 	d.Signature, d.Program, d.Actual = c.Signature, c.Command, c.Signature
 	d.Host = Host{Runtime: "hotspot", RuntimeVersion: c.RuntimeVersion, CPU: c.log.CPU}
-	d.Judgement = Judgement{Verdict: Unknown, Reason: c.Account + " Nothing was run, so nothing is verified."}
+	d.Judgement = verdict.Judgement{Verdict: verdict.Unknown, Reason: c.Account + " Nothing was run, so nothing is verified."}
 	if c.log.InCompiler && !strings.HasPrefix(c.log.Fatal.Cause, "Out of Memory") {
-		d.Verdict = JITBug
+		d.Verdict = verdict.JITBug
 	}
 	if c.Method != "" {
 		d.Methods, d.Tiers, d.MethodBasis = []string{c.Method}, []string{c.Compiler}, "The crash log names it."

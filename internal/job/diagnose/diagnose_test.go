@@ -1,9 +1,6 @@
 package diagnose
 
 import (
-	"archive/zip"
-	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,22 +9,6 @@ import (
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/trial"
 )
-
-func TestOnlyASmallProgramIsReadForNames(t *testing.T) {
-	for padding, want := range map[int]bool{0: true, smallProgram: false} {
-		var jar bytes.Buffer
-		archive := zip.NewWriter(&jar)
-		class, _ := archive.Create("app/A.class")
-		_, _ = class.Write([]byte("WeakReference" + strings.Repeat(" ", padding)))
-		dir := t.TempDir()
-		if archive.Close() != nil || os.WriteFile(filepath.Join(dir, "a.jar"), jar.Bytes(), 0o666) != nil {
-			t.Fatal("cannot write the jar")
-		}
-		if got := bytes.Contains(readCode(dir, []string{"a.jar", "absent"}), []byte("WeakReference")); got != want {
-			t.Errorf("with %d more bytes: found is %v", padding, got)
-		}
-	}
-}
 
 func TestAWrapperFindsAnotherInstallationThroughItsEnvironment(t *testing.T) {
 	java := filepath.Join("jdk", "bin", "java")

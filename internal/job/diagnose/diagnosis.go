@@ -9,8 +9,8 @@
 //  4. Which versions?
 //  5. What can be done until it is fixed, and at what cost?
 //
-// The searches are those of package reduce, a first failure may come from
-// package sweep, and the cost is measured by package measure.
+// The searches are those of package isolate, the verdict is that of package verdict,
+// a first failure may come from package sweep, and the cost is measured by package measure.
 package diagnose
 
 import (
@@ -24,12 +24,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/job/shrink"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/text/textfile"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 // Kind names the job in its journal.
@@ -48,36 +50,18 @@ const (
 	deepestFolder = 4
 )
 
-// Verdict answers the first question.
-type Verdict string
-
-// The verdicts.
-const (
-	JITBug    Verdict = "jit-bug"
-	NotTheJIT Verdict = "not-the-jit"
-	NoFailure Verdict = "no-failure"
-	Unknown   Verdict = "unknown"
-)
-
-// A Judgement is a verdict, why it was reached, and what to do about it.
-type Judgement struct {
-	Verdict Verdict `json:"verdict"`
-	Reason  string  `json:"reason"`
-	Remedy  string  `json:"remedy,omitempty"`
-}
-
 // A Failure is one of several that a program had.
 type Failure struct {
 	Signature string `json:"signature"`
 	TestCase  string `json:"test_case,omitempty"`
-	Judgement
+	verdict.Judgement
 	// Repro is set for a failure that is left for another diagnosis.
 	Repro string `json:"repro,omitempty"`
 }
 
 // Diagnosis is all that was found.
 type Diagnosis struct {
-	Judgement
+	verdict.Judgement
 	Signature string `json:"signature,omitempty"`
 	TestCase  string `json:"test_case,omitempty"`
 	// Tests are those that the failure was narrowed to.
@@ -89,12 +73,14 @@ type Diagnosis struct {
 	Methods []string `json:"methods"`
 	Tiers   []string `json:"tiers,omitempty"`
 	Inlined []string `json:"inlined"`
+	// Suspects are guesses at the faulty method, where no experiment can name one.
+	Suspects []string `json:"suspects,omitempty"`
 	// MethodBasis says how the methods were found, and how sure that is.
 	MethodBasis string `json:"method_basis,omitempty"`
 	// Trigger is the stress that the failure needs, and Settings spell its process-wide part.
 	Trigger  []selection.Pair `json:"trigger"`
 	Settings []string         `json:"settings,omitempty"`
-	Cures    []reduce.Cure    `json:"cures"`
+	Cures    []isolate.Cure   `json:"cures"`
 	// CuresTried says that every switch was tried, so that none but the cures names the optimisation.
 	CuresTried bool        `json:"cures_tried,omitempty"`
 	Versions   []Version   `json:"versions"`
@@ -107,6 +93,8 @@ type Diagnosis struct {
 	Actual   string         `json:"actual,omitempty"`
 	Rate     minimize.Tally `json:"rate"`
 	Host     Host           `json:"host"`
+	// Experiments lists what the verdict rests on.
+	Experiments []lab.Tried `json:"experiments,omitempty"`
 	// Reproducer is the program, shrunk from its sources.
 	Reproducer *shrink.Result `json:"reproducer,omitempty"`
 	// Evidence names the files beside the report.
@@ -130,14 +118,14 @@ type Evidence struct {
 
 func newDiagnosis(dir string) Diagnosis {
 	return Diagnosis{
-		Methods: []string{}, Inlined: []string{}, Trigger: []selection.Pair{}, Cures: []reduce.Cure{}, Versions: []Version{},
+		Methods: []string{}, Inlined: []string{}, Trigger: []selection.Pair{}, Cures: []isolate.Cure{}, Versions: []Version{},
 		Report: filepath.Join(dir, ReportName),
 	}
 }
 
 // Specific returns the cures that point at an optimisation.
-func (d Diagnosis) Specific() []reduce.Cure {
-	return slices.DeleteFunc(slices.Clone(d.Cures), func(cure reduce.Cure) bool { return cure.Blunt })
+func (d Diagnosis) Specific() []isolate.Cure {
+	return isolate.Specific(d.Cures)
 }
 
 // storedDiagnosis is the file in a diagnosis's folder.

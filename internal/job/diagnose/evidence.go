@@ -12,9 +12,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/isolate"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 const (
@@ -40,13 +42,13 @@ func (s *session) addEvidence(path, what string) {
 // gatherEvidence keeps a failing run, and says how it differs from a good one.
 func (s *session) gatherEvidence(ctx context.Context) error {
 	q := s.chosen
-	if q.Verdict == NoFailure {
+	if q.Verdict == verdict.NoFailure {
 		return nil
 	}
 	s.search.Stage = "evidence"
 	shown := q.failing
-	if q.pinned.Plain != nil && len(shown.Command.Tests) == 0 {
-		shown = *q.pinned.Plain
+	if q.cause.Standalone != nil && len(shown.Command.Tests) == 0 {
+		shown = *q.cause.Standalone
 	}
 	seen, logs, err := s.search.KeepLogs(ctx, shown)
 	if err != nil {
@@ -60,24 +62,24 @@ func (s *session) gatherEvidence(ctx context.Context) error {
 			s.addEvidence(path, logKinds[kind].What)
 		}
 	}
-	s.result.Expected, s.result.Actual = s.expected(q.failing), actual(seen, q.failing.Signature)
-	record := q.pinned.Record
+	s.result.Expected, s.result.Actual = s.expected(q.failing), actual(seen, q.failing.Failure)
+	record := q.cause.Record
 	switch {
-	case q.Verdict == NotTheJIT:
+	case q.Verdict == verdict.NotTheJIT:
 		return nil
-	case q.pinned.EveryTier && len(q.pinned.Cures) > 0:
+	case len(q.cause.Methods) == 0 && len(q.cause.Cures) > 0:
 		return s.compareOwnCode(ctx)
 	case record.Disassembly:
-		return s.compareCode(ctx, *cmp.Or(q.pinned.Confined, &q.failing), record)
+		return s.compareCode(ctx, *cmp.Or(q.cause.Confined, &q.failing), record)
 	case record.Path != "":
 		s.addEvidence(record.Path, "the compiler's log of the faulty compilations")
 	}
 	return nil
 }
 
-func (s *session) expected(c reduce.Case) string {
-	if c.TestCase != "" {
-		return "The test " + c.TestCase + " passes."
+func (s *session) expected(c lab.Case) string {
+	if c.Failure.Test != "" {
+		return "The test " + c.Failure.Test + " passes."
 	}
 	text := fmt.Sprintf("exit code %d", c.Command.ExpectExit)
 	output := trial.Output{}
@@ -89,9 +91,10 @@ func (s *session) expected(c reduce.Case) string {
 	return strings.TrimSpace(text + "\n" + output.Last(shownLines))
 }
 
-func actual(seen trial.Observation, signature string) string {
+func actual(seen trial.Observation, sought trial.Failure) string {
+	signature := sought.Signature()
 	for _, failure := range seen.Failures() {
-		if failure.Signature != signature {
+		if !failure.Is(sought) {
 			continue
 		}
 		lines := []string{signature, failure.Detail}
@@ -104,13 +107,13 @@ func actual(seen trial.Observation, signature string) string {
 }
 
 // compareCode writes the disassembly under the first cure, and its difference from the bad one.
-func (s *session) compareCode(ctx context.Context, c reduce.Case, bad reduce.Record) error {
-	p := s.chosen.pinned
+func (s *session) compareCode(ctx context.Context, c lab.Case, bad isolate.Record) error {
+	p := s.chosen.cause
 	s.addEvidence(bad.Path, "the faulty code")
 	if len(p.Cures) == 0 {
 		return nil
 	}
-	good, err := s.search.Record(ctx, p.Cures[0].Apply(c), p.Methods, "good", true)
+	good, err := s.search.Record(ctx, p.Cures[0].Apply(c), slices.Concat(p.Methods, s.result.Suspects), "good", true)
 	if good.Path == "" {
 		return err
 	}
@@ -123,13 +126,16 @@ func (s *session) compareCode(ctx context.Context, c reduce.Case, bad reduce.Rec
 	})
 }
 
-// compareOwnCode is for a failure at every tier, whose cure cannot be kept to
+// compareOwnCode is for a failure whose cure cannot be kept to
 // one method. The suspects are the program's own methods whose code it changes.
 func (s *session) compareOwnCode(ctx context.Context) error {
 	q := s.chosen
-	// Unoptimised code inlines nothing, so each difference is in its own method.
-	c := q.failing.ConfinedTo(nil, false)
-	seen, _, err := s.search.Observe(ctx, c)
+	c := q.failing
+	if q.cause.EveryTier {
+		// Unoptimised code inlines nothing, so each difference is in its own method.
+		c = c.With(s.search.References()[0])
+	}
+	seen, err := s.search.Witness(ctx, s.search.Listing(c))
 	if err != nil {
 		return err
 	}
@@ -141,17 +147,17 @@ func (s *session) compareOwnCode(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	good, err := s.search.Record(ctx, q.pinned.Cures[0].Apply(c), own, "good-own", true)
+	good, err := s.search.Record(ctx, q.cause.Cures[0].Apply(c), own, "good-own", true)
 	if err != nil || bad.Path == "" || good.Path == "" {
 		return err
 	}
-	q.pinned.Methods = mostChanged(bad.Listings, good.Listings)
-	if len(q.pinned.Methods) == 0 {
+	s.result.Suspects = mostChanged(bad.Listings, good.Listings)
+	if len(s.result.Suspects) == 0 {
 		return nil
 	}
-	q.basis = "No setting keeps this failure to one method. Of the program's own, this one's instructions change most under " +
-		q.pinned.Cures[0].Mode + ", so it is a suspect and no more."
-	bad, err = s.search.Record(ctx, c, q.pinned.Methods, "bad", false)
+	q.basis = "No setting keeps this failure to one method. Of the program's own, the instructions of " + s.result.Suspects[0] +
+		" change most under " + q.cause.Cures[0].Mode + ", so it is a suspect and no more."
+	bad, err = s.search.Record(ctx, c, s.result.Suspects, "bad", false)
 	if bad.Path == "" {
 		return err
 	}

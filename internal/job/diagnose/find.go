@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"time"
 
-	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 	// Before a sweep, a program is left to fail by itself for about firstSeconds, and
 	// after one for lastSeconds. The most runs find a rate of 10% 99 times in 100.
 	firstSeconds, firstRuns = 1, 6
-	lastSeconds, lastRuns   = 20, 44
+	lastSeconds, lastRuns   = 20, lab.Patience
 )
 
 // findAndJudge looks for failures until one is the JIT's, or there are no more.
@@ -37,11 +37,11 @@ func (s *session) findAndJudge(ctx context.Context) error {
 		return err
 	}
 	s.good = start.Good
-	if err := s.judgeUnstressed(ctx, start, s.affordable(firstSeconds, firstRuns)); err != nil || s.settled() {
+	if err := s.judgeUnstressed(ctx, start, s.search.Affordable(firstSeconds, firstRuns)); err != nil || s.settled() {
 		return err
 	}
 	summary, sweepErr := s.judgeSweeps(ctx)
-	if _, changed := errors.AsType[*store.ChangedError](sweepErr); changed || s.current != nil && sweepErr != nil || reduce.StoppedEarly(sweepErr) != "" {
+	if _, changed := errors.AsType[*store.ChangedError](sweepErr); changed || s.current != nil && sweepErr != nil || lab.StoppedEarly(sweepErr) != "" {
 		return sweepErr
 	}
 	if s.chosen != nil {
@@ -51,7 +51,7 @@ func (s *session) findAndJudge(ctx context.Context) error {
 		return nil
 	}
 	// A failure that comes now and then may also be what stopped the sweep.
-	if err := s.judgeUnstressed(ctx, start, s.affordable(lastSeconds, lastRuns)); err != nil || s.chosen != nil {
+	if err := s.judgeUnstressed(ctx, start, s.search.Affordable(lastSeconds, lastRuns)); err != nil || s.chosen != nil {
 		return err
 	}
 	if sweepErr != nil {
@@ -64,16 +64,12 @@ func (s *session) findAndJudge(ctx context.Context) error {
 // settled reports whether there is no point in looking for another failure.
 // In a suite, a harmless one says nothing of the other tests.
 func (s *session) settled() bool {
-	return s.chosen != nil && (s.chosen.Verdict == JITBug || s.chosen.failing.TestCase == "")
+	return s.chosen != nil && (s.chosen.Verdict == verdict.JITBug || s.chosen.failing.Failure.Test == "")
 }
 
-func (s *session) affordable(seconds float64, most int) int {
-	return max(1, min(most, int(seconds/max(s.search.Lab.LongestPass().Seconds(), 0.001))))
-}
-
-func judgeNothingFound(start *reduce.Start, summary sweep.Summary) Judgement {
+func judgeNothingFound(start *isolate.Start, summary sweep.Summary) verdict.Judgement {
 	if doubt := summary.Doubt(); doubt != nil {
-		return Judgement{Verdict: Unknown, Reason: "No run failed, but that proves nothing: " + doubt.Error() + "."}
+		return verdict.Judgement{Verdict: verdict.Unknown, Reason: "No run failed, but that proves nothing: " + doubt.Error() + "."}
 	}
 	reason := fmt.Sprintf("The program passed %d runs as it is, and %d rounds of a sweep.", start.Tally.Trials, summary.RoundsRun)
 	if compared := start.Baseline.Compared(); compared != "" {
@@ -81,12 +77,12 @@ func judgeNothingFound(start *reduce.Start, summary sweep.Summary) Judgement {
 	} else {
 		reason += " Its output was not compared with that of a trusted run."
 	}
-	return Judgement{NoFailure, reason, "To look for longer, use jitstress sweep with a --budget."}
+	return verdict.Judgement{Verdict: verdict.NoFailure, Reason: reason, Remedy: "To look for longer, use jitstress sweep with a --budget."}
 }
 
-func (s *session) judgeUnstressed(ctx context.Context, start *reduce.Start, tries int) error {
-	cases, _, err := s.search.FirstFailure(ctx, start, tries)
-	if errors.Is(err, reduce.ErrPasses) {
+func (s *session) judgeUnstressed(ctx context.Context, start *isolate.Start, tries int) error {
+	cases, err := s.search.FirstFailure(ctx, start, tries)
+	if errors.Is(err, isolate.ErrPasses) {
 		return nil
 	}
 	if err != nil {
@@ -100,34 +96,7 @@ func (s *session) judgeRepro(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.judgeAll(ctx, []reduce.Case{c})
-}
-
-// trustBaseline replaces a mismatch whose baseline the reference contradicts by
-// the failure of the program as it is, if that has one.
-func (s *session) trustBaseline(ctx context.Context, c reduce.Case) (reduce.Case, error) {
-	references := s.search.References()
-	if s.job.Repro == nil || c.Outcome() != trial.Mismatch || len(references) == 0 {
-		return c, nil
-	}
-	contradicts, err := s.search.Fails(ctx, c.Unstressed().With(references[0]))
-	if !contradicts || err != nil {
-		return c, err
-	}
-	start, err := s.search.Begin(ctx, trial.Stress{})
-	if err != nil {
-		return c, err
-	}
-	cases, _, err := s.search.FirstFailure(ctx, start, firstRuns)
-	switch {
-	case errors.Is(err, reduce.ErrPasses):
-		return c, nil
-	case err != nil:
-		return c, err
-	}
-	s.good = start.Good
-	s.result.Notes = append(s.result.Notes, "the repro's baseline is itself wrong by "+start.Reference+", so this is about the program with no stress")
-	return cases[0], nil
+	return s.judgeAll(ctx, []lab.Case{c})
 }
 
 // judgeSweeps stops the sweep at each new failure, and lets it go on past a harmless one.
@@ -146,63 +115,57 @@ func (s *session) judgeSweep(ctx context.Context) (sweep.Summary, error) {
 	if err != nil {
 		return summary, err
 	}
-	var cases []reduce.Case
+	var cases []lab.Case
 	for _, failure := range summary.Failures {
 		repro, err := trial.ReadRepro(failure.Repro)
 		if err != nil {
 			return summary, err
 		}
-		c := reduce.Case{Repro: repro, TestCase: failure.TestCase}
-		c.Command, c.Signature = s.job.Subject.Harness.Command, failure.Signature
-		cases = append(cases, c)
+		repro.Command, repro.Failure = s.job.Subject.Harness.Command, failure.Failure
+		cases = append(cases, lab.Case{Repro: repro})
 	}
 	return summary, s.judgeAll(ctx, cases)
 }
 
 func (s *session) sweep(ctx context.Context) (sweep.Summary, error) {
-	ctx, cancel := s.search.Lab.WithinBudget(ctx)
-	defer cancel()
 	options := s.job.Subject.Options
 	options.NoStress = false
 	if len(s.judged) > 0 {
 		options.Note = nil // which has said it all before
 	}
-	job := sweep.Job{
+	summary, err := sweep.Job{
 		Tests: []sweep.Test{{Command: s.job.Subject.Harness.Command, ExitGiven: s.job.ExitGiven}}, Options: options, FailFast: true, Known: s.judged,
 		Store: store.Folder{Dir: filepath.Join(s.job.Store.Dir, sweepFolder)},
+		Lab:   lab.Options{Deadline: s.job.Lab.Deadline, Jobs: s.job.Lab.Jobs, Runner: s.job.Lab.Runner},
 		Progress: func(p sweep.Progress) {
-			if p.Confirmed == "" {
-				s.job.Progress(cmp.Or(p.Doing, fmt.Sprintf("sweep, round %d of %d, at most %v left", p.Done, p.Total, p.Remaining.Round(time.Second))))
+			if p.Confirmed == "" && s.job.Lab.Progress != nil {
+				s.job.Lab.Progress(cmp.Or(p.Doing, fmt.Sprintf("sweep, round %d of %d", p.Done, p.Total)), s.count().Total())
 			}
 		},
-	}
-	summary, err := job.Run(ctx)
+	}.Run(ctx)
 	if summary.Runs != nil {
 		// A second sweep takes the first one's runs from its journal.
 		s.swept.FromJournal = max(s.swept.FromJournal, summary.Runs.FromJournal-s.swept.Made)
 		s.swept.Made += summary.Runs.Made
-	}
-	if err != nil && errors.Is(context.Cause(ctx), lab.ErrOutOfTime) {
-		err = lab.ErrOutOfTime
 	}
 	return summary, err
 }
 
 // judgeAll gives each new failure a verdict. Only the first that is the JIT's is
 // followed to its end.
-func (s *session) judgeAll(ctx context.Context, cases []reduce.Case) error {
+func (s *session) judgeAll(ctx context.Context, cases []lab.Case) error {
 	// A hang is the dearest to follow, and the hardest to judge.
-	slices.SortStableFunc(cases, func(a, b reduce.Case) int { return hangs(a) - hangs(b) })
+	slices.SortStableFunc(cases, func(a, b lab.Case) int { return hangs(a) - hangs(b) })
 	for _, c := range cases {
-		if slices.Contains(s.judged, c.Signature) || s.settled() && s.chosen.Verdict == JITBug && c.TestCase == "" {
+		if slices.Contains(s.judged, c.Failure.Signature()) || s.settled() && s.chosen.Verdict == verdict.JITBug && c.Failure.Test == "" {
 			continue
 		}
 		if len(s.judged) == mostJudged {
 			s.result.Notes = append(s.result.Notes, fmt.Sprintf("only the first %d failures were judged", mostJudged))
 			break
 		}
-		s.judged = append(s.judged, c.Signature)
-		q := &inquiry{session: s, failing: c, brief: s.chosen != nil && s.chosen.Verdict == JITBug}
+		s.judged = append(s.judged, c.Failure.Signature())
+		q := &inquiry{session: s, failing: c, brief: s.chosen != nil && s.chosen.Verdict == verdict.JITBug}
 		s.current = q
 		err := q.run(ctx)
 		if q.Verdict != "" && (s.chosen == nil || weight(q.Verdict) > weight(s.chosen.Verdict)) {
@@ -219,19 +182,21 @@ func (s *session) judgeAll(ctx context.Context, cases []reduce.Case) error {
 	return nil
 }
 
-func hangs(c reduce.Case) int {
-	if c.Outcome() == trial.Timeout {
+func hangs(c lab.Case) int {
+	if c.Failure.Outcome == trial.Timeout {
 		return 1
 	}
 	return 0
 }
 
 // weight says which of several verdicts the result is about.
-func weight(v Verdict) int { return slices.Index([]Verdict{NoFailure, NotTheJIT, Unknown, JITBug}, v) }
+func weight(v verdict.Verdict) int {
+	return slices.Index([]verdict.Verdict{verdict.NoFailure, verdict.NotTheJIT, verdict.Unknown, verdict.JITBug}, v)
+}
 
 func (s *session) list(q *inquiry) error {
-	failure := Failure{Signature: q.failing.Signature, TestCase: q.failing.TestCase, Judgement: q.Judgement}
-	if q.brief && q.Verdict != NotTheJIT {
+	failure := Failure{Signature: q.failing.Failure.Signature(), TestCase: q.failing.Failure.Test, Judgement: q.Judgement}
+	if q.brief && q.Verdict != verdict.NotTheJIT {
 		failure.Repro = filepath.Join(s.job.Store.Dir, othersFolder, fmt.Sprintf("%d.json", len(s.judged)))
 		if err := s.search.Write(q.failing, failure.Repro); err != nil {
 			return err

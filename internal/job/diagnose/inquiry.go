@@ -8,52 +8,51 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/engine"
-	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/isolate"
+	"github.com/jitstress/jitstress/internal/lab"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
-// An inquiry follows one failure to its verdict.
+// An inquiry gathers the evidence on one failure.
 type inquiry struct {
 	*session
-	// Judgement has no verdict until one is reached.
-	Judgement
+	evidence verdict.Evidence
+	// Judgement has no verdict until the evidence allows one.
+	verdict.Judgement
 	// brief asks only for the verdict.
 	brief bool
-	// failing is the least that still fails, and unsteadied that without a mode that only steadies it.
-	failing, unsteadied reduce.Case
-	steadying           string
-	pinned              reduce.Pinning
-	// triggered says that the failure was seen to follow its stress.
-	triggered  bool
+
+	// failing is the least that still fails, with the mode, if any, that only steadies it.
+	failing    lab.Case
+	steadying  string
+	cause      isolate.Cause
 	curesTried bool
-	// suspected is a freedom that the program was seen to observe.
-	suspected *engine.Freedom
 	// basis overrides the usual account of how the methods were found.
 	basis string
 	notes []string
+	tried []lab.Tried
 }
 
-// run takes each step until one closes the inquiry.
+// run takes each step until one says that the evidence is enough.
 func (q *inquiry) run(ctx context.Context) error {
-	for _, step := range []func(context.Context) (closed bool, err error){
-		q.reproduce, q.ruleOutFreedoms, q.findTrigger, q.findMethods, q.findCures,
+	q.search.ClearLog()
+	defer func() { q.tried = q.search.Log() }()
+	for _, step := range []func(context.Context) (enough bool, err error){
+		q.reproduce, q.explain, q.findTrigger, q.findMethods, q.doubtMethods, q.findCures,
 	} {
-		closed, err := step(ctx)
-		if err != nil {
+		enough, err := step(ctx)
+		if _, q.evidence.Gone = errors.AsType[*isolate.NotRecurringError](err); err != nil && !q.evidence.Gone {
 			return err
 		}
-		if closed {
+		if enough || q.evidence.Gone {
 			break
 		}
 	}
+	q.Judgement = verdict.Decide(q.evidence)
 	return nil
-}
-
-func (q *inquiry) conclude(verdict Verdict, reason, remedy string) (closed bool, err error) {
-	q.Judgement = Judgement{verdict, reason, remedy}
-	return true, nil
 }
 
 func (q *inquiry) found(format string, args ...any) {
@@ -62,156 +61,160 @@ func (q *inquiry) found(format string, args ...any) {
 	}
 }
 
-func (q *inquiry) reproduce(ctx context.Context) (closed bool, err error) {
-	q.failing, err = q.trustBaseline(ctx, q.failing)
-	if err != nil {
-		return false, err
+func (q *inquiry) reproduce(ctx context.Context) (enough bool, err error) {
+	if q.job.Repro != nil {
+		if err := q.recheck(ctx); err != nil {
+			return false, err
+		}
 	}
-	q.job.Found(q.failing.Signature)
+	q.job.Found(q.failing.Failure.Signature())
 	q.failing, err = q.search.NarrowTests(ctx, q.failing)
 	if err != nil {
 		return false, err
 	}
 	measured, err := q.search.MeasureSteadied(ctx, q.failing)
-	q.failing, q.unsteadied, q.steadying, q.notes = measured.Case, measured.Case, measured.Steadying, measured.Notes
-	switch tally := q.failing.Tally; {
-	case err != nil:
-		return false, err
-	case tally.Failures == 0 && q.job.Repro != nil:
-		return q.conclude(NoFailure, fmt.Sprintf("The stored failure did not recur in %d runs.", tally.Trials),
-			"If it has not been fixed, use the runtime and the files that it was found with.")
-	case tally.Failures < 2:
-		return q.conclude(Unknown, fmt.Sprintf("The failure came once, and then not in %d runs, which is too rare to follow.", tally.Trials-tally.Failures),
-			"Make it likelier, with a larger input or with --force.")
+	q.adopt(measured)
+	q.search.Note("as it was found", q.failing.Tally)
+	q.evidence = verdict.Evidence{
+		Failure: q.failing.Failure, Stored: q.job.Repro != nil, Rate: q.failing.Tally, AlwaysCompiles: q.search.Profile.AlwaysCompiles,
+		HasCures: slices.ContainsFunc(q.search.Modes, func(mode catalog.Mode) bool { return mode.Cure }),
 	}
-	return false, nil
+	return q.failing.Tally.Failures < 2, err
 }
 
-func (q *inquiry) findTrigger(ctx context.Context) (closed bool, err error) {
-	if len(q.trigger()) > 0 {
-		// A repro that is confined has been through this, and its cures are for the whole program.
-		if err := q.unconfine(ctx); err != nil {
-			return false, err
-		}
-		narrowed, err := q.search.Trigger(ctx, q.failing)
-		anyway, failsAnyway := errors.AsType[*reduce.FailsAnywayError](err)
-		_, gone := errors.AsType[*reduce.NotRecurringError](err)
-		switch {
-		case failsAnyway:
-			q.failing = anyway.Unstressed
-		case gone:
-			return q.conclude(Unknown, "The failure stopped coming.", "Check whether the program leaves files that change its later runs.")
-		default:
-			q.failing, q.triggered, q.notes, q.steadying = narrowed.Case, narrowed.Minimal, narrowed.Notes, narrowed.Steadying
-			if err != nil {
-				return false, err
-			}
-			q.found("it needs %s", describePairs(q.trigger()))
-		}
-	}
-	q.unsteadied = q.failing
-	steadied, err := q.search.Steady(ctx, q.failing)
-	q.failing, q.notes = steadied.Case, append(q.notes, steadied.Notes...)
-	q.steadying = cmp.Or(steadied.Steadying, q.steadying)
-	return false, err
+func (q *inquiry) adopt(n isolate.Narrowing) {
+	q.failing, q.steadying, q.notes = n.Case, cmp.Or(n.Steadying, q.steadying), append(q.notes, n.Notes...)
 }
 
-// trigger is the stress that the failure needs.
-func (q *inquiry) trigger() []selection.Pair {
-	return slices.DeleteFunc(slices.Clone(q.failing.Stress.Pairs), func(pair selection.Pair) bool { return pair.Mode == q.steadying })
-}
-
-func (q *inquiry) unconfine(ctx context.Context) error {
-	if !q.failing.Stress.Confined {
-		return nil
+// recheck replaces what a repro expects, if trusted runs here contradict it. Where it was the
+// stress that gave the right answer, the failure is that of the program as it is.
+func (q *inquiry) recheck(ctx context.Context) error {
+	rechecked, good, err := q.search.Recheck(ctx, q.failing)
+	if good == nil || err != nil {
+		return err
 	}
-	failed, err := q.search.Recurs(ctx, q.failing.Unconfined())
-	if failed {
-		q.failing = q.failing.Unconfined()
+	q.failing, q.good = rechecked, good
+	q.notes = append(q.notes, "trusted runs on this machine print something else than the repro expects, so they say what is right")
+	if recurs, err := q.search.Recurs(ctx, rechecked); recurs || err != nil || rechecked.Failure.Outcome != trial.Mismatch {
+		return err
+	}
+	recurs, err := q.search.Recurs(ctx, rechecked.Unstressed())
+	if recurs {
+		q.failing = rechecked.Unstressed()
 	}
 	return err
 }
 
-func (q *inquiry) findMethods(ctx context.Context) (closed bool, err error) {
-	err = q.search.PinMethods(ctx, q.failing, &q.pinned)
-	_, incurable := errors.AsType[*reduce.NoCureError](err)
-	_, gone := errors.AsType[*reduce.NotRecurringError](err)
-	switch {
-	case gone:
-		return q.conclude(Unknown, "The failure stopped coming.", "Check whether the program leaves files that change its later runs.")
-	case incurable && !q.triggered:
-		return q.conclude(NotTheJIT, sentence(err.Error()), lookElsewhere)
-	case err != nil && !incurable:
-		return false, err
-	case q.pinned.EveryTier:
-		return q.judgeEveryTier(ctx)
+func (q *inquiry) explain(ctx context.Context) (enough bool, err error) {
+	explanation, err := q.search.Explain(ctx, q.failing, q.failing.Failure)
+	if variation, explained := explanation.Variations[q.failing.Failure.Signature()]; explained {
+		q.evidence.Variation = &variation.Advice
+		return true, err
 	}
-	if len(q.pinned.Methods) == 0 && q.triggered && !q.search.Confinable() {
-		q.pinned.Methods = reduce.StressedMethods(q.failing)
-		q.basis = "These are the methods that the stress must be on, which was verified against runs without it."
-	}
-	if len(q.pinned.Methods) == 0 {
+	q.failing.Baseline = explanation.Baseline
+	return false, err
+}
+
+func (q *inquiry) findTrigger(ctx context.Context) (enough bool, err error) {
+	if len(q.trigger()) == 0 {
 		return false, nil
 	}
-	if closed, err := q.ruleOutSpeed(ctx); closed || err != nil {
-		return closed, err
-	}
-	q.found("it needs the compilation of %s", strings.Join(q.pinned.Methods, " and "))
-	q.Judgement = q.blame()
-	return q.brief && q.likelyFreedom() == nil, nil
-}
-
-func (q *inquiry) findCures(ctx context.Context) (closed bool, err error) {
-	if err := q.search.PinCures(ctx, q.failing, &q.pinned); err != nil {
-		return false, err
-	}
-	q.curesTried = true
-	specific := slices.DeleteFunc(slices.Clone(q.pinned.Cures), func(cure reduce.Cure) bool { return cure.Blunt })
-	if len(specific) > 0 {
-		q.found("%s cures it", specific[0].Mode)
-		if err := q.noteRareSeed(ctx); err != nil {
+	// A repro that is confined has been through this, and its cures are for the whole program.
+	if q.failing.Stress.Confined {
+		failed, err := q.search.Recurs(ctx, q.failing.Unconfined())
+		if err != nil {
 			return false, err
 		}
-	}
-	if len(specific) == 0 && !q.search.Advice.Interprets && q.failing.Outcome() == trial.Mismatch && q.Verdict == JITBug {
-		q.notes = append(q.notes, "what is expected comes from unoptimised code, which has bugs too; if the other output is the right one, the fault is there")
-	}
-	if freedom := q.likelyFreedom(); freedom != nil {
-		switch {
-		case len(specific) > 0 && !q.pinned.EveryTier:
-			q.notes = append(q.notes, "before reporting it, rule this out: "+freedom.Reason)
-		case freedom.Common:
-			return q.conclude(Unknown, freedom.Reason+" No one optimisation explains the failure, so that may.", freedom.Remedy+" If none does, it is a JIT bug.")
-		default:
-			return q.conclude(NotTheJIT, freedom.Reason+" That is likely and not proven: no one optimisation explains the failure.", freedom.Remedy)
+		if failed {
+			q.failing = q.failing.Unconfined()
 		}
 	}
-	switch {
-	case q.Verdict != "":
-		return true, nil
-	case q.pinned.EveryTier:
-		return q.judgeWithoutInterpreter(specific)
-	case len(specific) > 0 || q.pinned.Tiered:
-		return q.conclude(JITBug, "The failure goes when optimisation is taken away, though no one method could be named.", "")
-	case q.triggered:
-		return q.conclude(Unknown, "The failure follows its stress, but the catalog has no mode that would show whether a compiler is at fault.",
-			"Mark the modes that take optimisation away with cure = true.")
+	narrowed, err := q.search.Trigger(ctx, q.failing)
+	if anyway, failsAnyway := errors.AsType[*isolate.FailsAnywayError](err); failsAnyway {
+		narrowed, err = isolate.Narrowing{Case: anyway.Unstressed}, nil
 	}
-	return q.conclude(Unknown, "The program fails, and jitstress has no way to turn its compiler off.",
-		"Name its runtime with --runtime, or a catalog with cures with --modes.")
+	q.adopt(narrowed)
+	if err != nil {
+		return false, err
+	}
+	if narrowed.Minimal {
+		q.evidence.Trigger = isolate.DescribePairs(q.trigger())
+		q.found("it needs %s", q.evidence.Trigger)
+	}
+	steadied, err := q.search.Steady(ctx, q.failing)
+	q.adopt(steadied)
+	return false, err
 }
 
-// noteRareSeed casts doubt on the cures of a failure that another seed cures too.
-func (q *inquiry) noteRareSeed(ctx context.Context) error {
-	others := q.failing.Reseeded(otherSeeds)
+// unsteadied is the failure without the mode that only steadies it.
+func (q *inquiry) unsteadied() lab.Case {
+	return q.failing.Without(func(pair selection.Pair) bool { return pair.Mode == q.steadying })
+}
+
+// trigger is the stress that the failure needs.
+func (q *inquiry) trigger() []selection.Pair { return q.unsteadied().Stress.Pairs }
+
+func (q *inquiry) findMethods(ctx context.Context) (enough bool, err error) {
+	err = q.search.FindMethods(ctx, q.failing, &q.cause)
+	if _, incurable := errors.AsType[*isolate.NoCureError](err); incurable {
+		err = nil
+	}
+	if len(q.cause.Methods) == 0 && !q.cause.EveryTier && q.evidence.Trigger != "" && !q.search.Confinable() {
+		q.cause.Methods = isolate.StressedMethods(q.failing)
+		q.basis = "These are the methods that the stress must be on, which was verified against runs without it."
+	}
+	e := &q.evidence
+	e.EveryTier, e.NeedsCompiler, e.Methods, e.Tiers = q.cause.EveryTier, q.cause.Tiered, q.cause.Methods, q.cause.Tiers
+	return e.EveryTier && !e.AlwaysCompiles, err
+}
+
+// doubtMethods tries the innocent explanations that need the methods. The verdict stands from here on.
+func (q *inquiry) doubtMethods(ctx context.Context) (enough bool, err error) {
+	e := &q.evidence
+	if e.EveryTier {
+		return false, nil
+	}
+	e.InInterpreter, e.InBothCompilers, err = q.search.OtherTiers(ctx, q.failing, q.cause)
+	if e.InInterpreter || err != nil {
+		return true, err
+	}
+	hazards, err := q.search.Hazards(ctx, q.failing, slices.Concat(q.cause.Methods, q.cause.Inlined))
+	for _, hazard := range hazards {
+		e.Hazards = append(e.Hazards, hazard.Advice)
+	}
+	if len(e.Methods) == 0 || err != nil {
+		return false, err
+	}
+	q.found("it needs the compilation of %s", strings.Join(e.Methods, " and "))
+	q.Judgement = verdict.Decide(*e)
+	return q.brief, nil
+}
+
+func (q *inquiry) findCures(ctx context.Context) (enough bool, err error) {
+	if err := q.search.FindCures(ctx, q.failing, &q.cause); err != nil {
+		return false, err
+	}
+	q.curesTried = q.evidence.HasCures
+	specific := isolate.Specific(q.cause.Cures)
+	if len(specific) == 0 {
+		if q.evidence.AlwaysCompiles && q.failing.Failure.Outcome == trial.Mismatch && !q.cause.EveryTier {
+			q.notes = append(q.notes, "what is expected comes from unoptimised code, which has bugs too; if the other output is the right one, the fault is there")
+		}
+		return true, nil
+	}
+	q.evidence.Cure = specific[0].Mode
+	q.found("%s cures it", specific[0].Mode)
+
+	// Almost any change hides a failure that needs its very seed.
+	others := q.failing.Labelled("under other seeds").Reseeded(lab.OtherSeeds)
 	for _, other := range others {
 		if failed, err := q.search.Fails(ctx, other); failed || err != nil {
-			return err
+			return true, err
 		}
 	}
 	if len(others) > 0 {
 		q.notes = append(q.notes, fmt.Sprintf("none of %d other seeds fails, so almost any change hides this failure, and the cures may only perturb the code; "+
 			"shrink the program, and diagnose the result", len(others)))
 	}
-	return nil
+	return true, nil
 }

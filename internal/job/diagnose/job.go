@@ -4,18 +4,18 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/jitstress/jitstress/internal/harness/subject"
-	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 // Files are what a diagnosis writes beside its journal.
@@ -30,19 +30,19 @@ type Job struct {
 	Subject *subject.Subject
 	Repro   *trial.Repro
 	Store   store.Folder
-	Limits  lab.Limits
+	Lab     lab.Options
 	// Also are other installations of the runtime.
 	Also []string
 	// ExitGiven says that the user chose the command's ExpectExit.
 	ExitGiven bool
-	// Progress is told what the job is doing, and Found each answer as it comes.
-	Progress, Found func(string)
+	// Found is told each answer as it comes.
+	Found func(string)
 }
 
 // session is one process's work on a job.
 type session struct {
 	job    Job
-	search *reduce.Search
+	search *isolate.Search
 	result Diagnosis
 	// swept counts the runs of the sweep, which has a journal of its own.
 	swept store.Runs
@@ -52,8 +52,6 @@ type session struct {
 	chosen, current *inquiry
 	// good is a run that shows what is expected.
 	good *trial.Observation
-	// code is the text of a small program, once it has been read.
-	code []byte
 }
 
 // Run makes the diagnosis. One with a verdict is worth keeping even beside an error.
@@ -67,18 +65,16 @@ func (job Job) Run(ctx context.Context) (Diagnosis, error) {
 		return Diagnosis{}, err
 	}
 	job.Store.Evidence = filesOfEarlier(dir)
-	runs, err := lab.Open(job.Store, Kind, job.asked(), job.Subject)
+	journal, err := lab.OpenJournal(job.Store, Kind, job.asked(), job.Subject)
 	if err != nil {
 		return Diagnosis{}, err
 	}
-	runs.Limits = job.Limits
+	oracle := lab.New(job.Subject, job.Lab, journal)
 	s := &session{job: job, result: newDiagnosis(job.Store.Dir)}
-	s.search, err = reduce.NewSearch(runs, job.Subject, dir)
-	if err == nil {
-		runs.Progress = func() { job.Progress(fmt.Sprintf("%s, run %d", s.search.Stage, total(s.count()))) }
+	if s.search, err = isolate.New(oracle, dir); err == nil {
 		err = s.run(ctx, others)
 	}
-	return s.finish(errors.Join(err, runs.Close()))
+	return s.finish(errors.Join(err, oracle.Close()))
 }
 
 // asked keeps the evidence of two failures out of one folder.
@@ -87,32 +83,32 @@ func (job Job) asked() store.Identity {
 	asked := store.Identity{"forced modes": store.Digest(options.Force...), "forbidden modes": store.Digest(options.Forbid...)}
 	if job.Repro != nil {
 		stress, _ := json.Marshal(job.Repro.Stress) // which was read from JSON
-		asked["repro"] = store.Digest(job.Repro.Signature, string(stress))
+		asked["repro"] = store.Digest(job.Repro.Failure.Signature(), string(stress))
 	}
 	return asked
 }
 
 func filesOfEarlier(dir string) []string {
-	logs, _ := fs.Glob(os.DirFS(dir), reduce.LogsPrefix+"*")
+	logs, _ := fs.Glob(os.DirFS(dir), isolate.LogsPrefix+"*")
 	return slices.Concat(Files, logs)
 }
 
 func (s *session) count() store.Runs {
-	own := s.search.Lab.Runs()
+	own := s.search.Runs()
 	return store.Runs{FromJournal: own.FromJournal + s.swept.FromJournal, Made: own.Made + s.swept.Made}
 }
 
 func (s *session) run(ctx context.Context, others []installation) error {
 	h := s.job.Subject.Harness
-	s.result.Program = reduce.Line(h.Command)
-	s.result.Host = Host{h.Command.Runtime, h.Runtime.Info().Version, thisSystem(), thisCPU(), s.search.Advice.Tracker}
+	s.result.Program = h.Command.Line()
+	s.result.Host = Host{h.Command.Runtime, h.Runtime.Info().Version, thisSystem(), thisCPU(), s.search.Profile.Tracker}
 	if err := s.findAndJudge(ctx); err != nil || s.chosen == nil {
 		return err
 	}
-	if err := s.gatherEvidence(ctx); err != nil || s.chosen.Verdict == NotTheJIT {
+	if err := s.gatherEvidence(ctx); err != nil {
 		return err
 	}
-	if err := s.checkVersions(ctx, others); err != nil {
+	if err := s.checkVersions(ctx, others); err != nil || s.chosen.Verdict == verdict.NotTheJIT {
 		return err
 	}
 	return s.findWorkaround(ctx)
@@ -131,19 +127,19 @@ func (s *session) finish(err error) (Diagnosis, error) {
 	}
 	d := s.result
 	d.Runs = s.count()
-	d.Count = total(d.Runs)
+	d.Count = d.Total()
 	if len(d.Failures) < 2 {
 		d.Failures = nil
 	}
-	d.Stopped = reduce.StoppedEarly(err)
+	d.Stopped = lab.StoppedEarly(err)
 	switch {
 	case d.Stopped != "" && d.Verdict == "":
-		d.Judgement = Judgement{Unknown, "The job stopped before it had a verdict: " + d.Stopped + ".", "Repeat the command to go on."}
+		d.Judgement = verdict.Judgement{Verdict: verdict.Unknown, Reason: "The job stopped before it had a verdict: " + d.Stopped + ".", Remedy: "Repeat the command to go on."}
 		return d, nil
 	case d.Stopped != "":
 		return d, nil
 	case err != nil && d.Signature != "" && d.Verdict == "":
-		d.Judgement = Judgement{Verdict: Unknown, Reason: "The job could not be finished."}
+		d.Judgement = verdict.Judgement{Verdict: verdict.Unknown, Reason: "The job could not be finished."}
 	}
 	if err != nil {
 		d.Stopped = err.Error()
@@ -153,19 +149,19 @@ func (s *session) finish(err error) (Diagnosis, error) {
 
 // describe puts into the result what an inquiry has found so far.
 func (s *session) describe(q *inquiry) error {
-	d, p := &s.result, q.pinned
-	d.Judgement, d.Signature, d.TestCase, d.Tests = q.Judgement, q.failing.Signature, q.failing.TestCase, q.failing.Command.Tests
-	d.Rate, d.CuresTried = q.failing.Tally, q.curesTried
-	if q.triggered {
-		d.Trigger, d.Settings = append(d.Trigger, q.trigger()...), reduce.SettingsOf(q.failing.Stress)
+	d, p := &s.result, q.cause
+	d.Judgement, d.Signature, d.TestCase, d.Tests = q.Judgement, q.failing.Failure.Signature(), q.failing.Failure.Test, q.failing.Command.Tests
+	d.Rate, d.CuresTried, d.Experiments = q.failing.Tally, q.curesTried, q.tried
+	if q.evidence.Trigger != "" {
+		d.Trigger, d.Settings = append(d.Trigger, q.trigger()...), q.failing.Stress.Settings()
 	}
 	d.Notes = slices.Concat(d.Notes, q.notes, p.Notes)
-	if q.Verdict != NotTheJIT {
+	if q.Verdict != verdict.NotTheJIT {
 		d.Methods, d.Inlined, d.Cures = append(d.Methods, p.Methods...), append(d.Inlined, p.Inlined...), append(d.Cures, p.Cures...)
 		d.Tiers, d.MethodBasis = p.Tiers, q.methodBasis()
 	}
-	if p.Plain != nil {
-		d.Command = reduce.Line(p.Plain.Command)
+	if p.Standalone != nil {
+		d.Command = p.Standalone.Command.Line()
 	}
 	d.Repro = filepath.Join(s.job.Store.Dir, trial.ReproName)
 	if err := s.search.Write(q.failing, d.Repro); err != nil {
@@ -173,12 +169,10 @@ func (s *session) describe(q *inquiry) error {
 		return err
 	}
 	confined := filepath.Join(s.search.Dir, confinedName)
-	if p.Confined == nil || q.Verdict == NotTheJIT {
+	if p.Confined == nil || q.Verdict == verdict.NotTheJIT {
 		_ = textfile.Remove(confined) // of an earlier diagnosis
 		return nil
 	}
 	s.addEvidence(confined, "the failure with only the faulty methods compiled, for jitstress replay")
 	return s.search.Write(*p.Confined, confined)
 }
-
-func total(runs store.Runs) int { return runs.FromJournal + runs.Made }

@@ -10,18 +10,11 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/engine"
-	"github.com/jitstress/jitstress/internal/job/reduce"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/trial"
-)
-
-const (
-	// otherSeeds are tried, since a seed means something else to another version.
-	otherSeeds = 12
-	// leastVersionRuns allow for a failure that is less steady there.
-	leastVersionRuns = 4
+	"github.com/jitstress/jitstress/internal/verdict"
 )
 
 // A Version is the failure on one installation of the runtime.
@@ -43,13 +36,12 @@ type installation struct {
 
 // installations finds a mistyped one before any time is spent on runs.
 func (job Job) installations() ([]installation, error) {
-	relocator, ok := job.Subject.Harness.Runtime.(engine.Relocator)
-	if !ok && len(job.Also) > 0 {
+	layout := job.Subject.Harness.Profile.Installation
+	if len(layout.Launchers) == 0 && len(job.Also) > 0 {
 		return nil, fmt.Errorf("a %s target has no runtime that could be swapped for %s", job.Subject.Harness.Command.Runtime, job.Also[0])
 	}
 	var found []installation
 	for _, given := range job.Also {
-		layout := relocator.Installation()
 		program, err := launcherIn(given, layout)
 		if err != nil {
 			return nil, err
@@ -113,6 +105,10 @@ func (s *session) checkVersions(ctx context.Context, others []installation) erro
 			return err
 		}
 		s.result.Versions = append(s.result.Versions, version)
+		if version.Fails != nil && !*version.Fails {
+			q.evidence.PassesOn = append(q.evidence.PassesOn, version.RuntimeVersion)
+			q.Judgement = verdict.Decide(q.evidence)
+		}
 	}
 	return nil
 }
@@ -120,7 +116,7 @@ func (s *session) checkVersions(ctx context.Context, others []installation) erro
 func (s *session) checkVersion(ctx context.Context, other installation, v *Version) error {
 	c := s.chosen.failing
 	c.Command = other.move(c.Command)
-	h, err := s.search.Lab.Harness(ctx, c.Command)
+	h, err := s.search.Harness(ctx, c.Command)
 	if err != nil {
 		v.Note = err.Error()
 		return ctx.Err()
@@ -139,25 +135,23 @@ func (s *session) checkVersion(ctx context.Context, other installation, v *Versi
 	if runnable, err := s.ownBaseline(ctx, &c, v); !runnable || err != nil {
 		return err
 	}
-	tries := slices.Repeat([]reduce.Case{c}, max(leastVersionRuns, minimize.PassesToCure(c.Tally.Failures, c.Tally.Trials)))
+	tries := slices.Repeat([]lab.Case{c}, max(lab.SteadyRuns, s.search.Tries(c)))
 	reached := false
-	for _, try := range slices.Concat(tries, c.Reseeded(otherSeeds)) {
-		x := s.search.Experiment(try)
-		x.ListMethods = !reached
-		seen, err := s.search.Lab.Observe(ctx, x)
+	for _, try := range slices.Concat(tries, c.Reseeded(lab.OtherSeeds)) {
+		seen, err := s.search.Observe(ctx, lab.Experiment{Case: try, ListMethods: !reached})
 		if err != nil {
 			return err
 		}
-		failed := seen.FailedAs(c.Signature) || c.TestCase == "" && seen.Outcome == c.Outcome()
+		failed := seen.FailedAs(c.Failure) || c.Failure.Test == "" && seen.Outcome == c.Failure.Outcome
 		v.Runs.Add(failed)
 		switch {
-		case failed && !seen.FailedAs(c.Signature):
+		case failed && !seen.FailedAs(c.Failure):
 			v.Fails, v.Note = new(true), "it fails as "+seen.Signature()
 			return nil
 		case failed:
 			v.Fails = new(true)
 			return nil
-		case seen.Outcome != trial.Pass && c.TestCase == "":
+		case seen.Outcome != trial.Pass && c.Failure.Test == "":
 			v.Note = "it fails in another way: " + seen.Signature()
 			return nil
 		}
@@ -173,32 +167,31 @@ func (s *session) checkVersion(ctx context.Context, other installation, v *Versi
 
 // ownBaseline has another version say what the program should print, since that
 // may name the version. It reports whether the program runs there at all.
-func (s *session) ownBaseline(ctx context.Context, c *reduce.Case, v *Version) (bool, error) {
+func (s *session) ownBaseline(ctx context.Context, c *lab.Case, v *Version) (bool, error) {
 	references := s.search.References()
 	if len(references) == 0 {
 		return true, nil
 	}
-	trusted := c.Unstressed().With(references[0])
-	switch p := s.chosen.pinned; {
+	trusted := s.search.Trusted(*c)
+	switch p := s.chosen.cause; {
 	case p.EveryTier && len(p.Cures) > 0:
 		trusted = p.Cures[0].Apply(*c)
+	case p.EveryTier:
+		c.Baseline = nil // no run here can be trusted, but the exit code says enough
+		return true, nil
 	case p.AllTiers:
 		trusted = c.Unstressed().With(references[len(references)-1])
 	}
-	trusted.Baseline = nil
-	seen, baseline, err := s.search.Lab.NewBaseline(ctx, s.search.Experiment(trusted))
-	if baseline == nil {
+	seen, baseline, err := s.search.Relearn(ctx, trusted)
+	if c.Baseline = baseline; baseline == nil {
 		v.Note = fmt.Sprintf("the program does not pass there even with the optimiser off (%s)", seen.Signature())
-		return false, err
 	}
-	trusted.Baseline = baseline
-	_, c.Baseline, err = s.search.Lab.Learn(ctx, s.search.Experiment(trusted))
-	return true, err
+	return baseline != nil, err
 }
 
 // reached reports whether a run had the trigger, and the faulty methods at their kind of tier.
 func (s *session) reached(seen trial.Observation) bool {
-	p := s.chosen.pinned
+	p := s.chosen.cause
 	for _, pair := range s.chosen.failing.Stress.Pairs {
 		if !slices.Contains(seen.Applied, pair) {
 			return false

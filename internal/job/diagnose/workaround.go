@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/job/measure"
-	"github.com/jitstress/jitstress/internal/job/reduce"
-	"github.com/jitstress/jitstress/internal/metrics/stats"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -32,16 +32,16 @@ type Workaround struct {
 
 func (s *session) findWorkaround(ctx context.Context) error {
 	q := s.chosen
-	cures := q.pinned.Cures
+	cures := q.cause.Cures
 	if len(cures) == 0 {
 		return nil
 	}
-	plain, cure, found, err := s.search.Workaround(ctx, q.unsteadied, cures)
-	bare := q.unsteadied.Unstressed()
-	if (q.unsteadied.Stress.Active() || len(bare.Command.Tests) > 0) && err == nil {
+	plain, cure, found, err := s.search.Workaround(ctx, q.unsteadied(), cures)
+	bare := q.unsteadied().Unstressed()
+	if (q.unsteadied().Stress.Active() || len(bare.Command.Tests) > 0) && err == nil {
 		// The user runs neither the trigger nor a few tests, so the cure is spelt out by itself.
 		if found {
-			cures = []reduce.Cure{cure}
+			cures = []isolate.Cure{cure}
 		}
 		whole := bare
 		whole.Command.Tests = nil
@@ -50,7 +50,7 @@ func (s *session) findWorkaround(ctx context.Context) error {
 	if !found {
 		return err
 	}
-	s.result.Workaround = &Workaround{Mode: cure.Mode, Flags: added(bare.Command, plain.Command), Command: reduce.Line(plain.Command)}
+	s.result.Workaround = &Workaround{Mode: cure.Mode, Flags: added(bare.Command, plain.Command), Command: plain.Command.Line()}
 	if len(bare.Command.Tests) > 0 {
 		plain = cure.Apply(bare) // on the same few tests
 	}
@@ -67,24 +67,20 @@ func added(before, after trial.Command) string {
 
 // measureSlowdown compares as the compare command does. A run that fails is no
 // timing, so a program that does not finish is compared with its reference.
-func (s *session) measureSlowdown(ctx context.Context, bare, cured reduce.Case) error {
+func (s *session) measureSlowdown(ctx context.Context, bare, cured lab.Case) error {
 	s.search.Stage = "the workaround's slowdown"
-	w, failing := s.result.Workaround, s.chosen.unsteadied
+	w, failing := s.result.Workaround, s.chosen.unsteadied()
 	against := "the program as it is"
-	if references := s.search.References(); len(s.chosen.trigger()) == 0 && failing.Outcome() != trial.Mismatch {
-		if len(references) == 0 || s.chosen.pinned.EveryTier || s.chosen.pinned.AllTiers {
+	if references := s.search.References(); len(s.chosen.trigger()) == 0 && failing.Failure.Outcome != trial.Mismatch {
+		if len(references) == 0 || s.chosen.cause.EveryTier || s.chosen.cause.AllTiers {
 			return nil
 		}
 		bare, against = bare.With(references[0]), "turning the optimiser off ("+references[0].Name+"), since the program as it is does not finish"
 	}
-	pairs := slowdownPairs
-	if failing.Slow() {
-		pairs = stats.SmallestBudget(1)
-	}
 	comparison, err := measure.Interleaver{
 		Plan: measure.Plan{
 			Criterion:  measure.Criterion{Metric: trial.ElapsedSeconds, BandPercent: bandPercent},
-			Benchmarks: []measure.Benchmark{{Name: w.Mode}}, Pairs: pairs, Seed: 1, Shard: store.Shard{Count: 1},
+			Benchmarks: []measure.Benchmark{{Name: w.Mode}}, Pairs: slowdownPairs, Seed: 1, Shard: store.Shard{Count: 1},
 		},
 		Open: func(context.Context, int) (measure.Sides, error) {
 			return measure.Sides{Targets: map[measure.Side]measure.Target{measure.A: s.timed(bare), measure.B: s.timed(cured)}}, nil
@@ -98,10 +94,10 @@ func (s *session) measureSlowdown(ctx context.Context, bare, cured reduce.Case) 
 }
 
 // timed runs a case for its time alone, so a wrong answer counts too.
-func (s *session) timed(c reduce.Case) measure.Target {
+func (s *session) timed(c lab.Case) measure.Target {
 	c.Baseline = nil
 	return func(ctx context.Context) (trial.Observation, error) {
-		result, err := s.search.Lab.Try(ctx, s.search.Experiment(c))
+		result, err := s.search.Try(ctx, lab.Experiment{Case: c})
 		return trial.Observation{Outcome: result.Outcome, Metrics: trial.Metrics{trial.ElapsedSeconds: result.Seconds}}, err
 	}
 }

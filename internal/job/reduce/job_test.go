@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/job/reduce"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/modes/selection"
@@ -93,7 +94,7 @@ func (p program) job(cure bool) reduce.Job {
 		job.Subject, err = subject.Open(p.Context(), command, options)
 	} else {
 		stress := trial.Stress{Modes: listed.Modes}.Only([]selection.Pair{{Mode: "A"}, {Mode: "B"}, {Mode: "C"}})
-		job.Repro = &trial.Repro{Signature: "fail: exit code 1", Command: command, Stress: stress}
+		job.Repro = &trial.Repro{Failure: trial.Failure{Outcome: trial.Fail, Cause: "exit code 1"}, Command: command, Stress: stress}
 		job.Subject, err = subject.OpenRepro(p.Context(), *job.Repro, options)
 	}
 	if err != nil {
@@ -114,7 +115,7 @@ func TestAReductionRepeatsNoRunWhereverItIsStopped(t *testing.T) {
 	job := p.job(false)
 	for stop := 1; stop < whole.Count; stop++ {
 		ctx, cancel := context.WithCancel(t.Context())
-		job.Progress = func(_ string, runs int) {
+		job.Lab.Progress = func(_ string, runs int) {
 			if runs == stop {
 				cancel()
 			}
@@ -125,7 +126,7 @@ func TestAReductionRepeatsNoRunWhereverItIsStopped(t *testing.T) {
 			t.Fatalf("stopped at %d: %+v after %d runs in all, and %v", stop, found.Runs, p.runs(), err)
 		}
 	}
-	job.Progress = nil
+	job.Lab.Progress = nil
 	for range 2 {
 		found, err := job.Run(t.Context())
 		if err != nil || !slices.Equal(found.Culprits, whole.Culprits) || !found.Minimal || p.runs() != whole.Count {
@@ -137,7 +138,7 @@ func TestAReductionRepeatsNoRunWhereverItIsStopped(t *testing.T) {
 func TestOnlyAChangedProgramIsRefused(t *testing.T) {
 	p := newProgram(t, failsUnderB)
 	job := p.job(false)
-	for _, job.Deterministic = range []bool{false, true} {
+	for _, job.Lab.Deterministic = range []bool{false, true} {
 		if _, err := job.Run(t.Context()); err != nil {
 			t.Fatal(err)
 		}
@@ -156,8 +157,8 @@ func TestOnlyAChangedProgramIsRefused(t *testing.T) {
 func TestADeadEndIsNotKept(t *testing.T) {
 	p := newProgram(t, `[ -z "$B" ] || [ ! -f input ]`)
 	job := p.job(false)
-	job.Deterministic = true
-	if _, err := job.Run(t.Context()); !errors.As(err, new(*reduce.NotRecurringError)) {
+	job.Lab.Deterministic = true
+	if _, err := job.Run(t.Context()); !errors.As(err, new(*isolate.NotRecurringError)) {
 		t.Fatalf("got %v", err)
 	}
 	p.write("input", "")
@@ -170,7 +171,7 @@ func TestAFailureThatIgnoresItsStressHasNoCulprit(t *testing.T) {
 	// The last fails too seldom for the search to see it, and then with no stress.
 	for _, script := range []string{"false", `[ $(($(wc -l < runs) % 3)) != 0 ]`, `[ $(wc -l < runs) != 60 ]`} {
 		found, err := newProgram(t, script).job(false).Run(t.Context())
-		if !errors.As(err, new(*reduce.FailsAnywayError)) || len(found.Culprits) > 0 {
+		if !errors.As(err, new(*isolate.FailsAnywayError)) || len(found.Culprits) > 0 {
 			t.Errorf("%s: got %v and %v", script, found.Culprits, err)
 		}
 	}
@@ -178,7 +179,7 @@ func TestAFailureThatIgnoresItsStressHasNoCulprit(t *testing.T) {
 
 func TestABudgetEndsTheRunUnderWay(t *testing.T) {
 	job := newProgram(t, "sleep 3600").job(false)
-	job.Limits = lab.Limits{Deadline: time.Now().Add(100 * time.Millisecond)}
+	job.Lab = lab.Options{Deadline: time.Now().Add(100 * time.Millisecond)}
 	found, err := job.Run(t.Context())
 	if err != nil || found.Minimal || len(found.Notes) != 1 || !strings.Contains(found.Notes[0], "time budget") {
 		t.Errorf("got %+v and %v", found, err)
@@ -205,7 +206,7 @@ func TestALuckyPassDoesNotMoveTheRealCures(t *testing.T) {
 
 func TestAFlakyTargetHasNoCure(t *testing.T) {
 	found, err := newProgram(t, `[ $(($(wc -l < runs) % 3)) != 0 ]`).job(true).Run(t.Context())
-	if !errors.As(err, new(*reduce.NoCureError)) {
+	if !errors.As(err, new(*isolate.NoCureError)) {
 		t.Errorf("got %v and %v", found.Culprits, err)
 	}
 }

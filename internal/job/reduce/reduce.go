@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/isolate"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/selection"
@@ -32,7 +34,7 @@ type Finding struct {
 	// Passes counts the runs in a row that a cure passed.
 	Passes int `json:"passes,omitempty"`
 	// Cures has every cure, with those that are no mode of the catalog.
-	Cures []Cure `json:"cures,omitempty"`
+	Cures []isolate.Cure `json:"cures,omitempty"`
 	// Settings are the arguments and variables of the process-wide culprits.
 	Settings []string `json:"settings,omitempty"`
 	// Command does without jitstress what the culprits do, and was seen to.
@@ -44,46 +46,51 @@ type Finding struct {
 	Repro trial.Repro `json:"-"`
 }
 
-// Reduce shrinks a repro to the pairs that its failure needs. A finding with a
+// reduce shrinks a repro to the pairs that its failure needs. A finding with a
 // signature is worth keeping even beside an error.
-func (s *Search) Reduce(ctx context.Context, repro trial.Repro) (Finding, error) {
+func reduce(ctx context.Context, s *isolate.Search, repro trial.Repro) (Finding, error) {
 	whole, err := s.CaseOf(ctx, repro)
 	if err != nil {
 		return Finding{}, err
 	}
-	n := Narrowing{Case: whole}
-	whole, err = s.NarrowTests(ctx, whole)
+	n := isolate.Narrowing{Case: whole}
+	if repro.Failure.Outcome == trial.Mismatch {
+		whole, _, err = s.Recheck(ctx, whole)
+	}
+	if err == nil {
+		whole, err = s.NarrowTests(ctx, whole)
+	}
 	if err == nil {
 		n, err = s.Trigger(ctx, whole)
 	}
-	_, gone := errors.AsType[*NotRecurringError](err)
-	if _, anyway := errors.AsType[*FailsAnywayError](err); anyway || gone {
+	_, gone := errors.AsType[*isolate.NotRecurringError](err)
+	if _, anyway := errors.AsType[*isolate.FailsAnywayError](err); anyway || gone {
 		return Finding{}, err
 	}
-	f := Finding{Signature: repro.Signature}
+	f := Finding{Signature: repro.Failure.Signature()}
 	if n.Minimal {
 		f.Control = &n.Control.Without
 	}
 	allProcessWide := !slices.ContainsFunc(n.Stress.Pairs, func(pair selection.Pair) bool { return pair.Method != "" })
 	if err == nil && allProcessWide && s.Confinable() {
-		n, err = s.behindProcessWide(ctx, n, whole)
+		n, err = behindProcessWide(ctx, s, n, whole)
 	}
 	if err == nil {
-		var plain Case
+		var plain lab.Case
 		var fails bool
-		plain, fails, err = s.Plain(ctx, n.Case, "", s.Recurs)
+		plain, fails, err = s.Standalone(ctx, n.Case, "", s.Recurs)
 		if fails {
-			f.Command = Line(plain.Command)
+			f.Command = plain.Command.Line()
 		}
 	}
-	f.Culprits, f.Settings, f.Repro = culpritsOf(n.Stress), SettingsOf(n.Stress), s.Stored(n.Case)
+	f.Culprits, f.Settings, f.Repro = culpritsOf(n.Stress), n.Stress.Settings(), s.Stored(n.Case)
 	f.Minimal, f.Failures, f.Trials, f.Notes = n.Minimal, n.Tally.Failures, n.Tally.Trials, n.Notes
 	return finish(f, err)
 }
 
 // finish turns an early stop into a note.
 func finish(f Finding, err error) (Finding, error) {
-	if why := StoppedEarly(err); why != "" {
+	if why := lab.StoppedEarly(err); why != "" {
 		f.Notes = append(f.Notes, "the search stopped early ("+why+"); this is the best result so far")
 		return f, nil
 	}
@@ -91,16 +98,9 @@ func finish(f Finding, err error) (Finding, error) {
 }
 
 // behindProcessWide goes on from process-wide modes to the methods.
-func (s *Search) behindProcessWide(ctx context.Context, n Narrowing, whole Case) (Narrowing, error) {
-	allTiers, err := n.Stress.AllTiers, error(nil)
-	if !n.Stress.Confined {
-		allTiers, err = s.SuspectTier(ctx, n.Case)
-	}
-	var l Location
-	if err == nil {
-		l, err = s.Locate(ctx, n.Case, allTiers)
-	}
-	if errors.Is(err, ErrEveryTier) || errors.Is(err, ErrNotConfined) {
+func behindProcessWide(ctx context.Context, s *isolate.Search, n isolate.Narrowing, whole lab.Case) (isolate.Narrowing, error) {
+	l, err := s.Locate(ctx, n.Case)
+	if errors.Is(err, isolate.ErrEveryTier) || errors.Is(err, isolate.ErrNotConfined) {
 		n.Notes = append(n.Notes, err.Error())
 		return n, nil
 	}
@@ -109,21 +109,9 @@ func (s *Search) behindProcessWide(ctx context.Context, n Narrowing, whole Case)
 	}
 	l.Notes = slices.Concat(n.Notes, l.Notes)
 	if err == nil && n.Steady() {
-		err = s.steady(ctx, &l.Narrowing, whole.Stress.Modes)
+		err = s.SteadyWith(ctx, &l.Narrowing, whole.Stress.Modes)
 	}
 	return l.Narrowing, err
-}
-
-// SettingsOf lists the variables and arguments of a stress's process-wide modes.
-func SettingsOf(stress trial.Stress) []string {
-	process, _ := stress.Process() // a stress that has been run has no error
-	var settings []string
-	for _, setting := range slices.Concat(process.Env, process.Args) {
-		if !slices.Contains(settings, setting) { // modes share their seed
-			settings = append(settings, setting)
-		}
-	}
-	return settings
 }
 
 // culpritsOf lists a stress's pairs, per-method ones first. Where the optimiser
@@ -136,7 +124,7 @@ func culpritsOf(stress trial.Stress) []selection.Pair {
 		case pair.Method != "":
 			perMethod = append(perMethod, pair)
 		case len(stress.Optimized) > 0 && (!anyOptimizer || isOptimizer(stress, pair.Mode)):
-			perMethod = append(perMethod, pairsOf(stress.Optimized, pair.Mode)...)
+			perMethod = append(perMethod, lab.PairsOf(stress.Optimized, pair.Mode)...)
 		default:
 			processWide = append(processWide, pair)
 		}

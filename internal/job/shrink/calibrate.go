@@ -5,22 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/lab/minimize"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/program/build"
 	"github.com/jitstress/jitstress/internal/program/source"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-const (
-	// patience is how many runs a failure gets to show itself.
-	patience = 30
-	// defaultTimeout ends a first run where the repro has no timeout of its own.
-	defaultTimeout = 10 * time.Minute
-)
+// defaultTimeout ends a first run where the repro has no timeout of its own.
+const defaultTimeout = 10 * time.Minute
 
 func (s *search) firstTimeout() time.Duration { return cmp.Or(s.job.Repro.Timeout(), defaultTimeout) }
 
@@ -30,71 +25,58 @@ func (s *search) calibrate(ctx context.Context) error {
 	if _, _, err := w.harness.Fit(q.Stress); err != nil {
 		return fmt.Errorf("the repro cannot run here: %w", err)
 	}
-	if q.Signature == string(trial.Timeout) {
+	if q.Failure.Outcome == trial.Timeout {
 		q.HangSeconds = s.firstTimeout().Seconds()
 	}
 	if err := s.chooseReference(ctx); err != nil {
 		return err
 	}
-	last, err := s.measureFirst(ctx)
-	if err != nil {
+	if err := s.measureFirst(ctx); err != nil {
 		return err
 	}
 	if q.Rate.Failures == 0 {
+		last, _ := w.run(ctx, q.Stress, s.firstTimeout()) // it has just been run
 		return &build.OtherProgramError{Reason: fmt.Sprintf("the failure (%s) did not show in %d runs, of which the last ended with %s; check the repro with jitstress replay",
-			q.Signature, q.Rate.Trials, cmp.Or(last.Signature(), "a pass"))}
+			q.Failure, q.Rate.Trials+1, cmp.Or(q.Expected.Judge(last).Signature(), "a pass"))}
 	}
 	return s.checkSourcesMatter(ctx)
 }
 
 // measureFirst also tries other seeds, since another compiler's code may need one.
-func (s *search) measureFirst(ctx context.Context) (trial.Observation, error) {
+func (s *search) measureFirst(ctx context.Context) error {
 	q, w := &s.question, s.benches[0]
-	if !isSeeded(q.Stress) {
-		return q.measure(ctx, w, s.firstTimeout(), patience)
-	}
-	for try := range patience {
-		stress := reseeded(q.Stress, try/2)
-		failed, seen, err := q.fails(ctx, w, stress, s.firstTimeout())
-		q.Rate.Add(failed)
-		if err != nil || !failed && try == patience-1 {
-			return seen, err
-		}
-		if failed {
-			q.Stress, q.Rate = stress, minimize.Tally{}
-			break
+	if c := q.caseOn(w, s.firstTimeout()); q.Stress.Seeded() {
+		for _, seeded := range append([]lab.Case{c}, c.Reseeded(lab.OtherSeeds)...) {
+			tally, err := w.oracle.Await(ctx, seeded, 2)
+			if err != nil {
+				return err
+			}
+			if tally.Failures > 0 {
+				q.Stress = seeded.Stress
+				break
+			}
 		}
 	}
-	return q.measure(ctx, w, s.firstTimeout(), patience)
+	return q.measure(ctx, w, s.firstTimeout())
 }
 
 // references lists the stresses under which the program might be right, the
 // most trusted first. A bug of the lowest tier is absent from optimised code, and
 // one that shows at every tier leaves only the cures.
-func (s *search) references() []trial.Stress {
-	var trusted, cures []catalog.Mode
-	for _, mode := range s.catalog.Modes {
-		switch _, usable := s.mode(mode.Name); {
-		case !usable || mode.Scope != catalog.ProcessWide:
-		case mode.Reference > 0:
-			trusted = append(trusted, mode)
-		case mode.Cure:
-			cures = append(cures, mode)
-		}
-	}
-	slices.SortStableFunc(trusted, func(a, b catalog.Mode) int { return cmp.Compare(a.Reference, b.Reference) })
-	var stresses []trial.Stress
-	for _, mode := range trusted {
+func (s *search) references() (stresses []trial.Stress) {
+	for _, mode := range s.isolation.References() {
 		stresses = append(stresses, with(trial.Stress{}, mode))
 	}
 	if s.question.Stress.Active() {
 		stresses = append(stresses, trial.Stress{})
 	}
-	if early, usable := s.mode(timings[s.spec.Command.Runtime].early); usable {
-		cures = append(cures, early)
+	for _, mode := range s.isolation.Modes {
+		if mode.Scope == catalog.ProcessWide && mode.Cure && mode.Reference == 0 {
+			stresses = append(stresses, with(trial.Stress{}, mode))
+		}
 	}
-	for _, mode := range cures {
-		stresses = append(stresses, with(trial.Stress{}, mode))
+	if early, usable := s.isolation.Mode(s.isolation.Profile.Roles.Early); usable {
+		stresses = append(stresses, with(trial.Stress{}, early))
 	}
 	return stresses
 }
@@ -111,7 +93,7 @@ func (s *search) chooseReference(ctx context.Context) error {
 		if seen.Outcome == trial.Mismatch && !q.isWrongAnswer() || seen.Outcome != trial.Mismatch && seen.CanBeBaseline() && !q.sameFailure(seen) {
 			// A crash is the same crash whatever the program prints when it does not crash.
 			q.Reference = reference
-			return s.learnRight(ctx, seen)
+			return s.learnExpected(ctx, seen)
 		}
 		if first == nil {
 			first = &seen
@@ -125,11 +107,11 @@ func (s *search) chooseReference(ctx context.Context) error {
 	return &build.OtherProgramError{Reason: fmt.Sprintf("even with the optimiser off, it ends with %s\n%s", first.Signature(), first.Failures()[0].Detail)}
 }
 
-// learnRight finds out what the best program prints on the reference, given one such run.
-func (s *search) learnRight(ctx context.Context, first trial.Observation) error {
+// learnExpected finds out what the best program prints on the reference, given one such run.
+func (s *search) learnExpected(ctx context.Context, first trial.Observation) error {
 	const mostRuns = 4
 	q := &s.question
-	q.Right, q.ReferenceSeconds = trial.NewBaseline(first), first.Metrics[trial.ElapsedSeconds]
+	q.Expected, q.ReferenceSeconds = trial.NewBaseline(first), first.Metrics[trial.ElapsedSeconds]
 	if !q.isWrongAnswer() {
 		return nil
 	}
@@ -138,8 +120,8 @@ func (s *search) learnRight(ctx context.Context, first trial.Observation) error 
 		if err != nil {
 			return err
 		}
-		q.Right = q.Right.Learn(seen)
-		if q.Right.Ignored() == nil && s.job.Repro.Baseline.Ignored() == nil {
+		q.Expected = q.Expected.Learn(seen)
+		if q.Expected.Ignored() == nil && s.job.Repro.Baseline.Ignored() == nil {
 			break
 		}
 	}
@@ -150,10 +132,10 @@ func (s *search) learnRight(ctx context.Context, first trial.Observation) error 
 func (s *search) recalibrate(ctx context.Context) error {
 	seen, err := s.benches[0].run(ctx, s.question.Reference, s.firstTimeout())
 	if err == nil {
-		err = s.learnRight(ctx, seen)
+		err = s.learnExpected(ctx, seen)
 	}
 	if err == nil {
-		_, err = s.question.measure(ctx, s.benches[0], s.firstTimeout(), patience)
+		err = s.question.measure(ctx, s.benches[0], s.firstTimeout())
 	}
 	if err == nil && s.question.Rate.Failures == 0 {
 		return fmt.Errorf("the best program so far did not fail in %d runs; has the runtime changed?", s.question.Rate.Trials)

@@ -81,7 +81,7 @@ func (p *pass) run(ctx context.Context) error {
 }
 
 func (s *search) seeds() int {
-	if s.thorough && isSeeded(s.question.Stress) {
+	if s.thorough && s.question.Stress.Seeded() {
 		return seedsWhenThorough
 	}
 	return 1

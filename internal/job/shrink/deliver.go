@@ -11,8 +11,8 @@ import (
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/program/build"
-	"github.com/jitstress/jitstress/internal/program/source"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -75,7 +75,7 @@ func (s *search) deliver(ctx context.Context, complete bool) (Result, error) {
 	if err := repro.Write(result.Repro); err != nil {
 		return Result{}, err
 	}
-	result.Signature, result.Failures, result.Trials = repro.Signature, s.question.Rate.Failures, s.question.Rate.Trials
+	result.Signature, result.Failures, result.Trials = repro.Failure.Signature(), s.question.Rate.Failures, s.question.Rate.Trials
 	var plain trial.Command
 	err = textfile.Refill(filepath.Join(s.spec.Out, optionsFolder), func() (err error) {
 		plain, err = s.plainCommand(ctx, final, repro)
@@ -105,10 +105,7 @@ func (s *search) tidy(ctx context.Context, complete bool) error {
 	if err := s.benches[0].load(ctx, s.best); err != nil {
 		return err
 	}
-	if err := s.dropPairs(ctx); err != nil {
-		return err
-	}
-	return s.dropModes(ctx)
+	return s.dropPairs(ctx)
 }
 
 // install builds the best program in the folder for results, without the original's libraries if it can do without.
@@ -136,24 +133,27 @@ func (s *search) install(ctx context.Context, final *workbench) error {
 
 func (s *search) finalRepro(ctx context.Context, final *workbench) (trial.Repro, error) {
 	q := &s.question
-	seen, err := q.measure(ctx, final, s.trialLimit(), 3*patience)
-	if err != nil {
+	if err := q.measure(ctx, final, s.trialLimit()); err != nil {
 		return trial.Repro{}, err
 	}
 	if q.Rate.Failures == 0 {
 		return trial.Repro{}, fmt.Errorf("the result in %s did not fail in %d runs once it was built there", filepath.Join(s.spec.Out, sourceFolder), q.Rate.Trials)
 	}
 	repro := s.job.Repro
-	repro.Command, repro.Stress, repro.Baseline = final.product.Command, final.aim(q.Stress), q.Right
+	repro.Command, repro.Stress, repro.Baseline = final.product.Command, final.aim(q.Stress), q.Expected
 	repro.RuntimeVersion = final.harness.Runtime.Info().Version
 	if !q.isWrongAnswer() {
 		repro.Baseline = nil // one run does not tell which parts of the output repeat
 	}
-	for _, failure := range seen.Failures() {
-		if source.Loose(failure.Signature) == source.Loose(q.Signature) {
-			repro.Signature = failure.Signature
+	// Cuts may have renamed the method that the failure names.
+	for tries := 3 * q.tries(); tries > 0; tries-- {
+		seen, err := final.oracle.Try(ctx, lab.Experiment{Case: q.caseOn(final, s.trialLimit())})
+		if at := slices.IndexFunc(seen.Failures, func(f trial.Failure) bool { return alike(f, q.Failure) }); at >= 0 || err != nil {
+			repro.Failure = append(seen.Failures, q.Failure)[max(at, 0)]
+			return repro, err
 		}
 	}
+	repro.Failure = q.Failure
 	return repro, nil
 }
 
@@ -209,9 +209,10 @@ func (s *search) shows(ctx context.Context, command trial.Command, stress trial.
 	if s.question.HangSeconds > 0 {
 		timeout = s.firstTimeout()
 	}
+	oracle := lab.New(&subject.Subject{Harness: h}, lab.Options{}, lab.Journal{})
 	for range tries {
 		s.counts.runs.Add(1)
-		seen, err := h.Run(ctx, harness.Request{Stress: stress, Timeout: timeout})
+		seen, err := oracle.Run(ctx, command, harness.Request{Stress: stress, Timeout: timeout})
 		if err != nil || wanted(seen) {
 			return err == nil, ctx.Err()
 		}

@@ -176,7 +176,7 @@ func parseQuestion(text []byte) (stored storedQuestion, err error) {
 	if err := json.Unmarshal(text, &stored); err != nil {
 		return stored, err
 	}
-	if stored.Version != questionVersion || len(stored.Spec.Command.Args) == 0 || stored.Question.Signature == "" {
+	if stored.Version != questionVersion || len(stored.Spec.Command.Args) == 0 || stored.Question.Failure.Outcome == "" {
 		return stored, errors.New("not a question of this version of jitstress; write it again")
 	}
 	stored.Spec.Command.Stdin = stored.Stdin.Input()

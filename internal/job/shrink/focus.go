@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/isolate"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/program/source"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -28,7 +28,7 @@ func (s *search) focus(ctx context.Context) error {
 	if err := s.benches[0].load(ctx, s.best); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) error{s.dropBulk, s.steady, s.pin, s.descend, s.dropPairs, s.dropModes} {
+	for _, step := range []func(context.Context) error{s.dropBulk, s.steady, s.confine, s.dropPairs} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -37,33 +37,25 @@ func (s *search) focus(ctx context.Context) error {
 	return s.adopt(s.best, s.question)
 }
 
+// onBest returns a search on the loaded best program, and its failure.
+func (s *search) onBest() (*isolate.Search, lab.Case) {
+	w := s.benches[0]
+	w.oracle.Progress = func(string, int) { s.show(s.stage) }
+	search := *s.isolation
+	search.Oracle = w.oracle
+	return &search, s.question.caseOn(w, s.trialLimit())
+}
+
 // prefer changes to another stress if the loaded best program fails under it
 // about as often, and reports whether it did.
 func (s *search) prefer(ctx context.Context, stress trial.Stress) (bool, error) {
-	const steadyRuns, flakyFailures = 2, 3
-	q := &s.question
-	wanted, allowed := steadyRuns, steadyRuns
-	if !q.isSteady() {
-		wanted, allowed = flakyFailures, flakyFailures*q.tries()
+	search, c := s.onBest()
+	c.Stress = stress
+	c, fails, err := search.AsOften(ctx, c)
+	if fails {
+		s.question.become(c)
 	}
-	var rate minimize.Tally
-	seconds := 0.0
-	for rate.Failures < wanted {
-		if passes := rate.Trials - rate.Failures; passes > allowed-wanted {
-			return false, nil
-		}
-		failed, seen, err := q.fails(ctx, s.benches[0], stress, s.trialLimit())
-		if err != nil {
-			return false, ctx.Err() // a stress that cannot be applied is no better
-		}
-		rate.Add(failed)
-		seconds = max(seconds, seen.Metrics[trial.ElapsedSeconds])
-	}
-	q.Stress, q.StressedSeconds = stress, seconds
-	if !q.isSteady() {
-		q.Rate = q.Rate.Plus(rate)
-	}
-	return true, nil
+	return fails, err
 }
 
 // trialLimit is the timeout for a stress that has not been timed.
@@ -74,214 +66,112 @@ func (s *search) trialLimit() time.Duration {
 	return 3 * s.question.stressedLimit()
 }
 
+// needed lists the methods without which the failure cannot show.
+func (s *search) needed() (methods []string) {
+	const mostPinned = 4
+	if s.question.Confined && len(s.question.Stress.Optimized) <= mostPinned {
+		for _, method := range s.question.Stress.Optimized {
+			methods = append(methods, source.Loose(method))
+		}
+	}
+	return methods
+}
+
 // dropBulk tries the guesses that make every later run cheaper.
 func (s *search) dropBulk(ctx context.Context) error {
 	ownership := s.benches[0].harness.Ownership()
 	for _, needless := range []func(selection.Pair) bool{
 		isPerMethod,
 		func(pair selection.Pair) bool { return isPerMethod(pair) && !ownership.Owns(pair.Method) },
-		func(pair selection.Pair) bool { return modeOf(s.question.Stress, pair).Slow },
+		func(pair selection.Pair) bool {
+			return slices.ContainsFunc(s.question.Stress.Modes, func(mode catalog.Mode) bool { return mode.Slow && mode.Name == pair.Mode })
+		},
 	} {
-		if !slices.ContainsFunc(s.question.Stress.Pairs, needless) {
-			continue
-		}
-		if _, err := s.prefer(ctx, without(s.question.Stress, needless)); err != nil {
-			return err
+		if _, c := s.onBest(); slices.ContainsFunc(c.Stress.Pairs, needless) {
+			if _, err := s.prefer(ctx, c.Without(needless).Stress); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
+// steady takes the clock out of compilation, even for a failure that is steady now: cuts change the timing.
 func (s *search) steady(ctx context.Context) error {
-	q := &s.question
-	timing := timings[s.spec.Command.Runtime]
-	mode, usable := s.mode(timing.steady)
-	if !usable || timing.settled.MatchString(settingsOf(q.Stress)) {
+	q, profile := &s.question, s.isolation.Profile
+	mode, usable := s.isolation.Mode(profile.Roles.Steady)
+	if !usable || profile.Settings.Steady.Matches(q.Stress.Settings()...) {
 		return nil
 	}
 	wasSteady := q.isSteady()
 	changed, err := s.prefer(ctx, with(q.Stress, mode))
 	if changed && !wasSteady {
-		_, err = q.measure(ctx, s.benches[0], s.trialLimit(), patience)
+		err = q.measure(ctx, s.benches[0], s.trialLimit())
 	}
 	return err
 }
 
-// pin confines the optimiser to the methods that the failure needs.
-func (s *search) pin(ctx context.Context) error {
-	q := &s.question
-	info := s.benches[0].harness.Runtime.Info()
-	if !info.Confinable || info.ConfinesByPrefix {
+// confine keeps the optimiser to the methods that the failure needs. In a large caller almost
+// any cut reshapes the compiled code, and so hides a bug that lies in a callee. So the failure
+// is moved into that callee if it can be.
+func (s *search) confine(ctx context.Context) error {
+	search, c := s.onBest()
+	if !search.Confinable() || search.Subject.Harness.Runtime.Info().ConfinesByPrefix {
 		return nil
 	}
-	if !q.Stress.Confined {
-		if err := s.confine(ctx); err != nil || !q.Stress.Confined {
-			return err
-		}
+	l, err := search.Locate(ctx, c)
+	if err != nil {
+		return ctx.Err() // it is shrunk as it is
 	}
-	// The control must be right every time, or it would refuse good candidates.
-	pinned := *q
-	pinned.Pinned = true
-	for range q.tries() {
-		_, seen, err := q.fails(ctx, s.benches[0], pinned.control(), s.trialLimit())
-		if err != nil || seen.Outcome != trial.Pass {
-			return ctx.Err()
-		}
-	}
-	q.Pinned = true
-	return nil
-}
-
-func (s *search) confine(ctx context.Context) error {
-	q := &s.question
-	methods, hinted, err := s.suspects(ctx)
-	if err != nil || len(methods) == 0 {
-		return err
-	}
-	for _, allTiers := range []bool{false, true} {
-		confined := func(methods []string) trial.Stress {
-			stress := q.Stress
-			stress.Confined, stress.Optimized, stress.AllTiers = true, methods, allTiers
-			return stress
-		}
-		failed, _, err := q.fails(ctx, s.benches[0], confined(nil), s.trialLimit())
-		if err != nil {
-			return ctx.Err()
-		}
-		if failed {
-			continue
-		}
-		if hinted {
-			if guessed, err := s.prefer(ctx, confined(methods[:1])); guessed || err != nil {
-				return err
+	if len(l.Methods()) == 1 {
+		seen, _ := search.Observe(ctx, search.Listing(l.Case)) // with no list there is no callee to try
+		var callees []string
+		for _, compiled := range seen.Compiled {
+			if compiled.Optimized && compiled.Inlined && search.Subject.Harness.Ownership().Owns(compiled.Method) {
+				callees = append(callees, compiled.Method)
 			}
 		}
-		_, err = s.confineAmong(ctx, methods, confined)
-		return err
+		if inner, found, _ := search.Descend(ctx, l, slices.Compact(slices.Sorted(slices.Values(callees)))); found {
+			l = inner
+		}
 	}
-	return nil
+	s.question.become(l.Case)
+	// The control must be right every time, or it would refuse good candidates.
+	s.question.Confined, err = search.KeepsPassing(ctx, l.ConfinedTo(nil, l.AllTiers))
+	return err
 }
 
-// suspects lists the compiled methods: first those that the failure or the
-// stress names, then the program's own, and then the libraries'. It reports
-// whether the first was named.
-func (s *search) suspects(ctx context.Context) (methods []string, hinted bool, err error) {
-	q, w := &s.question, s.benches[0]
-	var seen trial.Observation
-	for try := 0; try < 2*q.tries() && !q.sameFailure(seen); try++ {
-		s.counts.runs.Add(1)
-		seen, err = w.harness.Run(ctx, harness.Request{Stress: q.Stress, Timeout: s.trialLimit(), Baseline: q.Right, ListMethods: true})
-		if err != nil {
-			return nil, false, ctx.Err()
-		}
-	}
-	named := q.Signature
-	if seen.Fatal != nil {
-		named += " " + seen.Fatal.Detail
-	}
-	words := strings.Fields(source.Loose(named))
-	// A method whose compilation crashed, or a run that was killed, may be in no list.
-	methods = slices.Clone(seen.Methods)
-	for _, method := range w.product.Methods {
-		if slices.Contains(words, source.Loose(method)) || seen.Outcome != trial.Mismatch && seen.Outcome != trial.Fail {
-			methods = append(methods, method)
-		}
-	}
-	stressed := map[string]bool{}
-	for _, pair := range q.Stress.Pairs {
-		stressed[pair.Method] = true
-	}
-	ownership := w.harness.Ownership()
-	ranks := map[string]int{}
-	methods = slices.DeleteFunc(methods, func(method string) bool {
-		_, listed := ranks[method]
-		switch {
-		case slices.Contains(words, source.Loose(method)):
-			ranks[method] = 0
-		case !ownership.Owns(method):
-			ranks[method] = 3
-		case stressed[method]:
-			ranks[method] = 1
-		default:
-			ranks[method] = 2
-		}
-		return listed
-	})
-	slices.SortStableFunc(methods, func(a, b string) int { return cmp.Compare(ranks[a], ranks[b]) })
-	return methods, len(methods) > 0 && ranks[methods[0]] <= 1, nil
-}
-
-// dropPairs drops the per-method pairs and the optimiser's modes that the failure
-// can do without.
+// dropPairs drops the stress that the failure can do without, before cuts come to rely on it. What takes
+// the clock out of compilation stays, or the failure might show on a busy machine and not on an idle one.
 func (s *search) dropPairs(ctx context.Context) error {
-	whole := s.question.Stress
-	var fixed, likely, others []selection.Pair
-	for _, pair := range whole.Pairs {
-		switch {
-		case !isPerMethod(pair) && !modeOf(whole, pair).Optimizer:
-			fixed = append(fixed, pair)
-		case !isPerMethod(pair) || slices.Contains(whole.Optimized, pair.Method):
-			likely = append(likely, pair)
-		default:
+	search, c := s.onBest()
+	var held, others []selection.Pair
+	for _, pair := range c.Stress.Pairs {
+		timing, settings := search.Profile.Settings, c.Only([]selection.Pair{pair}).Stress.Settings()
+		if timing.Steady.Matches(settings...) || timing.Foreground.Matches(settings...) {
+			held = append(held, pair)
+		} else {
 			others = append(others, pair)
 		}
 	}
-	if len(likely)+len(others) < 2 {
-		return nil
-	}
-	narrowed := func(pairs []selection.Pair) trial.Stress { return whole.Narrowed(slices.Concat(fixed, pairs)) }
-	changed, err := s.prefer(ctx, narrowed(nil))
-	if changed || err != nil {
-		return err
-	}
-	found, err := least(ctx, s, slices.Concat(likely, others), narrowed)
-	if found != nil {
-		_, err = s.prefer(ctx, narrowed(found))
-	}
-	return err
-}
-
-// dropModes drops the other process-wide modes that the failure can do without,
-// before cuts come to rely on them. Those that take the clock out of compilation
-// stay, or the failure might show on a busy machine and not on an idle one.
-func (s *search) dropModes(ctx context.Context) error {
-	timing := timings[s.spec.Command.Runtime]
-	for _, pair := range s.question.Stress.Pairs {
-		less := without(s.question.Stress, func(other selection.Pair) bool { return other == pair })
-		loses := func(settings *regexp.Regexp) bool {
-			return settings != nil && settings.MatchString(settingsOf(s.question.Stress)) && !settings.MatchString(settingsOf(less))
-		}
-		if isPerMethod(pair) || !less.Active() || loses(timing.settled) || loses(timing.foreground) {
-			continue
-		}
-		if _, err := s.prefer(ctx, less); err != nil {
+	narrowed := func(pairs []selection.Pair) lab.Case { return c.Only(slices.Concat(held, pairs)) }
+	if len(others) > 0 && narrowed(nil).Stress.Active() {
+		if needsNone, err := s.prefer(ctx, narrowed(nil).Stress); needsNone || err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-// least returns few items under whose stress the loaded best program fails, or nil.
-func least[T any](ctx context.Context, s *search, items []T, stressOf func([]T) trial.Stress) ([]T, error) {
-	q := &s.question
-	result, err := minimize.Minimize(ctx, items, func(ctx context.Context, subset []T) (bool, error) {
-		s.show(s.stage)
-		failed, _, _ := q.fails(ctx, s.benches[0], stressOf(subset), s.trialLimit())
-		return failed, ctx.Err()
-	}, minimize.Options{Deterministic: q.isSteady(), Expect: q.Rate, MaxRuns: mostSearchRuns})
-	if errors.Is(err, minimize.ErrNeedsNothing) || result.Failures == 0 || ctx.Err() != nil {
-		return nil, ctx.Err()
+	if len(others) < 2 {
+		return nil
 	}
-	return result.Items, nil
-}
-
-// needed lists the methods without which the failure cannot show.
-func (s *search) needed() (methods []string) {
-	const mostPinned = 4
-	if s.question.Pinned && len(s.question.Stress.Optimized) <= mostPinned {
-		for _, method := range s.question.Stress.Optimized {
-			methods = append(methods, source.Loose(method))
-		}
+	// Those of the faulty methods are the likeliest.
+	slices.SortStableFunc(others, func(a, b selection.Pair) int {
+		likely := append([]string{""}, c.Stress.Optimized...)
+		return cmp.Compare(uint(slices.Index(likely, a.Method)), uint(slices.Index(likely, b.Method)))
+	})
+	found, err := lab.Least(ctx, search.Oracle, c, others, narrowed, mostSearchRuns)
+	if found.Failures == 0 || errors.Is(err, minimize.ErrNeedsNothing) || ctx.Err() != nil {
+		return ctx.Err()
 	}
-	return methods
+	_, err = s.prefer(ctx, narrowed(found.Items).Stress)
+	return err
 }

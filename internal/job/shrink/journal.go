@@ -85,7 +85,7 @@ func (s *search) adopt(program source.Program, question Question) error {
 	var step entry
 	if s.focused {
 		stored := question
-		stored.Right = nil
+		stored.Expected = nil
 		step.Question = &stored
 	}
 	known := map[source.File]bool{}

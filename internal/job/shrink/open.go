@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/harness/proc"
-	"github.com/jitstress/jitstress/internal/harness/subject"
-	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/program/build"
 	"github.com/jitstress/jitstress/internal/program/compiler"
 	"github.com/jitstress/jitstress/internal/program/source"
@@ -22,11 +21,12 @@ import (
 
 // search is a job under way.
 type search struct {
-	job     Job
-	spec    build.Spec
-	catalog *catalog.Catalog
-	project *build.Project
-	journal *journal
+	job  Job
+	spec build.Spec
+	// isolation knows the runtime's modes. Its oracle is that of the original program.
+	isolation *isolate.Search
+	project   *build.Project
+	journal   *journal
 	// scratch holds the workbenches, and is removed even after a kill.
 	scratch *proc.Supervisor
 	benches []*workbench
@@ -71,12 +71,12 @@ func open(ctx context.Context, job Job) (_ *search, err error) {
 	if err := checkOut(s.spec.Out, s.spec.Sources); err != nil {
 		return nil, err
 	}
-	s.catalog, err = (subject.Options{Modes: job.Modes}).Catalog(job.Repro.Command.Runtime)
+	profile, err := engine.ProfileOf(job.Repro.Command.Runtime)
 	if err != nil {
 		return nil, err
 	}
-	s.question = Question{Signature: job.Repro.Signature}
-	s.spec.Command, s.question.Stress = liftSettings(job.Repro.Command, job.Repro.Stress, build.JVMOptionCount(job.Repro.Command))
+	s.question = Question{Failure: job.Repro.Failure}
+	s.spec.Command, s.question.Stress = liftSettings(job.Repro.Command, job.Repro.Stress, build.JVMOptionCount(job.Repro.Command), profile.Settings)
 	s.spec.Command.Dir = s.spec.Command.Resolve(".")
 	if err := s.openProject(ctx); err != nil {
 		return nil, err
@@ -96,6 +96,10 @@ func open(ctx context.Context, job Job) (_ *search, err error) {
 	}
 	if err := s.benches[0].load(ctx, s.best); err != nil {
 		return nil, notBuilt(err)
+	}
+	s.benches[0].oracle.Subject.Options.Modes = job.Modes
+	if s.isolation, err = isolate.New(s.benches[0].oracle, s.spec.Out); err != nil {
+		return nil, err
 	}
 	if s.benches[0].harness.Exclusive() {
 		s.benches = s.benches[:1]
@@ -177,15 +181,6 @@ func (s *search) close() {
 	if s.journal != nil {
 		_ = s.journal.Close() // each entry was written when it was made
 	}
-}
-
-// mode returns a process-wide mode of the catalog, if this runtime has it.
-func (s *search) mode(name string) (catalog.Mode, bool) {
-	i := slices.IndexFunc(s.catalog.Modes, func(mode catalog.Mode) bool { return mode.Name == name })
-	if i < 0 {
-		return catalog.Mode{}, false
-	}
-	return s.catalog.Modes[i], s.benches[0].harness.Runtime.Lacks(s.catalog.Modes[i]) == ""
 }
 
 func (s *search) show(stage string) {

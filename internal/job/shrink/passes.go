@@ -48,7 +48,7 @@ func (s *search) shrink(ctx context.Context) error {
 			return err
 		}
 		before := s.best
-		if err := s.hasten(ctx); err != nil {
+		if err := s.compileEarly(ctx); err != nil {
 			return err
 		}
 		if slices.Equal(before, s.best) {
@@ -100,7 +100,7 @@ func (s *search) round(ctx context.Context, steps []step) error {
 		return err
 	}
 	measured := s.question
-	if _, err := measured.measure(ctx, s.benches[0], s.trialLimit(), patience); err != nil {
+	if err := measured.measure(ctx, s.benches[0], s.trialLimit()); err != nil {
 		return err
 	}
 	if measured.Rate.Failures == 0 {
@@ -111,26 +111,26 @@ func (s *search) round(ctx context.Context, steps []step) error {
 	return err
 }
 
-// hasten tries compilation before the first call in place of warm-up, and keeps it if that saves a line.
-func (s *search) hasten(ctx context.Context) error {
+// compileEarly tries compilation before the first call in place of warm-up, and keeps it if that saves a line.
+func (s *search) compileEarly(ctx context.Context) error {
 	if err := s.benches[0].load(ctx, s.best); err != nil {
 		return err
 	}
-	mode, usable := s.mode(timings[s.spec.Command.Runtime].early)
+	mode, usable := s.isolation.Mode(s.isolation.Profile.Roles.Early)
 	if !usable || s.question.Stress.Names(mode.Name) {
 		return nil
 	}
 	s.show("warm-up")
 	start, asked := s.best, s.question
 	for seed := range seedsWhenThorough {
-		changed, err := s.prefer(ctx, reseeded(with(asked.Stress, mode), seed))
+		changed, err := s.prefer(ctx, with(asked.Stress, mode).Reseeded(seed))
 		if err != nil {
 			return err
 		}
 		if changed {
 			break
 		}
-		if !isSeeded(asked.Stress) || seed == seedsWhenThorough-1 {
+		if !asked.Stress.Seeded() || seed == seedsWhenThorough-1 {
 			return nil
 		}
 	}
@@ -234,7 +234,7 @@ func (s *search) walk(patience int) func(context.Context) error {
 // constants leaves the loop counts and pauses of a program that races with the
 // compiler, since the least that fail on this machine would pass on the next.
 func (s *search) constants(ctx context.Context) error {
-	if !timings[s.spec.Command.Runtime].foreground.MatchString(settingsOf(s.question.Stress)) {
+	if !s.isolation.Profile.Settings.Foreground.Matches(s.question.Stress.Settings()...) {
 		return nil
 	}
 	return s.oneAtATime(source.Constant)(ctx)

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strings"
 
 	"github.com/jitstress/jitstress/internal/program/build"
 	"github.com/jitstress/jitstress/internal/program/compiler"
 	"github.com/jitstress/jitstress/internal/program/source"
-	"github.com/jitstress/jitstress/internal/trial"
 )
 
 const (
@@ -93,7 +91,7 @@ func (s *search) callDirectly(ctx context.Context) error {
 		probes = append(probes, source.Edit{Span: callee.Body, Text: language.CallProbe(n, callee)})
 	}
 	seen, err := s.record(ctx, s.best.Apply(probes).Program, 0)
-	catches := s.question.isWrongAnswer() || strings.HasPrefix(s.question.Signature, string(trial.Crash)) && !strings.Contains(s.question.Signature, "Exception")
+	catches := s.question.isWrongAnswer() || s.question.Failure.InRuntime()
 	for n := 0; n < len(callees) && err == nil && s.planned == plan; n++ {
 		statements := language.Driver(callees[n], seen.Calls[n], catches)
 		if program, possible := plan.Shortcut(callees[n], statements); possible && statements != "" {

@@ -3,11 +3,10 @@ package shrink
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/program/compiler"
 	"github.com/jitstress/jitstress/internal/program/source"
@@ -17,15 +16,15 @@ import (
 // Question decides whether a candidate still has the bug. It also holds what is
 // known of the best program so far, from which candidates differ little.
 type Question struct {
-	Signature string       `json:"signature"`
-	Stress    trial.Stress `json:"stress"`
-	Reference trial.Stress `json:"reference"`
-	// Pinned says that the stress is confined, and harmless when it is confined to no method.
-	Pinned bool `json:"pinned,omitempty"`
+	Failure   trial.Failure `json:"signature"`
+	Stress    trial.Stress  `json:"stress"`
+	Reference trial.Stress  `json:"reference"`
+	// Confined says that the stress is confined, and harmless when it is confined to no method.
+	Confined bool `json:"pinned,omitempty"`
 	// Rate counts recent runs of the best program under the stress.
 	Rate minimize.Tally `json:"rate"`
-	// Right is what the best program prints on the reference.
-	Right *trial.Baseline `json:"right"`
+	// Expected is what the best program prints on the reference.
+	Expected *trial.Baseline `json:"right"`
 	// StressedSeconds and ReferenceSeconds are how long its runs take.
 	StressedSeconds  float64 `json:"stressed_seconds"`
 	ReferenceSeconds float64 `json:"reference_seconds"`
@@ -58,32 +57,25 @@ func refuse(side string, seen trial.Observation) error {
 	return &refusal{why: side + " it ends with " + seen.Signature(), unsure: seen.Outcome == trial.Timeout}
 }
 
-// sameFailure reports whether a judged run failed in the question's way, whatever its methods are now called.
-func (q *Question) sameFailure(seen trial.Observation) bool {
-	return seen.FailedAs(q.Signature) || slices.ContainsFunc(seen.Failures(), func(failure trial.Failure) bool {
-		return source.Loose(failure.Signature) == source.Loose(q.Signature)
-	})
+// alike reports whether two failures are of one kind, whatever their methods are now called.
+func alike(a, b trial.Failure) bool {
+	return source.Loose(a.Signature()) == source.Loose(b.Signature())
 }
 
-func (q *Question) isWrongAnswer() bool {
-	return strings.HasPrefix(q.Signature, string(trial.Mismatch))
+// sameFailure reports whether a judged run failed in the question's way.
+func (q *Question) sameFailure(seen trial.Observation) bool {
+	return slices.ContainsFunc(seen.Symptoms(), func(f trial.Failure) bool { return alike(f, q.Failure) })
 }
+
+func (q *Question) isWrongAnswer() bool { return q.Failure.Outcome == trial.Mismatch }
 
 func (q *Question) isSteady() bool { return q.Rate.Failures == q.Rate.Trials }
 
-// tries is how many runs miss a failure of the known rate one time in ten.
-func (q *Question) tries() int {
-	const miss, most = 0.1, 24
-	if q.isSteady() {
-		return 1
-	}
-	rate := float64(max(1, q.Rate.Failures)) / float64(q.Rate.Trials+1)
-	return min(most, int(math.Ceil(math.Log(miss)/math.Log(1-rate))))
-}
+func (q *Question) tries() int { return lab.Glance(q.Rate) }
 
 // limit is a timeout that ends an endless loop soon, and spares a run that is only slow.
 func limit(usualSeconds float64) time.Duration {
-	return time.Duration((4*usualSeconds + 0.75) * float64(time.Second))
+	return lab.TightTimeout(time.Duration(usualSeconds * float64(time.Second)))
 }
 
 func (q *Question) stressedLimit() time.Duration {
@@ -91,7 +83,7 @@ func (q *Question) stressedLimit() time.Duration {
 		return limit(q.StressedSeconds)
 	}
 	hang := time.Duration(q.HangSeconds * float64(time.Second))
-	if q.Pinned {
+	if q.Confined {
 		return min(hang, 4*limit(q.ReferenceSeconds))
 	}
 	return hang
@@ -99,7 +91,7 @@ func (q *Question) stressedLimit() time.Duration {
 
 // control is the nearest thing to the stress under which the program is right.
 func (q *Question) control() trial.Stress {
-	if !q.Pinned {
+	if !q.Confined {
 		return q.Reference
 	}
 	control := q.Stress
@@ -121,7 +113,7 @@ func (q *Question) ask(ctx context.Context, w *workbench, program source.Program
 		return answer{}, err
 	}
 	e := examination{asked: q, next: *q, bench: w}
-	e.next.Right, e.next.StressedSeconds = nil, 0
+	e.next.Expected, e.next.StressedSeconds = nil, 0
 	err = e.examine(ctx, seeds)
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		return answer{why: refused.why, unsure: refused.unsure, wavered: e.wavered}, nil
@@ -150,10 +142,10 @@ type examination struct {
 // output cannot pass for a wrong answer.
 func (e *examination) examine(ctx context.Context, seeds int) error {
 	tries := e.asked.tries()
-	if isSeeded(e.asked.Stress) {
+	if e.asked.Stress.Seeded() {
 		tries = max(tries, seeds)
 	}
-	if err := e.lookForFailure(ctx, tries, func(try int) trial.Stress { return reseeded(e.asked.Stress, try) }); err != nil {
+	if err := e.lookForFailure(ctx, tries, func(try int) trial.Stress { return e.asked.Stress.Reseeded(try) }); err != nil {
 		return err
 	}
 	if err := e.runReference(ctx); err != nil {
@@ -175,11 +167,11 @@ func (e *examination) lookForFailure(ctx context.Context, tries int, stressOf fu
 			return err
 		}
 		// A run that prints what is right for the best program needs no reference to be ruled out.
-		if e.asked.isWrongAnswer() && seen.Outcome == trial.Pass && e.asked.Right.Differs(seen) {
+		if e.asked.isWrongAnswer() && seen.Outcome == trial.Pass && e.asked.Expected.Differs(seen) {
 			if err := e.runReference(ctx); err != nil {
 				return err
 			}
-			seen = e.next.Right.Judge(seen)
+			seen = e.next.Expected.Judge(seen)
 		}
 		if e.asked.sameFailure(seen) {
 			e.failed = append(e.failed, seen)
@@ -195,7 +187,7 @@ func (e *examination) lookForFailure(ctx context.Context, tries int, stressOf fu
 
 // runReference finds out what is right for the candidate, unless that is known.
 func (e *examination) runReference(ctx context.Context) error {
-	if e.next.Right != nil {
+	if e.next.Expected != nil {
 		return nil
 	}
 	seen, err := e.bench.run(ctx, e.asked.Reference, limit(e.asked.ReferenceSeconds))
@@ -205,8 +197,8 @@ func (e *examination) runReference(ctx context.Context) error {
 	if !seen.CanBeBaseline() || e.asked.sameFailure(seen) {
 		return refuse("on the reference", seen)
 	}
-	e.sameAnswer = !e.asked.Right.Differs(seen)
-	e.next.Right, e.next.ReferenceSeconds = trial.NewBaseline(seen), seen.Metrics[trial.ElapsedSeconds]
+	e.sameAnswer = !e.asked.Expected.Differs(seen)
+	e.next.Expected, e.next.ReferenceSeconds = trial.NewBaseline(seen), seen.Metrics[trial.ElapsedSeconds]
 	return nil
 }
 
@@ -217,7 +209,7 @@ func (e *examination) checkControl(ctx context.Context) error {
 	if !e.asked.isWrongAnswer() && e.asked.HangSeconds == 0 {
 		return nil
 	}
-	noisy := e.asked.Right.Ignored() != nil
+	noisy := e.asked.Expected.Ignored() != nil
 	if e.sameAnswer && !noisy && e.asked.HangSeconds == 0 {
 		return nil
 	}
@@ -236,45 +228,36 @@ func (e *examination) checkControl(ctx context.Context) error {
 		if !seen.CanBeBaseline() {
 			return refuse("with the faulty methods unoptimised", seen)
 		}
-		if e.next.Right.Differs(seen) && !noisy {
+		if e.next.Expected.Differs(seen) && !noisy {
 			return &refusal{why: "its output varies without the bug"}
 		}
-		e.next.Right = e.next.Right.Learn(seen)
+		e.next.Expected = e.next.Expected.Learn(seen)
 	}
-	if slices.ContainsFunc(e.failed, func(seen trial.Observation) bool { return !e.asked.sameFailure(e.next.Right.Judge(seen)) }) {
+	if slices.ContainsFunc(e.failed, func(seen trial.Observation) bool { return !e.asked.sameFailure(e.next.Expected.Judge(seen)) }) {
 		return &refusal{why: "it differs only in output that varies by itself"}
 	}
 	return nil
 }
 
-// fails runs the loaded best program once under some stress, and reports whether it showed the failure.
-func (q *Question) fails(ctx context.Context, w *workbench, stress trial.Stress, timeout time.Duration) (bool, trial.Observation, error) {
-	seen, err := w.run(ctx, stress, timeout)
-	seen = q.Right.Judge(seen)
-	return err == nil && q.sameFailure(seen), seen, err
+// caseOn is the failure of the program that a workbench has loaded.
+func (q *Question) caseOn(w *workbench, timeout time.Duration) lab.Case {
+	w.oracle.Deterministic = q.isSteady()
+	return lab.Case{
+		Repro: trial.Repro{Failure: q.Failure, Command: w.product.Command, Stress: q.Stress, Baseline: q.Expected, TimeoutSeconds: timeout.Seconds()},
+		Tally: q.Rate, Seconds: q.StressedSeconds,
+	}
 }
 
-// measure finds how often the loaded best program fails, and how long that
-// takes. It gives up on one that never does.
-func (q *Question) measure(ctx context.Context, w *workbench, timeout time.Duration, patience int) (last trial.Observation, err error) {
-	const steadyRuns, flakyRuns, enoughFailures = 3, 10, 2
-	least := steadyRuns
-	if !q.isSteady() {
-		least = 2 * steadyRuns
-	}
-	q.Rate = minimize.Tally{}
-	for q.Rate.Trials < least || !q.isSteady() && (q.Rate.Trials < flakyRuns || q.Rate.Failures < enoughFailures) && q.Rate.Trials < patience {
-		failed, seen, err := q.fails(ctx, w, q.Stress, timeout)
-		if err != nil {
-			return last, err
-		}
-		if failed && q.Rate.Failures == 0 {
-			q.StressedSeconds = 0
-		}
-		if failed || q.Rate.Failures == 0 {
-			last, q.StressedSeconds = seen, max(q.StressedSeconds, seen.Metrics[trial.ElapsedSeconds])
-		}
-		q.Rate.Add(failed)
-	}
-	return last, nil
+// become makes a case the one that candidates are held to.
+func (q *Question) become(c lab.Case) {
+	q.Failure, q.Stress, q.Rate, q.StressedSeconds = c.Failure, c.Stress, c.Tally, c.Seconds
+}
+
+// measure finds afresh how often the loaded best program fails, and how long that takes.
+func (q *Question) measure(ctx context.Context, w *workbench, timeout time.Duration) error {
+	c := q.caseOn(w, timeout)
+	c.Tally = minimize.Tally{}
+	c, err := w.oracle.Measure(ctx, c)
+	q.become(c)
+	return err
 }

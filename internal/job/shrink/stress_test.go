@@ -28,13 +28,14 @@ func TestStressFollowsAMethodWhoseSignatureChanges(t *testing.T) {
 
 func TestACommandsOwnSeedCanBeVaried(t *testing.T) {
 	given := trial.Command{Args: []string{"java", "-Xcomp", "-Xmx1g", "-XX:StressSeed=2", "Main", "-Xbatch"}}
-	command, stress := liftSettings(given, trial.Stress{}, 5)
+	profile, _ := engine.ProfileOf("hotspot")
+	command, stress := liftSettings(given, trial.Stress{}, 5, profile.Settings)
 	if want := []string{"java", "-Xmx1g", "Main", "-Xbatch"}; !slices.Equal(command.Args, want) {
 		t.Errorf("the command is %q, want %q", command.Args, want)
 	}
 	var seeds []string
 	for n := range 3 {
-		process, err := reseeded(stress, n).Process()
+		process, err := stress.Reseeded(n).Process()
 		if err != nil || len(process.Args) != 2 || slices.Contains(seeds, process.Args[1]) {
 			t.Fatalf("seed %d gives %q, %v", n, process.Args, err)
 		}

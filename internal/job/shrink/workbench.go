@@ -9,6 +9,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/program/build"
 	"github.com/jitstress/jitstress/internal/program/source"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -30,6 +31,8 @@ type workbench struct {
 	loaded  string
 	product build.Product
 	harness *harness.Harness
+	// oracle makes its runs on the workbench, and keeps no journal.
+	oracle *lab.Oracle
 	// cpuSeconds is about the most processor time that a recent run has taken.
 	cpuSeconds float64
 }
@@ -51,6 +54,7 @@ func (w *workbench) load(ctx context.Context, program source.Program) error {
 		if err != nil {
 			return err
 		}
+		w.oracle = lab.New(&subject.Subject{Harness: w.harness}, lab.Options{Runner: w, Alike: alike}, lab.Journal{})
 	}
 	w.harness.Confined = harness.Confined{Sandbox: w.sandbox, Dir: w.dir, Original: digest == w.original}
 	w.loaded, w.product = digest, product
@@ -62,11 +66,15 @@ func (w *workbench) aim(stress trial.Stress) trial.Stress {
 	return retarget(stress, w.product.Methods, w.harness.Ownership())
 }
 
-// run gives a second chance to a run that timed out with no more processor time
-// than runs usually take, since that is a busy machine and no endless loop.
 func (w *workbench) run(ctx context.Context, stress trial.Stress, timeout time.Duration) (trial.Observation, error) {
+	return w.oracle.Run(ctx, w.product.Command, harness.Request{Stress: stress, Timeout: timeout})
+}
+
+// Run implements [lab.Runner] for the loaded program. It gives a second chance to a run that timed out with no more processor time
+// than runs usually take, since that is a busy machine and no endless loop.
+func (w *workbench) Run(ctx context.Context, _ trial.Command, request harness.Request) (trial.Observation, error) {
 	const longer, fading = 4, 0.8
-	request := harness.Request{Stress: w.aim(stress), Timeout: timeout}
+	request.Stress = w.aim(request.Stress)
 	w.counts.runs.Add(1)
 	seen, err := w.harness.Run(ctx, request)
 	if err == nil && seen.Outcome == trial.Timeout && seen.Metrics[trial.CPUSeconds] < 1.5*w.cpuSeconds {

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/isolate"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/store"
@@ -20,10 +21,6 @@ import (
 const (
 	// dotnetTestSuccess is the exit code of a passing test of the .NET runtime.
 	dotnetTestSuccess = 100
-	// Stress slows a program many times over, most of all where it makes a hot
-	// method run interpreted, and a short program's time is mostly noise.
-	timeoutFactor = 30
-	timeoutMargin = 10 * time.Second
 	// With no --timeout, a target that never exits gets its advice after this long.
 	patience      = 45 * time.Second
 	serviceAdvice = "if it is a service, which never exits, sweep a script that starts it, drives it and stops it"
@@ -35,10 +32,10 @@ type testRun struct {
 	test    int
 	history *history
 	subject *subject.Subject
+	search  *isolate.Search
 	// originals holds the failing runs that are yet to be checked, unless they
 	// come from the journal.
-	originals    map[uint64]trial.Observation
-	triedNeutral bool
+	originals map[uint64]trial.Observation
 	// unseen says that the baseline came from the journal, so that the adapter has
 	// yet to learn what options a wrapper adds.
 	unseen bool
@@ -82,7 +79,7 @@ func (t *testRun) begin(ctx context.Context) (rounds uint64, err error) {
 		return 0, fmt.Errorf("there is no stress to sweep on this %s target; name its runtime with --runtime, or give a catalog with --modes", t.subject.Harness.Command.Runtime)
 	}
 	started, usual := startOf(t.subject)
-	started.Rounds, started.FailFast = job.Rounds, job.FailFast
+	started.Rounds, started.FailFast, started.Timed = job.Rounds, job.FailFast, job.Rounds == 0 && job.Budget > 0
 	if job.Rounds == 0 && job.Budget == 0 {
 		started.Rounds = usual
 	}
@@ -111,7 +108,7 @@ func (t *testRun) begin(ctx context.Context) (rounds uint64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	request.Timeout = cmp.Or(request.Timeout, t.derivedTimeout())
+	request.Timeout = cmp.Or(request.Timeout, lab.Timeout(t.slowestBaseline()))
 	request.Stress.Hot = t.history.hotMethods()
 	if job.Options.Corpus == nil {
 		request.Methods = t.history.listedMethods()
@@ -151,8 +148,9 @@ func (t *testRun) establishBaseline(ctx context.Context, commit func() error) er
 	if len(t.history.baselines) >= firstBaselines {
 		t.unseen = true
 	}
+	var plain []trial.Observation
 	for len(t.history.baselines) < firstBaselines {
-		seen, err := t.subject.Harness.Run(ctx, harness.Request{Timeout: t.subject.Request.Timeout, ListMethods: true})
+		seen, err := t.run(ctx, harness.Request{Timeout: t.subject.Request.Timeout, ListMethods: true})
 		if err != nil {
 			return err
 		}
@@ -166,40 +164,50 @@ func (t *testRun) establishBaseline(ctx context.Context, commit func() error) er
 		if err := commit(); err != nil {
 			return err
 		}
-		if err := t.recordBaseline(seen); err != nil {
+		plain = append(plain, seen)
+		if err := t.recordBaseline(ctx, plain); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *testRun) recordBaseline(seen trial.Observation) error {
-	run, _ := t.history.methods.condense(trial.Stress{}, seen)
-	run.Hot = t.subject.HotLibraryMethods(seen)
-	if t.history.learnt == nil {
-		return t.record(entry{Baseline: run, Learnt: trial.NewBaseline(seen)})
+// recordBaseline stores the last of this process's plain runs. Tests check their own results,
+// so a suite's plain runs are trusted.
+func (t *testRun) recordBaseline(ctx context.Context, plain []trial.Observation) error {
+	seen := plain[len(plain)-1]
+	var e entry
+	switch {
+	case t.history.learnt == nil:
+		e.Learnt = trial.NewBaseline(seen)
+	case t.history.trusts == "":
+		e.Learnt = learnFromPlain(t.history.learnt, plain)
+	default:
+		if err := t.learnNoiseIfNeeded(ctx, seen); err != nil {
+			return err
+		}
 	}
-	return t.record(entry{Baseline: run, Learnt: t.learn(seen)})
+	e.Baseline, _ = t.history.methods.condense(trial.Stress{}, cmp.Or(e.Learnt, t.history.learnt).Judge(seen))
+	e.Baseline.Hot = t.subject.HotLibraryMethods(seen)
+	if e.Learnt == t.history.learnt {
+		e.Learnt = nil
+	}
+	if err := t.record(e); err != nil || len(plain) > 1 || len(seen.Tests) > 0 || t.history.trusts != "" {
+		return err
+	}
+	return t.askReferences(ctx, seen)
 }
 
-// learn returns the baseline that some unstressed runs lead to, or nil if they teach nothing.
-func (t *testRun) learn(unstressed ...trial.Observation) *trial.Baseline {
-	learnt := t.history.learnt
-	for _, seen := range unstressed {
-		learnt = learnt.Learn(seen)
-	}
-	if learnt == t.history.learnt {
-		return nil
-	}
-	return learnt
+func (t *testRun) run(ctx context.Context, request harness.Request) (trial.Observation, error) {
+	return t.search.Run(ctx, t.subject.Harness.Command, request)
 }
 
-func (t *testRun) derivedTimeout() time.Duration {
+func (t *testRun) slowestBaseline() time.Duration {
 	slowest := 0.0
-	for _, run := range t.history.baselines[:firstBaselines] {
+	for _, run := range t.history.baselines[:min(firstBaselines, len(t.history.baselines))] {
 		slowest = max(slowest, run.Metrics[trial.ElapsedSeconds])
 	}
-	return time.Duration(math.Ceil(slowest*timeoutFactor))*time.Second + timeoutMargin
+	return time.Duration(slowest * float64(time.Second))
 }
 
 // startOf lists the modes that can come on, and gives the rounds of a default

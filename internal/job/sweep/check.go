@@ -1,34 +1,18 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/bits"
+	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
-)
-
-// An effort bounds the pairs of runs that a check may take.
-type effort struct {
-	// patience is for a failure to recur at all, and most for it to get a verdict.
-	patience, most int
-}
-
-// The first rounds of a signature get a thorough check, in which a failure of
-// one run in four recurs 19 times in 20. A target that fails by itself has many
-// such rounds, so the later ones get a brief check, which a steady failure passes.
-const thoroughRounds = 3
-
-var (
-	thorough = effort{patience: 11, most: 48}
-	brief    = effort{patience: 3, most: 12}
 )
 
 // checkFailures gives a verdict to every failure that is waiting for one.
@@ -46,144 +30,145 @@ func (t *testRun) checkFailures(ctx context.Context) error {
 	}
 }
 
-// checkRound reruns a round's repro beside unstressed runs. The baseline learns
-// from those only afterwards, and only if a failure did not follow its stress:
-// a wrong answer that comes now and then by itself, and always under stress,
-// must not be learnt as harmless.
+// checkRound reruns a round's repro beside unstressed runs, and then tries the innocent explanations.
 func (t *testRun) checkRound(ctx context.Context, checks []check) error {
-	round := checks[0].Round
-	if err := t.learnFromNeutral(ctx, checks); err != nil {
-		return err
-	}
-	if excused := t.excused(checks, t.history.learnt); len(excused) > 0 {
-		return t.conclude(entry{Checks: excused})
-	}
-	stress := t.request(round).Stress
-	// A repro may have been deleted, and then the round itself will do.
-	if repro, err := trial.ReadRepro(t.reproOf(checks[0])); err == nil {
-		stress = repro.Stress
-	}
-	again, err := t.excuseAgain(ctx, stress, checks)
-	if err != nil {
-		return err
-	}
-	if len(again.Checks) > 0 {
-		return t.conclude(again)
-	}
-	surprises, err := t.rerun(ctx, stress, checks)
-	if err != nil {
-		return err
-	}
-	concluded := t.verdicts(checks, surprises)
-	if err := t.excuseConfirmed(ctx, stress, &concluded); err != nil {
-		return err
-	}
-	concluded.Runs += again.Runs
-	return t.conclude(concluded)
-}
-
-// rerun makes pairs of runs until every check can end, and returns the unstressed runs that did not pass.
-func (t *testRun) rerun(ctx context.Context, stress trial.Stress, checks []check) (surprises []trial.Observation, err error) {
-	for slices.ContainsFunc(checks, func(c check) bool { return t.verdictOf(c) == stillOpen }) {
-		stressed, control, err := t.runPair(ctx, stress)
-		if err != nil {
-			return nil, err
-		}
-		unstressed := t.history.learnt.Judge(control)
-		if unstressed.Outcome != trial.Pass {
-			surprises = append(surprises, control)
-		}
-		for i := range checks {
-			if t.verdictOf(checks[i]) == stillOpen {
-				checks[i].count(stressed, unstressed)
-			}
-		}
-		if err := t.record(entry{Checks: slices.Clone(checks), Runs: 2}); err != nil {
-			return nil, err
-		}
-	}
-	return surprises, nil
-}
-
-func (c *check) count(stressed, unstressed trial.Observation) {
-	c.Runs++
-	if stressed.FailedAs(c.Signature) {
-		c.StressedFailures++
-	}
-	if unstressed.FailedAs(c.Signature) {
-		c.UnstressedFailures++
-	}
-}
-
-// runPair runs two at once where rounds do, so that a clash between copies of
-// the target shows too. They take turns to start first. The unstressed run is
-// not judged, so that a baseline can learn from it.
-func (t *testRun) runPair(ctx context.Context, stress trial.Stress) (stressed, unstressed trial.Observation, err error) {
-	pair, ctx := errgroup.WithContext(ctx)
-	pair.SetLimit(t.jobs())
-	run := func(stress trial.Stress, baseline *trial.Baseline, into *trial.Observation) func() error {
-		return func() (err error) {
-			request := t.subject.Request
-			request.Stress, request.Baseline, request.Unmeasured = stress, baseline, true
-			*into, err = t.subject.Harness.Run(ctx, request)
+	c := t.caseOf(checks[0])
+	if !t.history.knowsNoise && slices.ContainsFunc(checks, func(c check) bool { return t.failure(c).Outcome == trial.Mismatch }) {
+		if err := t.learnNoise(ctx); err != nil {
 			return err
 		}
 	}
-	runs := []func() error{run(stress, t.history.learnt, &stressed), run(trial.Stress{}, nil, &unstressed)}
-	if bits.OnesCount(uint(t.session.runs.Made/2))%2 == 1 {
-		slices.Reverse(runs)
+	c.Baseline = t.history.learnt
+	if excused := t.excuse(checks, c.Baseline); len(excused) > 0 {
+		return t.conclude(entry{Checks: excused})
 	}
-	pair.Go(runs[0])
-	pair.Go(runs[1])
-	err = pair.Wait()
-	return stressed, unstressed, err
+	// A failure that an earlier round has explained needs no contrast.
+	familiar := slices.DeleteFunc(slices.Clone(checks), func(c check) bool {
+		return t.history.checks[occurrence{t.history.withRepro[c.Signature][0], c.Signature}].Verdict != allowed
+	})
+	e, err := t.explain(ctx, c, familiar)
+	if err != nil {
+		return err
+	}
+	if e.Checks = slices.DeleteFunc(e.Checks, func(c check) bool { return c.Verdict != allowed }); len(e.Checks) > 0 {
+		return t.conclude(e)
+	}
+
+	if err := t.contrast(ctx, c, checks, false); err != nil {
+		return err
+	}
+	if e, err = t.askTrusted(ctx, c, checks); err == nil && e.Learnt == nil {
+		e, err = t.explain(ctx, c, checks)
+	}
+	if err != nil {
+		return err
+	}
+	return t.conclude(e)
 }
 
-func (t *testRun) verdictOf(c check) verdict {
-	limits := brief
-	if slices.Index(t.history.withRepro[c.Signature], c.Round) < thoroughRounds {
-		limits = thorough
-	}
-	contrast := minimize.Contrast{
-		With:    minimize.Tally{Failures: c.StressedFailures, Trials: c.Runs},
-		Without: minimize.Tally{Failures: c.UnstressedFailures, Trials: c.Runs},
-	}
-	found := contrast.Verdict()
-	spent := c.Runs >= limits.most || c.Runs >= limits.patience && c.StressedFailures <= c.UnstressedFailures
-	switch {
-	case found == minimize.Follows:
-		return follows
-	case found == minimize.Open && !spent:
-		return stillOpen
-	case c.UnstressedFailures > 0:
-		return failsAnyway
-	}
-	return tooRare
+func (t *testRun) failure(c check) trial.Failure {
+	return t.history.checked[occurrence{c.Round, c.Signature}].Failure
 }
 
-// verdicts ends the checks of a round. Where the baseline learns something that
-// does not explain a failure, that is checked anew by the better baseline.
-func (t *testRun) verdicts(checks []check, surprises []trial.Observation) (e entry) {
-	for i := range checks {
-		checks[i].Verdict = t.verdictOf(checks[i])
+// caseOf is a check's repro, or if that has been deleted the round itself.
+func (t *testRun) caseOf(checked check) lab.Case {
+	c := t.roundCase(checked.Round, t.failure(checked))
+	if repro, err := trial.ReadRepro(t.reproOf(checked)); err == nil {
+		c.Stress = repro.Stress
 	}
-	if slices.ContainsFunc(checks, func(c check) bool { return c.Verdict != follows }) {
-		e.Learnt = t.learn(surprises...)
-	}
-	for _, c := range checks {
-		if c.Verdict == failsAnyway && e.Learnt != nil && t.history.failure(occurrence{c.Round, c.Signature}).needsProof() {
-			c = check{Round: c.Round, Signature: c.Signature}
+	return c
+}
+
+func (t *testRun) roundCase(round uint64, failure trial.Failure) lab.Case {
+	request := t.request(round)
+	c := lab.Case{Repro: t.subject.Harness.Repro(t.subject.Catalog.Names, request, trial.Observation{Outcome: trial.Pass})}
+	c.Failure, c.Command, c.Stress = failure, t.subject.Harness.Command, request.Stress
+	return c
+}
+
+// contrast gives each check the oracle's answer, going on from the runs that it has had.
+func (t *testRun) contrast(ctx context.Context, c lab.Case, checks []check, persistent bool) error {
+	findings := make([]lab.Finding, len(checks))
+	for i, checked := range checks {
+		findings[i] = lab.Finding{
+			Failure: t.failure(checked), Earlier: slices.Index(t.history.withRepro[checked.Signature], checked.Round), Persistent: persistent,
+			Contrast: minimize.Contrast{
+				With:    minimize.Tally{Failures: checked.StressedFailures, Trials: checked.Runs},
+				Without: minimize.Tally{Failures: checked.UnstressedFailures, Trials: checked.Runs},
+			},
 		}
-		e.Checks = append(e.Checks, c)
 	}
-	return e
+	err := t.search.Contrast(ctx, c, c.Unstressed(), findings)
+	for i, f := range findings {
+		checks[i].Control, checks[i].Verdict = Control{f.With.Trials, f.With.Failures, f.Without.Failures}, f.Answer()
+	}
+	return err
 }
 
-// excused returns, with their verdict, the checks whose failure a baseline would not count.
-func (t *testRun) excused(checks []check, baseline *trial.Baseline) (excused []check) {
+// askTrusted is for wrong output and failed tests that came with no stress too. The baseline
+// learns from trusted runs only now: a wrong answer that comes now and then by itself, and
+// always under stress, must not be learnt as harmless. If it does learn, the entry has only
+// the checks that this ends, and the others are made anew.
+func (t *testRun) askTrusted(ctx context.Context, c lab.Case, checks []check) (e entry, err error) {
+	var doubtful []*check
+	runs := 0
+	for i := range checks {
+		if checked := &checks[i]; checked.Verdict == lab.Unrelated && t.history.checked[occurrence{checked.Round, checked.Signature}].needsProof() {
+			doubtful, runs = append(doubtful, checked), max(runs, minimize.PassesToCure(checked.UnstressedFailures, checked.Runs))
+		}
+	}
+	trusted := t.trusted()
+	for ; runs > 0 && trusted.Baseline == c.Baseline; runs-- {
+		if trusted.Baseline, err = t.search.Learn(ctx, trusted); err != nil {
+			return e, err
+		}
+	}
+	if trusted.Baseline != c.Baseline {
+		return entry{Learnt: trusted.Baseline, Checks: t.excuse(checks, trusted.Baseline)}, nil
+	}
+	for _, checked := range doubtful {
+		if t.history.trusts != "" {
+			checked.Verdict = optimizerOnly
+		}
+	}
+	return e, nil
+}
+
+// explain allows the failures that come with the optimiser off, when only something that the language leaves open is changed.
+func (t *testRun) explain(ctx context.Context, c lab.Case, checks []check) (entry, error) {
+	failures := make([]trial.Failure, len(checks))
+	for i, checked := range checks {
+		failures[i] = t.failure(checked)
+	}
+	explanation, err := t.search.Explain(ctx, c, failures...)
+	e := entry{Checks: checks}
+	for i, checked := range checks {
+		if variation, explained := explanation.Variations[checked.Signature]; explained {
+			checks[i].Verdict, checks[i].Reason = allowed, variation.Reason+" "+variation.Remedy
+		}
+	}
+	if explanation.Baseline != c.Baseline {
+		e.Learnt = explanation.Baseline
+		// One that is too rare to see again can only be judged as it first came.
+		if len(explanation.Variations) == 0 && len(t.excuse(checks, e.Learnt)) > 0 {
+			e.Checks = t.excuse(checks, e.Learnt)
+		}
+	}
+	return e, err
+}
+
+// excuse returns, with their verdict, the checks whose failure a baseline would not count.
+func (t *testRun) excuse(checks []check, baseline *trial.Baseline) (excused []check) {
 	original, known := t.originals[checks[0].Round]
+	if !known {
+		return nil
+	}
+	counted := map[string]bool{}
+	for _, failure := range baseline.Judge(original).Symptoms() {
+		counted[failure.Signature()] = true
+	}
 	for _, c := range checks {
-		if known && !baseline.Judge(original).FailedAs(c.Signature) {
+		if !counted[c.Signature] {
 			c.Verdict = varies
 			excused = append(excused, c)
 		}
@@ -191,24 +176,47 @@ func (t *testRun) excused(checks []check, baseline *trial.Baseline) (excused []c
 	return excused
 }
 
-// conclude stores verdicts, and leaves on disk only the repros that mean something.
-func (t *testRun) conclude(e entry) error {
-	for _, c := range e.Checks {
-		if err := t.renewBaselineIn(c); err != nil {
-			return fatalError{err}
+// pursueRare spends what is left of a budget on the failures that were too rare to settle.
+func (t *testRun) pursueRare(ctx context.Context) error {
+	for _, signature := range slices.Sorted(maps.Keys(t.history.withRepro)) {
+		checks := []check{t.history.checks[occurrence{t.history.withRepro[signature][0], signature}]}
+		if t.session.job.Budget == 0 || t.history.confirmed[signature] || checks[0].Verdict != lab.Undecided {
+			continue
+		}
+		c := t.caseOf(checks[0])
+		err := t.contrast(ctx, c, checks, true)
+		if checks[0].Verdict == lab.Follows {
+			checks[0].Verdict = lab.Open // for the rest of its check
+		} else {
+			checks[0].Verdict = cmp.Or(checks[0].Verdict, lab.Undecided)
+		}
+		if err := cmp.Or(t.record(entry{Checks: checks}), err); err != nil {
+			return err
 		}
 	}
-	if err := t.record(e); err != nil {
+	return t.checkFailures(ctx)
+}
+
+// conclude stores verdicts, and leaves on disk only the repros that mean something.
+func (t *testRun) conclude(e entry) error {
+	renewed := map[string]bool{}
+	for _, c := range e.Checks {
+		if path := t.reproOf(c); c.Verdict != varies && !renewed[path] {
+			renewed[path] = true
+			if err := renewBaseline(path, cmp.Or(e.Learnt, t.history.learnt)); err != nil {
+				return fatalError{err}
+			}
+		}
+	}
+	if err := t.record(e); err != nil || len(e.Checks) == 0 {
 		return err
 	}
 	round := e.Checks[0].Round
-	for _, c := range e.Checks {
-		if c.Verdict == follows {
-			t.progress(Progress{Round: round, Confirmed: c.Signature})
-		}
+	if at := slices.IndexFunc(e.Checks, func(c check) bool { return confirms(c.Verdict) }); at >= 0 {
+		t.progress(Progress{Round: round, Confirmed: e.Checks[at].Signature})
 	}
 	counts := func(f failed) bool {
-		return f.Repro != "" && t.history.checks[occurrence{round, f.Signature}].Verdict != varies
+		return f.Repro != "" && t.history.checks[occurrence{round, f.signature()}].Verdict != varies
 	}
 	if slices.ContainsFunc(t.history.rounds[round].Failures, counts) {
 		return nil
@@ -216,22 +224,19 @@ func (t *testRun) conclude(e entry) error {
 	return textfile.Remove(t.inOutput(t.failureFolder(round)))
 }
 
-// renewBaselineIn gives a confirmed repro the baseline that confirmed it.
-func (t *testRun) renewBaselineIn(c check) error {
-	if c.Verdict != follows {
-		return nil
-	}
-	repro, err := trial.ReadRepro(t.reproOf(c))
+// renewBaseline gives a repro the baseline that it was checked by.
+func renewBaseline(path string, baseline *trial.Baseline) error {
+	repro, err := trial.ReadRepro(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	repro.Baseline = t.history.learnt
-	return repro.Write(t.reproOf(c))
+	repro.Baseline = baseline
+	return repro.Write(path)
 }
 
 func (t *testRun) reproOf(c check) string {
-	return t.inOutput(t.history.failure(occurrence{c.Round, c.Signature}).Repro)
+	return t.inOutput(t.history.checked[occurrence{c.Round, c.Signature}].Repro)
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/jitstress/jitstress/internal/lab"
 )
 
 // fairShare is how many rounds a shard needs before it can be expected to have
@@ -34,7 +36,7 @@ func (s *Summary) addDoubts(tests []Test, byTest [][]shardHistory, whole bool) {
 		}
 	}
 	for _, f := range s.Unconfirmed {
-		if f.verdict == stillOpen {
+		if f.verdict == lab.Open {
 			s.addDoubt(int(f.Rounds[0]%uint64(s.Shards)), f.Test,
 				fmt.Sprintf("round %d failed (%s), and the sweep ended before that was checked; repeat the command to go on", f.Rounds[0], f.Signature))
 		}
@@ -65,6 +67,8 @@ func (t TestSummary) doubt() string {
 	switch {
 	case len(t.Rounds) == 0:
 		return ""
+	case t.wrongUnstressed:
+		return "a run with no stress printed something else than runs with the optimiser off, though no round did; follow that up with jitstress diagnose"
 	case !slices.ContainsFunc(t.Rounds, func(r Round) bool { return r.Pairs+len(r.Process) > 0 }):
 		return "no round applied any stress, so the sweep proves nothing; raise --rounds, or see which modes this target can have with: jitstress modes -- CMD"
 	case own == nil || own.Optimized > 0:

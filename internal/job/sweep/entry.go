@@ -2,6 +2,8 @@ package sweep
 
 import (
 	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/lab"
+	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -16,15 +18,25 @@ type entry struct {
 	Checks []check `json:"checks,omitempty"`
 	// Learnt is what runs are judged by from here on.
 	Learnt *trial.Baseline `json:"learnt,omitempty"`
-	// Runs is how many runs stand behind Checks or Learnt.
+	// Trusts names the reference mode under which that is learnt. With none, plain runs are trusted.
+	Trusts string `json:"trusts,omitempty"`
+	// KnowsNoise says that it has also been shown runs with their readings changed.
+	KnowsNoise bool `json:"knows_noise,omitempty"`
+	// Bug says which bug a round's failure is.
+	Bug *bug `json:"bug,omitempty"`
+	// Run is one run of the step that the next entry of another kind concludes.
+	Run *lab.Entry `json:"run,omitempty"`
+	// Runs is how many runs stand behind Checks or Learnt, in a journal of version 2.
 	Runs int    `json:"runs,omitempty"`
 	Note string `json:"note,omitempty"`
+	// Spent says that the time budget has ended.
+	Spent bool `json:"spent,omitempty"`
 	// Problem says why the test could not be swept. A later start clears it.
 	Problem string `json:"problem,omitempty"`
 }
 
 func (e entry) runs() int {
-	if e.Baseline != nil || e.Census != nil || e.Round != nil {
+	if e.Baseline != nil || e.Census != nil || e.Round != nil || e.Run != nil {
 		return 1
 	}
 	return e.Runs
@@ -33,7 +45,9 @@ func (e entry) runs() int {
 // start is written whenever a test is started or resumed.
 type start struct {
 	// Rounds are to be run over all shards; 0 leaves that to a time budget.
-	Rounds         uint64            `json:"rounds"`
+	Rounds uint64 `json:"rounds"`
+	// Timed says that the test is unfinished until an entry says that the budget is spent.
+	Timed          bool              `json:"timed,omitempty"`
 	FailFast       bool              `json:"fail_fast,omitempty"`
 	RuntimeVersion string            `json:"runtime_version,omitempty"`
 	MethodModes    []string          `json:"method_modes,omitempty"`
@@ -72,17 +86,17 @@ type finished struct {
 	Notes []string `json:"notes,omitempty"`
 
 	// Release 1 knew one failure to a run, and compared whole outputs.
-	Signature string        `json:"signature,omitempty"`
-	Repro     string        `json:"repro,omitempty"`
-	Detail    string        `json:"detail,omitempty"`
-	Stdout    *trial.Output `json:"stdout,omitempty"`
+	Failure trial.Failure `json:"signature,omitzero"`
+	Repro   string        `json:"repro,omitempty"`
+	Detail  string        `json:"detail,omitempty"`
+	Stdout  *trial.Output `json:"stdout,omitempty"`
 }
 
 // failed is one failure of a run.
 type failed struct {
-	Signature string        `json:"signature"`
-	Outcome   trial.Outcome `json:"outcome"`
-	TestCase  string        `json:"test_case,omitempty"`
+	Failure trial.Failure `json:"signature"`
+	// Symptom is a digest of what the run said about it.
+	Symptom string `json:"symptom,omitempty"`
 	// Only a round that is to be checked has a repro, relative to the journal, and a detail.
 	Repro  string `json:"repro,omitempty"`
 	Detail string `json:"detail,omitempty"`
@@ -94,37 +108,42 @@ type failed struct {
 }
 
 func failedOf(f trial.Failure, seen trial.Observation) failed {
-	return failed{Signature: f.Signature, Outcome: f.Outcome, TestCase: f.TestCase, MaybeMeasuring: seen.MaybeMeasuring}
+	stored := failed{Failure: f, MaybeMeasuring: seen.MaybeMeasuring}
+	if stored.Failure.Detail = ""; f.Test == "" {
+		stored.Symptom = store.Digest(f.Detail)
+	}
+	return stored
 }
+
+func (f failed) signature() string { return f.Failure.Signature() }
 
 // needsProof reports whether a failure is of a kind that correct programs show
-// by themselves, so that it counts only if it follows its stress.
+// by themselves, so that it does not count if trusted runs have it too.
 func (f failed) needsProof() bool {
-	return !f.unchecked && (f.Outcome == trial.Mismatch || f.MaybeMeasuring || f.TestCase != "" && f.Outcome != trial.Crash)
+	outcome := f.Failure.Outcome
+	return !f.unchecked && (outcome == trial.Mismatch || f.MaybeMeasuring || f.Failure.Test != "" && outcome != trial.Crash)
 }
 
-// A verdict ends the check of a failure.
-type verdict string
-
+// A check ends with one of the oracle's answers, or with one of these.
 const (
-	stillOpen verdict = ""
-	follows   verdict = "follows"
-	// failsAnyway is a failure that came without its stress too.
-	failsAnyway verdict = "fails-anyway"
+	// optimizerOnly is a failure that comes with no stress too, but not with the optimiser off.
+	optimizerOnly lab.Answer = "optimizer-only"
 	// varies is no failure: the baseline has since learnt that the program does that.
-	varies verdict = "varies"
-	// allowed is no failure either: it comes of something that a correct runtime may change.
-	allowed verdict = "allowed"
-	tooRare verdict = "too-rare"
+	varies lab.Answer = "varies"
+	// allowed is no failure either: it comes of something that the language leaves open.
+	allowed lab.Answer = "allowed"
 )
+
+// confirms reports whether a check has shown a failure to need the stress or the optimiser.
+func confirms(answer lab.Answer) bool { return answer == lab.Follows || answer == optimizerOnly }
 
 // check is the state of the reruns of one failure of one round.
 type check struct {
 	Round     uint64 `json:"round"`
 	Signature string `json:"signature"`
 	Control
-	Verdict verdict `json:"verdict,omitempty"`
-	Reason  string  `json:"reason,omitempty"` // why it is allowed
+	Verdict lab.Answer `json:"verdict,omitempty"`
+	Reason  string     `json:"reason,omitempty"` // why it is allowed
 }
 
 // Control counts the reruns of a failing round, and the unstressed runs between them.

@@ -1,9 +1,11 @@
 package sweep
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -12,6 +14,7 @@ import (
 type Failure struct {
 	Signature string        `json:"signature"`
 	Outcome   trial.Outcome `json:"outcome"`
+	Failure   trial.Failure `json:"-"`
 	// Test is a command of a suite file, and TestCase a test that a runner ran.
 	Test     string   `json:"test,omitempty"`
 	TestCase string   `json:"test_case,omitempty"`
@@ -22,43 +25,52 @@ type Failure struct {
 	// FollowsStress is absent if the failure was too rare to tell, or was not checked.
 	FollowsStress *bool    `json:"follows_stress,omitempty"`
 	Control       *Control `json:"control,omitempty"` // of the repro's round
+	// Unresolved says that it was too rare to settle. Control has its count.
+	Unresolved bool `json:"unresolved,omitempty"`
+	// ReducesTo names the compilations or the trigger, where that was needed to tell failures apart.
+	ReducesTo string `json:"reduces_to,omitempty"`
 	// Allowed says why a correct runtime may do this, and what to do about it.
 	Allowed string `json:"allowed,omitempty"`
 	// Unstressed is set if a run with no stress failed in the same way.
 	Unstressed bool   `json:"unstressed,omitempty"`
 	Reproduce  string `json:"reproduce"`
 
-	verdict    verdict
+	verdict    lab.Answer
 	needsProof bool
 }
 
-// Confirmed reports whether the failure was seen to follow its stress.
-func (f Failure) Confirmed() bool { return f.verdict == follows }
+// Confirmed reports whether the failure was seen to follow its stress or the optimiser.
+func (f Failure) Confirmed() bool { return confirms(f.verdict) }
 
-// failureGroups gathers the failures of one test by signature.
+// failureGroups gathers the failures of one test by what they reduce to, or else by signature.
 type failureGroups struct {
 	test      string
 	baselines []finished
 	groups    []*Failure
-	index     map[string]*Failure
+	// bySignature has the first group of each signature, and byBug that of each key.
+	bySignature, byBug map[string]*Failure
 }
 
 // addRound takes in a round, and returns those of its failures that still count.
 // Rounds come in order.
 func (g *failureGroups) addRound(shard shardHistory, run finished) (counted []failed) {
 	for _, f := range run.Failures {
-		c := shard.checks[occurrence{run.Round, f.Signature}]
-		variedLater := f.unchecked && f.Outcome == trial.Mismatch && shard.learnt.Compared() == ""
+		c := shard.checks[occurrence{run.Round, f.signature()}]
+		variedLater := f.unchecked && f.Failure.Outcome == trial.Mismatch && shard.learnt.Compared() == ""
 		if c.Verdict == varies || variedLater {
 			continue
 		}
 		if c.Verdict != allowed {
 			counted = append(counted, f)
 		}
-		group := g.groupOf(f, c.Reason)
+		b := shard.bugs[occurrence{run.Round, f.signature()}]
+		if b.Repro != "" {
+			f.Repro, f.Detail, c.Verdict = b.Repro, b.Detail, lab.Follows
+		}
+		group := g.groupOf(f, b.Key, c.Reason)
 		group.Rounds = append(group.Rounds, run.Round)
 		group.Unstressed = group.Unstressed || c.UnstressedFailures > 0
-		if f.Repro == "" || group.Repro != "" && (group.Confirmed() || c.Verdict != follows) {
+		if f.Repro == "" || group.Repro != "" && (group.Confirmed() || !confirms(c.Verdict)) {
 			continue
 		}
 		group.Repro, group.Detail, group.verdict = filepath.Join(shard.dir, f.Repro), f.Detail, c.Verdict
@@ -71,31 +83,45 @@ func (g *failureGroups) addRound(shard shardHistory, run finished) (counted []fa
 }
 
 // groupOf keeps the rounds whose failure is allowed apart from the others of their signature.
-func (g *failureGroups) groupOf(f failed, whyAllowed string) *Failure {
-	key := f.Signature + whyAllowed
-	if g.index[key] != nil {
-		return g.index[key]
+func (g *failureGroups) groupOf(f failed, bug, whyAllowed string) *Failure {
+	if g.byBug == nil {
+		g.bySignature, g.byBug = map[string]*Failure{}, map[string]*Failure{}
 	}
-	group := &Failure{Signature: f.Signature, Outcome: f.Outcome, Test: g.test, TestCase: f.TestCase, Allowed: whyAllowed, needsProof: f.needsProof()}
-	for _, run := range g.baselines {
-		group.Unstressed = group.Unstressed || slices.ContainsFunc(run.Failures, func(b failed) bool { return b.Signature == f.Signature })
+	signature := f.signature()
+	alike := g.bySignature[signature+whyAllowed]
+	group := g.byBug[bug]
+	if group == nil && alike != nil && (bug == "" || alike.ReducesTo == "") {
+		group = alike
 	}
-	if g.index == nil {
-		g.index = map[string]*Failure{}
+	if group == nil {
+		group = &Failure{
+			Signature: signature, Outcome: f.Failure.Outcome, Failure: f.Failure, Test: g.test, TestCase: f.Failure.Test,
+			Allowed: whyAllowed, needsProof: f.needsProof(),
+		}
+		group.Unstressed = slices.ContainsFunc(g.baselines, func(run finished) bool {
+			return slices.ContainsFunc(run.Failures, func(other failed) bool { return other.Failure.Is(f.Failure) })
+		})
+		g.groups = append(g.groups, group)
 	}
-	g.index[key], g.groups = group, append(g.groups, group)
+	g.bySignature[signature+whyAllowed] = cmp.Or(alike, group)
+	if bug != "" {
+		g.byBug[bug], group.ReducesTo = group, bug
+	}
 	return group
 }
 
-func (g *failureGroups) addTo(s *Summary) {
+func (g *failureGroups) addTo(s *Summary, plainTrusted bool) {
 	for _, group := range g.groups {
 		if group.Confirmed() || group.Unstressed {
-			group.FollowsStress = new(group.Confirmed())
+			group.FollowsStress = new(group.verdict == lab.Follows)
 		}
-		if group.Allowed != "" || group.needsProof && !group.Confirmed() {
+		// What trusted runs show too is no finding. What was only seen under stress is one, however rare.
+		harmless := group.needsProof && !group.Confirmed() && (group.verdict != lab.Undecided || group.Unstressed && plainTrusted)
+		if group.Allowed != "" || harmless {
 			s.Unconfirmed = append(s.Unconfirmed, *group)
-		} else {
-			s.Failures = append(s.Failures, *group)
+			continue
 		}
+		group.Unresolved = group.verdict == lab.Undecided
+		s.Failures = append(s.Failures, *group)
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -18,16 +20,23 @@ const (
 
 // history is what one journal says of one test.
 type history struct {
-	start     start
-	problem   string
-	notes     []string
-	baselines []finished
-	learnt    *trial.Baseline
-	census    *finished
-	rounds    map[uint64]finished
-	methods   methodTable
+	start      start
+	problem    string
+	notes      []string
+	baselines  []finished
+	learnt     *trial.Baseline
+	trusts     string
+	knowsNoise bool
+	// pending are the runs of a step that has not been concluded.
+	pending []lab.Entry
+	census  *finished
+	rounds  map[uint64]finished
+	methods methodTable
 
 	checks    map[occurrence]check
+	checked   map[occurrence]failed // those that left a repro
+	bugs      map[occurrence]bug
+	reduced   []bug               // those that were reduced, in order
 	withRepro map[string][]uint64 // by signature: the rounds that left one, ascending
 	confirmed map[string]bool     // by signature
 }
@@ -46,7 +55,7 @@ func newHistories(tests int, entries []entry) ([]*history, error) {
 	for i := range histories {
 		histories[i] = &history{
 			rounds: map[uint64]finished{}, methods: newMethodTable(),
-			checks: map[occurrence]check{}, withRepro: map[string][]uint64{}, confirmed: map[string]bool{},
+			checks: map[occurrence]check{}, checked: map[occurrence]failed{}, bugs: map[occurrence]bug{}, withRepro: map[string][]uint64{}, confirmed: map[string]bool{},
 		}
 	}
 	for _, e := range entries {
@@ -61,17 +70,29 @@ func newHistories(tests int, entries []entry) ([]*history, error) {
 }
 
 func (h *history) add(e entry) error {
-	h.learnt = cmp.Or(e.Learnt, h.learnt)
+	h.learnt, h.trusts, h.knowsNoise = cmp.Or(e.Learnt, h.learnt), cmp.Or(e.Trusts, h.trusts), h.knowsNoise || e.KnowsNoise
+	if e.Run == nil && e.Start == nil && !e.Spent {
+		h.pending = nil
+	}
 	if e.Note != "" {
 		h.notes = append(h.notes, e.Note)
 	}
 	for _, c := range e.Checks {
 		h.checks[occurrence{c.Round, c.Signature}] = c
-		h.confirmed[c.Signature] = h.confirmed[c.Signature] || c.Verdict == follows
+		h.confirmed[c.Signature] = h.confirmed[c.Signature] || confirms(c.Verdict)
 	}
 	switch {
 	case e.Start != nil:
 		h.start, h.problem = *e.Start, ""
+	case e.Run != nil:
+		h.pending = append(h.pending, *e.Run)
+	case e.Bug != nil:
+		h.bugs[occurrence{e.Bug.Round, e.Bug.Signature}] = *e.Bug
+		if len(e.Bug.Trigger)+len(e.Bug.Methods) > 0 {
+			h.reduced = append(h.reduced, *e.Bug)
+		}
+	case e.Spent:
+		h.start.Timed = false
 	case e.Problem != "":
 		h.problem = e.Problem
 	case e.Baseline != nil:
@@ -87,8 +108,8 @@ func (h *history) add(e entry) error {
 
 // upgraded gives a run of release 1 its list of failures.
 func upgraded(run finished) finished {
-	if run.Signature != "" {
-		run.Failures = []failed{{Signature: run.Signature, Outcome: run.Outcome, Repro: run.Repro, Detail: run.Detail, unchecked: true}}
+	if run.Failure.Outcome != "" {
+		run.Failures = []failed{{Failure: run.Failure, Repro: run.Repro, Detail: run.Detail, unchecked: true}}
 	}
 	return run
 }
@@ -113,8 +134,9 @@ func (h *history) addRound(run finished) error {
 	h.rounds[run.Round] = run
 	for _, f := range run.Failures {
 		if f.Repro != "" {
-			at, _ := slices.BinarySearch(h.withRepro[f.Signature], run.Round)
-			h.withRepro[f.Signature] = slices.Insert(h.withRepro[f.Signature], at, run.Round)
+			h.checked[occurrence{run.Round, f.signature()}] = f
+			at, _ := slices.BinarySearch(h.withRepro[f.signature()], run.Round)
+			h.withRepro[f.signature()] = slices.Insert(h.withRepro[f.signature()], at, run.Round)
 		}
 	}
 	return err
@@ -123,15 +145,10 @@ func (h *history) addRound(run finished) error {
 // wantsRepro reports whether another round that fails so is worth checking.
 func (h *history) wantsRepro(signature string) bool {
 	rounds := h.withRepro[signature]
-	if len(rounds) > 0 && h.failure(occurrence{rounds[0], signature}).unchecked {
+	if len(rounds) > 0 && h.checked[occurrence{rounds[0], signature}].unchecked {
 		return false
 	}
 	return !h.confirmed[signature] && len(rounds) < mostChecked
-}
-
-func (h *history) failure(at occurrence) failed {
-	failures := h.rounds[at.round].Failures
-	return failures[slices.IndexFunc(failures, func(f failed) bool { return f.Signature == at.signature })]
 }
 
 // nextToCheck returns the open checks of the lowest round that has any, so that
@@ -141,7 +158,7 @@ func (h *history) nextToCheck() (open []check) {
 		for _, round := range rounds {
 			at := occurrence{round, signature}
 			c := h.checks[at]
-			if !h.confirmed[signature] && c.Verdict == stillOpen && !h.failure(at).unchecked {
+			if !h.confirmed[signature] && c.Verdict == lab.Open && !h.checked[at].unchecked {
 				open = append(open, check{Round: round, Signature: signature, Control: c.Control})
 			}
 		}
@@ -187,4 +204,11 @@ func (h *history) hotMethods() (hot []string) {
 	}
 	slices.Sort(hot)
 	return slices.Compact(hot)
+}
+
+// contradictsReference reports a plain run whose output differed from the trusted runs', and was never explained.
+func (h *history) contradictsReference() bool {
+	explained := func(c check) bool { return c.Verdict == allowed || c.Verdict == varies }
+	return h.trusts != "" && slices.ContainsFunc(h.baselines, func(run finished) bool { return run.Outcome == trial.Mismatch }) &&
+		!slices.ContainsFunc(slices.Collect(maps.Values(h.checks)), explained)
 }

@@ -1,6 +1,6 @@
 // Package sweep looks for failures under stress, and sums them up.
 //
-// A sweep runs each test unstressed for a baseline, and then once for each
+// A sweep learns what each test should print from runs with the optimiser off, runs it unstressed, and then once for each
 // round. A round that fails is rerun beside unstressed runs, to see whether the
 // failure follows its stress. Every finished run goes into a journal, and a
 // summary is built from journals alone, so a resumed or sharded sweep reports
@@ -15,6 +15,8 @@
 //	learnt            what runs are judged by from here on
 //	round             a stressed run: its outcome, metrics, and failures with their repros
 //	checks            the counts and the verdict of a failure's reruns
+//	run               one run of a check or a reduction that is under way
+//	bug               what a round's failure reduces to
 //	problem           why the test could not be swept
 //
 // A run lists only the methods and the reached pairs that no earlier entry of its test

@@ -34,8 +34,11 @@ func (t *testRun) runRounds(ctx context.Context, end uint64) error {
 		if err := t.checkFailures(ctx); err != nil {
 			return err
 		}
-		if !t.skipFinished(q) || t.session.job.FailFast && t.history.anyConfirmed(t.session.job.Known...) {
+		if t.session.job.FailFast && t.history.anyConfirmed(t.session.job.Known...) {
 			return nil
+		}
+		if err := t.tellBugsApart(ctx); err != nil || !t.skipFinished(q) {
+			return err
 		}
 		if t.needsCensus(q.next) {
 			if err := t.takeCensus(ctx); err != nil {
@@ -43,25 +46,18 @@ func (t *testRun) runRounds(ctx context.Context, end uint64) error {
 			}
 		}
 		workers, together := errgroup.WithContext(ctx)
-		for range t.jobs() {
+		for range t.search.Jobs {
 			workers.Go(func() error { return t.work(together, q) })
 		}
 		err := workers.Wait()
 		if _, fatal := errors.AsType[fatalError](err); err != nil && !fatal && t.unseen {
 			t.unseen, q.next = false, uint64(shard.Index)
-			_, err = t.subject.Harness.Run(ctx, harness.Request{Timeout: t.subject.Request.Timeout})
+			_, err = t.run(ctx, harness.Request{Timeout: t.subject.Request.Timeout})
 		}
 		if err != nil {
 			return err
 		}
 	}
-}
-
-func (t *testRun) jobs() int {
-	if t.subject.Harness.Exclusive() {
-		return 1
-	}
-	return t.session.job.Jobs
 }
 
 // skipFinished moves to the next round that the journal lacks, and reports whether there is one.
@@ -124,7 +120,7 @@ func (t *testRun) needsCensus(round uint64) bool {
 // since most failures come before that.
 func (t *testRun) takeCensus(ctx context.Context) error {
 	t.progress(Progress{Doing: "listing the methods"})
-	seen, err := t.subject.Harness.Run(ctx, t.subject.WithCensus(harness.Request{Timeout: t.subject.Request.Timeout, ListMethods: true}))
+	seen, err := t.run(ctx, t.subject.WithCensus(harness.Request{Timeout: t.subject.Request.Timeout, ListMethods: true}))
 	if err != nil {
 		return err
 	}
@@ -158,7 +154,7 @@ func (t *testRun) runRound(ctx context.Context, round uint64) error {
 	request.LogDir = func(seen trial.Observation) string {
 		t.session.mu.Lock()
 		defer t.session.mu.Unlock()
-		toCheck = slices.DeleteFunc(seen.Failures(), func(f trial.Failure) bool { return !t.history.wantsRepro(f.Signature) })
+		toCheck = slices.DeleteFunc(seen.Failures(), func(f trial.Failure) bool { return !t.history.wantsRepro(f.Signature()) })
 		if len(toCheck) == 0 {
 			return ""
 		}
@@ -179,7 +175,7 @@ func (t *testRun) runRound(ctx context.Context, round uint64) error {
 	defer t.session.mu.Unlock()
 	run, _ := t.history.methods.condense(request.Stress, t.withoutStrays(seen))
 	for i, f := range run.Failures {
-		run.Failures[i] = cmp.Or(stored[f.Signature], f)
+		run.Failures[i] = cmp.Or(stored[f.signature()], f)
 	}
 	if request.Stress.Drawn && request.Stress.Schedule != nil {
 		run.Tiering = request.Stress.Schedule.Round(round).Tiering.Name
@@ -208,23 +204,28 @@ func (t *testRun) withoutStrays(seen trial.Observation) trial.Observation {
 	return seen
 }
 
-// writeRepros writes a repro for each failure, and returns their entries by signature.
+// mostRepros bounds the repro files of one round, each of which lists the whole suite. The tests
+// that fail beyond those share the last.
+const mostRepros = 10
+
+// writeRepros writes the repros of some failures, and returns their entries by signature.
 func (t *testRun) writeRepros(request harness.Request, seen trial.Observation, failures []trial.Failure) (map[string]failed, error) {
 	stored := map[string]failed{}
+	file := path.Join(t.failureFolder(request.Stress.Round), trial.ReproName)
 	for i, f := range failures {
-		name := trial.ReproName
-		if i > 0 {
-			name = fmt.Sprintf("repro-%d.json", i+1)
+		if i > 0 && i < mostRepros {
+			file = path.Join(path.Dir(file), fmt.Sprintf("repro-%d.json", i+1))
 		}
-		file := path.Join(t.failureFolder(request.Stress.Round), name)
-		repro := t.subject.Harness.Repro(t.subject.Catalog.Names, request, seen)
-		repro.Signature = f.Signature
-		if err := repro.Write(t.inOutput(file)); err != nil {
-			return nil, err
+		if i < mostRepros {
+			repro := t.subject.Harness.Repro(t.subject.Catalog.Names, request, seen)
+			repro.Failure = f
+			if err := repro.Write(t.inOutput(file)); err != nil {
+				return nil, err
+			}
 		}
 		entry := failedOf(f, seen)
 		entry.Repro, entry.Detail = file, f.Detail
-		stored[f.Signature] = entry
+		stored[f.Signature()] = entry
 	}
 	return stored, nil
 }

@@ -14,27 +14,24 @@ import (
 // secondChance multiplies a derived timeout for a round that has passed it once.
 const secondChance = 3
 
-// runTellingSlowFromHung runs a round. No multiple of the baseline's time is
-// enough for an interpreted hot loop, or for a machine that has become busy. So
-// if a round times out and the user set no timeout, it is run again with more
-// time and without the slow modes that it drew, and that run counts.
+// runTellingSlowFromHung runs a round. No multiple of the baseline's time is enough for an
+// interpreted hot loop, or for a machine that has become busy. So if a round times out and
+// the user set no timeout, it is run again with more time and without the slow modes that it
+// drew. That run counts, unless the same modes were quick in it: then the first one hung.
 func (t *testRun) runTellingSlowFromHung(ctx context.Context, request harness.Request) (trial.Observation, error) {
-	excused := func(seen trial.Observation) bool {
-		return seen.Outcome == trial.Timeout && t.session.job.Options.Timeout == 0
-	}
 	first := request
 	first.LogDir = func(seen trial.Observation) string {
-		if excused(seen) {
+		if seen.Outcome == trial.Timeout && t.session.job.Options.Timeout == 0 {
 			return ""
 		}
 		return request.LogDir(seen)
 	}
-	seen, err := t.subject.Harness.Run(ctx, first)
-	if err != nil || !excused(seen) {
-		return seen, err
+	late, err := t.run(ctx, first)
+	if err != nil || late.Outcome != trial.Timeout || t.session.job.Options.Timeout > 0 {
+		return late, err
 	}
-	how := "with more time"
-	if slow := drawnSlowModes(request.Stress, seen.Applied); len(slow) > 0 {
+	how, slow := "with more time", drawnSlowModes(request.Stress, late.Applied)
+	if len(slow) > 0 {
 		how = "without its slow modes (" + strings.Join(slow, ", ") + ")"
 	}
 	request.Stress.Modes = slices.Clone(request.Stress.Modes)
@@ -44,7 +41,11 @@ func (t *testRun) runTellingSlowFromHung(ctx context.Context, request harness.Re
 		}
 	}
 	request.Timeout *= secondChance
-	seen, err = t.subject.Harness.Run(ctx, request)
+	seen, err := t.run(ctx, request)
+	if err == nil && seen.Outcome == trial.Pass && len(slow) == 0 && seen.Metrics[trial.ElapsedSeconds] < first.Timeout.Seconds()/secondChance {
+		request.LogDir(late)
+		return late, nil
+	}
 	if seen.Outcome != trial.Timeout {
 		seen.Notes = append(seen.Notes, fmt.Sprintf("round %d took over %v, and was run again %s; with --timeout, that is a failure", request.Stress.Round, first.Timeout, how))
 	}

@@ -70,7 +70,8 @@ type TestSummary struct {
 	Rounds       []Round           `json:"rounds"`
 	Notes        []string          `json:"notes,omitempty"`
 
-	unoptimized string // why the optimiser may never have had any own method
+	wrongUnstressed bool
+	unoptimized     string // why the optimiser may never have had any own method
 }
 
 // Round is one stressed run.
@@ -155,18 +156,19 @@ func (s *Summary) addTest(test Test, shards []shardHistory) {
 		s.addUnfinished(shards, t.Name, ranBy)
 	}
 	t.describeBaseline(baselines)
+	t.wrongUnstressed = slices.ContainsFunc(shards, func(h shardHistory) bool { return h.contradictsReference() })
 	groups := failureGroups{test: t.Name, baselines: baselines}
 	for _, number := range slices.Sorted(maps.Keys(ranBy)) {
 		shard := ranBy[number]
 		run := shard.rounds[number]
 		round := Round{Round: number, Outcome: trial.Pass, Tiering: run.Tiering, Process: run.Process, Pairs: run.Pairs, Metrics: run.Metrics}
 		if counted := groups.addRound(shard, run); len(counted) > 0 {
-			round.Outcome, round.Signature = counted[0].Outcome, counted[0].Signature
+			round.Outcome, round.Signature = counted[0].Failure.Outcome, counted[0].signature()
 		}
 		t.Rounds = append(t.Rounds, round)
 		t.addNotes(run.Notes...)
 	}
-	groups.addTo(s)
+	groups.addTo(s, !slices.ContainsFunc(histories, func(h *history) bool { return h.trusts != "" }))
 	t.Coverage = measureCoverage(histories, t.Rounds)
 	t.addUnlisted(shards)
 	if t.unoptimized != "" {
@@ -245,6 +247,8 @@ func (s *Summary) addUnfinished(shards []shardHistory, test string, ranBy map[ui
 		switch {
 		case !started[index]:
 			s.Missing = append(s.Missing, Missing{Shard: index, Test: test, Reason: who + " ran no round"})
+		case slices.ContainsFunc(shards, func(h shardHistory) bool { return h.shard.Index == index && h.start.Timed }):
+			s.Missing = append(s.Missing, Missing{Shard: index, Test: test, Reason: who + " was ended before its budget was spent"})
 		case len(absent) > 0:
 			s.Missing = append(s.Missing, Missing{Shard: index, Test: test, Reason: fmt.Sprintf("%s lacks %d of its rounds, from round %d", who, len(absent), absent[0])})
 		}

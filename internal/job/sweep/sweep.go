@@ -1,16 +1,16 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/isolate"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -28,7 +28,8 @@ type Job struct {
 	// sweep, or round after round while there is a Budget.
 	Rounds uint64
 	Budget time.Duration // which also ends the runs under way; 0 for none
-	Jobs   int           // runs at once; 0 for one to a CPU
+	// Lab takes no limit on runs, since a sweep has its Rounds.
+	Lab lab.Options
 	// FailFast stops at the first failure that is seen to follow its stress.
 	FailFast bool
 	// Known are the signatures of failures at which FailFast does not stop.
@@ -68,7 +69,7 @@ func (e fatalError) Unwrap() error { return e.error }
 // that cannot be swept is recorded as such and the others go on. A summary with
 // no failure is a pass only if it also has no [Summary.Doubt].
 func (job Job) Run(ctx context.Context) (Summary, error) {
-	job.Shard.Count, job.Jobs = max(job.Shard.Count, 1), cmp.Or(job.Jobs, runtime.GOMAXPROCS(0))
+	job.Shard.Count = max(job.Shard.Count, 1)
 	job.Store.Evidence = []string{failuresFolder}
 	job.Options.Edition = job.Store.Edition(append(runtimesOf(job.Tests), job.Options.Modes)...)
 	if job.Progress == nil {
@@ -131,6 +132,8 @@ func (s *session) run(parent context.Context) (err error) {
 	for _, e := range s.journal.Stored {
 		s.runs.FromJournal += e.runs()
 	}
+	parent, stop := s.job.Lab.WithinBudget(parent)
+	defer stop()
 	ctx := parent
 	if s.job.Budget > 0 {
 		s.deadline = time.Now().Add(s.job.Budget)
@@ -139,8 +142,14 @@ func (s *session) run(parent context.Context) (err error) {
 		defer cancel()
 	}
 	err = s.takeTurns(ctx)
-	if _, fatal := errors.AsType[fatalError](err); ctx.Err() != nil && !fatal {
-		return parent.Err()
+	if _, fatal := errors.AsType[fatalError](err); ctx.Err() == nil || fatal {
+		return err
+	}
+	err = context.Cause(parent)
+	for test, h := range s.histories {
+		if err == nil && h.start.Timed {
+			err = s.record(entry{Test: test, Spent: true})
+		}
 	}
 	return err
 }
@@ -191,11 +200,25 @@ func (s *session) sweepTest(ctx context.Context, test int, horizon uint64) (done
 	}
 	defer opened.Close()
 	t := &testRun{session: s, test: test, history: s.histories[test], subject: opened, originals: map[uint64]trial.Observation{}}
-	rounds, err := t.begin(ctx)
-	if err != nil {
+	oracle := lab.New(opened, s.job.Lab, lab.Journal{Stored: t.history.pending, Append: func(run lab.Entry) error {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return t.record(entry{Run: &run})
+	}})
+	defer func() { _ = oracle.Close() }() // its journal is the sweep's
+	// Rounds overlap, so the runs that check them must: a clash between copies then shows on both sides.
+	oracle.AssumeOverlap()
+	if t.search, err = isolate.New(oracle, s.job.Store.Dir); err != nil {
 		return false, err
 	}
-	return horizon >= rounds, t.runRounds(ctx, min(horizon, rounds))
+	rounds, err := t.begin(ctx)
+	if err == nil {
+		err = t.runRounds(ctx, min(horizon, rounds))
+	}
+	if err != nil || horizon < rounds {
+		return false, err
+	}
+	return true, t.pursueRare(ctx)
 }
 
 // record stores an entry. During parallel runs, the caller holds the lock.

@@ -55,7 +55,10 @@ func (t Tally) Plus(other Tally) Tally {
 // The test divides the likelihood of the runs under a mixture of effects by
 // their greatest likelihood under one common rate. For the true common rate
 // that ratio is a martingale, so Ville's inequality bounds all looks at once.
-func (c Contrast) Verdict() Verdict { return c.verdict(anyEffect) }
+func (c Contrast) Verdict() Verdict { return c.VerdictAt(BlameRisk) }
+
+// VerdictAt is Verdict with another risk.
+func (c Contrast) VerdictAt(risk float64) Verdict { return c.verdict(anyEffect, risk) }
 
 // anyEffect expects most failures that have a cause to come on every run.
 var anyEffect = func() rates {
@@ -69,7 +72,7 @@ var anyEffect = func() rates {
 
 // verdict takes a prior for the rate with the thing applied. Any prior that was
 // fixed before these runs keeps the guarantee, and a good one saves runs.
-func (c Contrast) verdict(withRate rates) Verdict {
+func (c Contrast) verdict(withRate rates, risk float64) Verdict {
 	const neverWithout = 0.7
 	backgrounds := [...]float64{0.02, 0.05, 0.1, 0.2, 1.0 / leastEffect} // as shares of the rate with
 	pooled := c.With.Plus(c.Without)
@@ -85,7 +88,7 @@ func (c Contrast) verdict(withRate rates) Verdict {
 	}
 	ofEffect := floats.LogSumExp(effect)
 	switch {
-	case c.With.rate() > c.Without.rate() && ofEffect-pooled.logLikelihood(pooled.rate()) >= -math.Log(BlameRisk):
+	case c.With.rate() > c.Without.rate() && ofEffect-pooled.logLikelihood(pooled.rate()) >= -math.Log(risk):
 		return Follows
 	case c.Without.Failures > 1 && floats.LogSumExp(equal)-ofEffect >= math.Log(unrelatedOdds/(1-neverWithout)):
 		return Unrelated

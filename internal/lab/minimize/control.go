@@ -53,7 +53,7 @@ func (s *search) contrast(ctx context.Context, failing, passing subset) (Contras
 		if failed {
 			passes = 0
 		}
-		if c.verdict(prior) == Follows {
+		if c.verdict(prior, BlameRisk) == Follows {
 			return c, true, nil
 		}
 		failed, err = s.try(ctx, passing)
@@ -64,7 +64,7 @@ func (s *search) contrast(ctx context.Context, failing, passing subset) (Contras
 		if failed && s.background == 0 {
 			break // a cure that is none
 		}
-		verdict := c.verdict(prior)
+		verdict := c.verdict(prior, BlameRisk)
 		unrelated := verdict == Unrelated && (c.With.Trials >= leastPairs || c.Without.Failures == c.Without.Trials)
 		if verdict == Follows || unrelated || c.futile() {
 			return c, verdict == Follows, nil

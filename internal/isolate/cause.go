@@ -1,0 +1,149 @@
+package isolate
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/lab"
+	"github.com/jitstress/jitstress/internal/lab/minimize"
+)
+
+// A Cause says which compilations and optimisations a failure needs.
+type Cause struct {
+	// Methods are the faulty compilations, at these Tiers, and Inlined the methods that they need.
+	Methods, Tiers, Inlined []string
+	// Minimal says that the methods were verified, against this Control.
+	Minimal bool
+	Control minimize.Contrast
+	// Confined is the failure with no other method compiled, if it can be had so.
+	Confined *lab.Case
+	// EveryTier says that the failure stays with the compilers off.
+	EveryTier bool
+	// Tiered says that it goes with them, which was verified.
+	Tiered bool
+	// AllTiers says that it stays with the optimiser off, but needs a lower compiler.
+	AllTiers bool
+	// Standalone is the failure with no help from jitstress, if it can be had so.
+	Standalone *lab.Case
+	// Record shows the faulty compilations.
+	Record Record
+	Cures  []Cure
+	Notes  []string
+}
+
+// FindMethods finds the compilations that a failure needs. Beside an error, the cause
+// has what was known by then.
+func (s *Search) FindMethods(ctx context.Context, c lab.Case, p *Cause) error {
+	err := ErrNotConfined
+	if s.Confinable() {
+		err = s.confine(ctx, c, p)
+	}
+	switch {
+	case errors.Is(err, ErrEveryTier):
+		p.EveryTier = true
+		return nil
+	case !errors.Is(err, ErrNotConfined):
+		return err
+	}
+	allTiers := p.AllTiers
+	*p, err = s.exclude(ctx, c, StressedMethods(c))
+	p.AllTiers = allTiers
+	if _, incurable := errors.AsType[*NoCureError](err); incurable && (len(s.References()) > 0 || s.hasProcessWideCures()) {
+		err = nil
+	}
+	if err == nil && len(p.Methods) == 0 {
+		err = s.tryReferences(ctx, c, p)
+	}
+	return err
+}
+
+// tryReferences asks only whether a compiler is at fault, where no method can be named.
+func (s *Search) tryReferences(ctx context.Context, c lab.Case, p *Cause) (err error) {
+	if s.Confinable() {
+		p.Notes = append(p.Notes, ErrNotConfined.Error())
+	}
+	references := s.References()
+	for i, mode := range references {
+		cures, err := s.verify(ctx, c, []Cure{{mode: mode}})
+		if len(cures) > 0 || err != nil {
+			p.Tiered, p.AllTiers = err == nil, i > 0 && s.Profile.Interprets
+			return err
+		}
+	}
+	for _, mode := range references {
+		// A reference that brings another failure, or that the runtime refuses, shows nothing.
+		if p.EveryTier, err = s.Recurs(ctx, c.With(mode).Labelled("with "+mode.Name)); !p.EveryTier {
+			return lab.UnlessRefused(err)
+		}
+	}
+	return nil
+}
+
+func (s *Search) confine(ctx context.Context, c lab.Case, p *Cause) error {
+	l, err := s.Locate(ctx, c)
+	p.AllTiers = l.AllTiers
+	if err == nil {
+		l, err = s.Refine(ctx, l)
+	}
+	if l.Stress.Confined {
+		p.Methods, p.Tiers, p.Inlined, p.Confined = l.Methods(), l.Tiers, l.Inlined, &l.Case
+		p.Minimal, p.Control, p.Notes = l.Minimal, l.Control, l.Notes
+		s.Note("with the compiler kept to "+strings.Join(p.Methods, " and "), l.Control.With)
+		s.Note("with the compiler kept from every method", l.Control.Without)
+	}
+	return err
+}
+
+// FindCures finds the optimisations that a failure needs, once its methods are known.
+func (s *Search) FindCures(ctx context.Context, c lab.Case, p *Cause) (err error) {
+	q := CureQuery{Case: c, Screen: c, Methods: p.Methods}
+	if p.Confined != nil && (p.Confined.Steady() || !c.Steady()) {
+		q.Screen = *p.Confined
+	}
+	p.Record, err = s.Record(ctx, q.Screen, p.Methods, "bad", false)
+	if err != nil {
+		return err
+	}
+	q.Switches = p.Record.Switches
+	plain, fails, err := s.Standalone(ctx, c, "", s.Recurs)
+	if err != nil {
+		return err
+	}
+	if fails {
+		p.Standalone = &plain
+	}
+	cures, err := s.Cures(ctx, q)
+	for _, known := range p.Cures {
+		if !slices.ContainsFunc(cures, func(cure Cure) bool { return cure.Mode == known.Mode }) {
+			cures = append(cures, known)
+		}
+	}
+	p.Cures = cures
+	if err == nil && len(cures) == 0 && p.Confined != nil {
+		// The method must be inlined into another that fails too.
+		var wider Cause
+		wider, err = s.exclude(ctx, c, p.Methods)
+		p.Cures = wider.Cures
+		if _, incurable := errors.AsType[*NoCureError](err); incurable {
+			err = nil
+		}
+	}
+	return errors.Join(err, s.addCommands(ctx, c, p.Cures, fails && err == nil))
+}
+
+func (s *Search) hasProcessWideCures() bool {
+	return slices.ContainsFunc(s.candidates(CureQuery{}), func(cure Cure) bool { return cure.Method == "" })
+}
+
+// StressedMethods are those that a case's per-method modes are on.
+func StressedMethods(c lab.Case) []string {
+	var methods []string
+	for _, pair := range c.Stress.Pairs {
+		if pair.Method != "" && !slices.Contains(methods, pair.Method) {
+			methods = append(methods, pair.Method)
+		}
+	}
+	return methods
+}

@@ -1,0 +1,194 @@
+package isolate
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/lab"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// An Explanation says which failures were brought about with the optimiser off.
+type Explanation struct {
+	// Variations gives, by signature, what was changed to bring each about.
+	Variations map[string]engine.Variation
+	// Baseline also allows the output that the variations gave. It may do so
+	// with none to name, if something is wrong beyond what they explain.
+	Baseline *trial.Baseline
+}
+
+// varied returns a case with each of the modes that this runtime can apply.
+func (s *Search) varied(c lab.Case, modes []catalog.Mode) (cases []lab.Case) {
+	for _, mode := range modes {
+		if s.applies(mode) {
+			cases = append(cases, c.With(mode))
+		}
+	}
+	return cases
+}
+
+// Explain tries to bring some failures of a case about with the optimiser off, by changing
+// only what the language leaves open. It never asks what makes a failure go away: almost
+// any setting hides some real bug.
+func (s *Search) Explain(ctx context.Context, c lab.Case, failures ...trial.Failure) (Explanation, error) {
+	e := Explanation{map[string]engine.Variation{}, c.Baseline}
+	s.Stage = "what the language leaves open"
+	for _, variation := range s.Profile.Variations {
+		failures = slices.DeleteFunc(slices.Clone(failures), func(f trial.Failure) bool {
+			_, explained := e.Variations[f.Signature()]
+			return explained || f.InRuntime() || f.Outcome == trial.Timeout
+		})
+		if len(failures) == 0 || len(s.References()) == 0 {
+			break
+		}
+		var explained []trial.Failure
+		var err error
+		switch c.Failure = failures[0]; {
+		case variation.Unsupported != "":
+			explained, err = s.lackInstructions(ctx, c, variation, failures)
+		case c.Failure.Outcome != trial.Mismatch:
+			explained, err = s.broughtAbout(ctx, c, variation, failures)
+		case !variation.Noise:
+			var moves bool
+			moves, err = s.movesOutput(ctx, c, variation, &e)
+			explained = lab.Where(failures[:1], []bool{moves})
+		}
+		if err := lab.UnlessRefused(err); err != nil {
+			return e, err
+		}
+		for _, f := range explained {
+			e.Variations[f.Signature()] = variation
+		}
+	}
+	return e, nil
+}
+
+// triedWith labels a run with the optimiser off and one more mode.
+func triedWith(c lab.Case) lab.Case {
+	return c.Labelled("with the optimiser off and " + c.Stress.Modes[0].Name)
+}
+
+// broughtAbout returns the failures that come twice under a mode of a variation, and not without.
+func (s *Search) broughtAbout(ctx context.Context, c lab.Case, variation engine.Variation, failures []trial.Failure) ([]trial.Failure, error) {
+	byMode, err := lab.Each(ctx, s.Oracle, s.varied(s.Trusted(c), variation.Modes), func(varied lab.Case) ([]trial.Failure, error) {
+		came := failures
+		for runs := 0; runs < 2 && len(came) > 0; runs++ {
+			result, err := s.Try(ctx, lab.Experiment{Case: triedWith(varied)})
+			if err != nil {
+				return nil, lab.UnlessRefused(err)
+			}
+			came, _ = trial.Among(came, result.Failures)
+		}
+		return came, nil
+	})
+	if len(slices.Concat(byMode...)) == 0 || err != nil {
+		return nil, err
+	}
+	alone, err := s.Try(ctx, lab.Experiment{Case: s.Trusted(c).Labelled("with the optimiser off")})
+	_, only := trial.Among(slices.Concat(byMode...), alone.Failures)
+	return only, err
+}
+
+// movesOutput reports whether all that is wrong in a case's output also moves under a variation.
+func (s *Search) movesOutput(ctx context.Context, c lab.Case, variation engine.Variation, e *Explanation) (_ bool, err error) {
+	trusted, learnt := s.Trusted(c), e.Baseline
+	for _, varied := range s.varied(trusted, variation.Modes) {
+		if learnt, err = s.learnFrom(ctx, triedWith(varied), learnt); err != nil {
+			return false, err
+		}
+	}
+	if learnt == e.Baseline {
+		return false, nil
+	}
+	// A baseline that the reference alone contradicts has learnt from that, and not from the variation.
+	if alone, err := s.Fails(ctx, trusted); alone || err != nil {
+		return false, err
+	}
+	if variation.Group != "" {
+		if learnt, err = s.allowEach(ctx, trusted, variation, e.Baseline); err != nil {
+			return false, err
+		}
+	}
+	e.Baseline = learnt
+	return s.Excuses(ctx, c, learnt)
+}
+
+// allowEach has a baseline allow the very outputs of a variation's choices, so that a
+// wrong answer still differs from all the right ones.
+func (s *Search) allowEach(ctx context.Context, trusted lab.Case, variation engine.Variation, baseline *trial.Baseline) (*trial.Baseline, error) {
+	choices := slices.DeleteFunc(slices.Clone(s.Modes), func(mode catalog.Mode) bool { return mode.Group != variation.Group })
+	runs, err := lab.Each(ctx, s.Oracle, s.varied(trusted, slices.Concat(variation.Modes, choices)), func(varied lab.Case) (trial.Observation, error) {
+		seen, err := s.Observe(ctx, lab.Experiment{Case: varied})
+		return seen, lab.UnlessRefused(err)
+	})
+	for _, seen := range runs {
+		baseline = baseline.Allow(seen)
+	}
+	return baseline, err
+}
+
+// lackInstructions returns the failures that come with the optimiser off on the processor that
+// their stress stands for, because an instruction is refused there and only there.
+func (s *Search) lackInstructions(ctx context.Context, c lab.Case, variation engine.Variation, failures []trial.Failure) ([]trial.Failure, error) {
+	at := slices.IndexFunc(c.Stress.Modes, func(mode catalog.Mode) bool { return mode.Group == variation.Group && c.Has(mode.Name) })
+	if at < 0 {
+		return nil, nil
+	}
+	seen, err := s.Observe(ctx, lab.Experiment{Case: triedWith(s.Trusted(c).With(c.Stress.Modes[at])), WatchUnsupported: true})
+	came, _ := trial.Among(failures, seen.Symptoms())
+	uncaught := slices.DeleteFunc(slices.Clone(came), func(f trial.Failure) bool { return f.Exception != variation.Unsupported })
+	if err != nil || !seen.Unsupported || len(uncaught) == len(came) || c.Failure.Test != "" {
+		return uncaught, err
+	}
+	// A library may try an operation and catch that error on any processor.
+	if seen, err = s.Observe(ctx, lab.Experiment{Case: s.Trusted(c), WatchUnsupported: true}); seen.Unsupported {
+		return uncaught, err
+	}
+	return came, err
+}
+
+// Hazards returns what the faulty methods' own code does that lets a correct compiler change
+// their results. One that has a guard counts only if the failure goes with that.
+func (s *Search) Hazards(ctx context.Context, c lab.Case, methods []string) (hazards []engine.Hazard, err error) {
+	inspector, inspects := s.Subject.Harness.Runtime.(engine.Inspector)
+	if !inspects {
+		return nil, nil
+	}
+	s.Stage = "the faulty method's own code"
+	for _, hazard := range inspector.Hazards(methods) {
+		counts := hazard.Guard == nil
+		if !counts && s.applies(*hazard.Guard) {
+			if counts, err = s.KeepsPassing(ctx, c.With(*hazard.Guard).Labelled("with "+hazard.Guard.Name)); err != nil {
+				return hazards, err
+			}
+		}
+		if counts {
+			hazards = append(hazards, hazard)
+		}
+	}
+	return hazards, nil
+}
+
+// OtherTiers says where else a failure comes that follows a compilation. No one bug is
+// in two compilers, or in a compiler and the interpreter.
+func (s *Search) OtherTiers(ctx context.Context, c lab.Case, cause Cause) (interpreter, optimizer bool, err error) {
+	references := s.References()
+	if c.Failure.Outcome == trial.Crash || c.Failure.Outcome == trial.Timeout || cause.Confined == nil || !s.Profile.Interprets || len(references) == 0 {
+		return false, false, nil
+	}
+	s.Stage = "other tiers"
+	interpreted := c.Unstressed().With(references[len(references)-1]).Labelled("in the interpreter")
+	interpreted.TimeoutSeconds = SecondOpinion(time.Duration(c.Seconds * float64(time.Second))).Seconds()
+	if interpreter, err = s.FailsTwice(ctx, interpreted); interpreter || err != nil || !cause.AllTiers {
+		return interpreter, false, err
+	}
+	for _, name := range s.Profile.Roles.OptimizerOnly {
+		if mode, known := s.Mode(name); known && !optimizer && err == nil {
+			optimizer, err = s.FailsTwice(ctx, cause.Confined.Only(nil).With(mode).Labelled("with only the optimiser, under "+name))
+		}
+	}
+	return false, optimizer, err
+}

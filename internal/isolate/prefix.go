@@ -1,0 +1,81 @@
+package isolate
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/lab"
+)
+
+// longestPrefix is for a runtime that can confine its compilers only to one name
+// or one prefix. It walks down the tree of the suspects' names for as long as
+// the case fails, and returns the one method or pattern at which that ends.
+func (s *Search) longestPrefix(ctx context.Context, c lab.Case, allTiers bool, suspects []string) ([]string, error) {
+	var best []string
+	for descended := true; descended; {
+		descended = false
+		for _, branch := range branches(suspects) {
+			filter := []string{filterOf(branch)}
+			failed, err := s.Recurs(ctx, c.ConfinedTo(filter, allTiers))
+			if err != nil && !lab.Refused(err) {
+				return nil, err
+			}
+			if failed {
+				best, suspects, descended = filter, branch, strings.HasSuffix(filter[0], "*")
+				break
+			}
+		}
+	}
+	if best == nil {
+		return nil, ErrNotConfined
+	}
+	return best, nil
+}
+
+// functionName leaves out the library, which a filter cannot tell.
+func functionName(method string) string {
+	name, _, _ := strings.Cut(method, " (")
+	return name
+}
+
+// branches splits methods by the first character in which their names differ,
+// and keeps their order.
+func branches(methods []string) [][]string {
+	shared := len(commonPrefix(methods))
+	var keys []string
+	var groups [][]string
+	for _, method := range methods {
+		name := []rune(functionName(method))
+		key := string(name[:min(len(name), shared+1)])
+		i := slices.Index(keys, key)
+		if i < 0 {
+			i = len(keys)
+			keys, groups = append(keys, key), append(groups, nil)
+		}
+		groups[i] = append(groups[i], method)
+	}
+	return groups
+}
+
+func commonPrefix(methods []string) []rune {
+	if len(methods) == 0 {
+		return nil
+	}
+	prefix := []rune(functionName(methods[0]))
+	for _, method := range methods[1:] {
+		for !strings.HasPrefix(functionName(method), string(prefix)) {
+			prefix = prefix[:len(prefix)-1]
+		}
+	}
+	return prefix
+}
+
+// filterOf is the first method if all are namesakes, and otherwise a pattern for them.
+func filterOf(methods []string) string {
+	prefix := string(commonPrefix(methods))
+	if slices.ContainsFunc(methods, func(method string) bool { return functionName(method) != prefix }) {
+		return prefix + "*"
+	}
+	return methods[0]
+}
