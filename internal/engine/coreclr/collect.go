@@ -14,22 +14,22 @@ import (
 )
 
 func (d *dotnet) Collect(run engine.Run, seen *trial.Observation) error {
-	traced, err := readEvents(run.Dir, !d.user.isOff("TieredPGO") && turningOff("TieredPGO", run.Stress, seen) == nil)
+	traced, err := readEvents(run.Dir)
 	if err != nil {
 		return err
 	}
-	log := traced.log
-	if d.noAgent == "" {
-		if log, err = readRunLog(run.Dir); err != nil {
-			return err
-		}
+	log, listing, err := d.readReports(run.Dir, traced.log)
+	if err != nil {
+		return err
 	}
 	seen.Fatal = fatalError(*seen, d.command.ExpectExit, log.crashedIn)
 	seen.Unsupported = traced.unsupported
-	if d.noAgent != "" && !d.traces(run) {
-		if !run.Untraced {
-			seen.Notes = append(seen.Notes, metricsMissing+d.user.ownTracing())
-		}
+	if reason := d.barsTracing(run); reason != "" && run.Detailed && !run.Untraced {
+		seen.Notes = append(seen.Notes, "the metrics that need the runtime's events are missing: "+reason)
+	} else if run.Detailed && d.traces(run) && d.crowdsTier1(run) {
+		seen.Notes = append(seen.Notes, "this run was traced, and "+crowding+"")
+	}
+	if d.noAgent != "" && !d.traces(run) && !d.summarizes(run) {
 		return nil
 	}
 	if err := d.checkHandshakes(run.Stress, log, seen); err != nil || len(log.processes) == 0 {
@@ -52,15 +52,15 @@ func (d *dotnet) Collect(run engine.Run, seen *trial.Observation) error {
 	if traced.background {
 		dropNonConcurrent(run.Stress, seen)
 	}
-	collectMethods(log, seen)
+	collectMethods(listing, seen.ExitCode < 0 || log.crashedIn != nil, seen)
 	seen.GC = strings.Join(slices.Sorted(maps.Keys(log.flavors)), " and ")
-	if traced.whole && len(traced.log.processes) >= len(log.processes) {
+	whole := traced.whole && traced.processes >= len(log.processes)
+	if whole {
 		collectHeapMetrics(traced, seen)
 	}
-	if d.noAgent == "" || traced.whole {
+	if whole || d.noAgent == "" {
 		collectMetrics(log, builds, seen)
-	} else {
-		seen.Costs = nil
+	} else if d.traces(run) {
 		seen.Notes = append(seen.Notes, metricsMissing+"the runtime's trace is whole only if each of its processes exits normally")
 	}
 	return nil
@@ -68,8 +68,29 @@ func (d *dotnet) Collect(run engine.Run, seen *trial.Observation) error {
 
 const metricsMissing = "JIT and GC metrics are missing: "
 
-// buildOf is a process's runtime. One that died before it said which is taken to
-// have read every setting, since its failure is what matters.
+// readReports returns the agent's log, or else the events' log with what the JIT's
+// summary adds to it. The processes of listing have the compilations.
+func (d *dotnet) readReports(dir string, traced *runLog) (log *runLog, listing []*process, err error) {
+	if d.noAgent == "" {
+		if log, err = readRunLog(dir); err != nil {
+			return nil, nil, err
+		}
+		return log, log.processes, nil
+	}
+	summary, err := readSummary(dir)
+	if summary == nil || err != nil {
+		return traced, nil, err
+	}
+	if len(traced.processes) == 0 {
+		traced.start("")
+	}
+	for _, p := range traced.processes {
+		maps.Copy(p.effects, summary.effects)
+	}
+	return traced, []*process{summary}, nil
+}
+
+// buildOf is a process's runtime. One that did not say which is taken to read every setting.
 func (d *dotnet) buildOf(p *process) *build {
 	if p.folder == "" {
 		return &build{unknown: true}
@@ -119,7 +140,7 @@ func collectMetrics(log *runLog, builds []*build, seen *trial.Observation) {
 		seen.Notes = append(seen.Notes, fmt.Sprintf("JIT and GC metrics are the sums of %d processes, on %s",
 			len(builds), strings.Join(slices.Compact(versions), " and ")))
 	}
-	seen.Pauses = log.pauses
+	seen.Pauses, seen.Costs = log.pauses, costsOf(log)
 	seen.Metrics.Fill(trial.Metrics{
 		trial.CodeBytes:       float64(log.total.codeBytes),
 		trial.CompiledMethods: float64(log.total.compilations),
@@ -138,17 +159,24 @@ func collectHeapMetrics(traced *events, seen *trial.Observation) {
 	seen.Metrics.Fill(metrics)
 }
 
-func collectMethods(log *runLog, seen *trial.Observation) {
-	seen.Compiled = compilations(log.processes, seen.ExitCode < 0 || log.crashedIn != nil)
+func collectMethods(listing []*process, cutOff bool, seen *trial.Observation) {
+	if listing == nil {
+		return
+	}
+	seen.Compiled = compilations(listing, cutOff)
 	seen.Methods = make([]string, 0, len(seen.Compiled))
 	for _, compiled := range seen.Compiled {
 		seen.Methods = append(seen.Methods, compiled.Method)
 	}
 	seen.Methods = slices.Compact(seen.Methods)
+}
+
+func costsOf(log *runLog) (costs []trial.MethodCost) {
 	for method, cost := range log.costs {
-		seen.Costs = append(seen.Costs, trial.MethodCost{Method: method, JITSeconds: cost.cpu.Seconds(), CodeBytes: cost.codeBytes})
+		costs = append(costs, trial.MethodCost{Method: method, JITSeconds: cost.cpu.Seconds(), CodeBytes: cost.codeBytes})
 	}
-	slices.SortFunc(seen.Costs, func(a, b trial.MethodCost) int {
+	slices.SortFunc(costs, func(a, b trial.MethodCost) int {
 		return cmp.Or(cmp.Compare(b.JITSeconds, a.JITSeconds), strings.Compare(a.Method, b.Method))
 	})
+	return costs
 }

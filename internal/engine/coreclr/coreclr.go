@@ -8,8 +8,9 @@
 //
 // The agent measures the JIT and the pauses at almost no cost, and its records survive a
 // crash. The runtime's own events (EventPipe) give the counts by generation and the bytes
-// allocated, and with no agent they give everything. Tracing slows the start of a process and
-// compiles some library methods of its own, and a process that dies leaves no whole trace.
+// allocated, and with no agent every metric. Tracing slows the start of a process and compiles
+// some library methods of its own, and a process that dies leaves no whole trace. So with no
+// agent the methods and their tiers come from the JIT's own summary, which disturbs nothing.
 //
 // jit_seconds is elapsed time in the JIT, as in JitInfo.GetCompilationTime. With the agent, a
 // single method's time is the compiling thread's CPU time. compiled_methods counts a method once
@@ -118,7 +119,9 @@ func (d *dotnet) Info() engine.Info {
 		},
 	}
 	if d.noAgent != "" {
-		info.Unlisted = d.user.ownTracing()
+		if _, variable := d.user.get("JitStdOutFile"); variable != "" {
+			info.Unlisted = "you set " + variable + ", and with no agent the list needs that file"
+		}
 		info.Notes = append(info.Notes, "JIT settings act on the whole process, since "+d.noAgent)
 	}
 	if d.place.isHost && len(d.command.Args) > 1 && d.command.Args[1] == "run" {

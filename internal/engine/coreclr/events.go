@@ -1,7 +1,6 @@
 package coreclr
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -43,17 +42,34 @@ const (
 	suspendForGCPrep = 6
 	dynamicMethod    = 0x1
 	jittedMethod     = 0x8
-	tierShift        = 7
 	serverGCFlag     = 0x1000
 )
-
-// eventTiers are the tiers by their numbers in a method's flags, named as the JIT's listings name them.
-var eventTiers = [8]string{"Unknown", "MinOpts", "FullOpts", "Tier0", tier1, tier1OSR, "Instrumented Tier0", "Instrumented Tier1"}
 
 // traces reports whether a run has the runtime write its events. That slows the start
 // of a process, so beside the agent it is done only for what the agent cannot see.
 func (d *dotnet) traces(run engine.Run) bool {
-	return run.WatchUnsupported || !run.Untraced && d.user.ownTracing() == "" && (run.Detailed || d.noAgent != "")
+	return run.WatchUnsupported || !run.Untraced && (run.Detailed || d.noAgent != "") && d.barsTracing(run) == ""
+}
+
+// barsTracing says why a run cannot be traced, if it cannot.
+func (d *dotnet) barsTracing(run engine.Run) string {
+	if value, variable := d.user.get("EnableEventPipe"); value != "" && !isZero(value) {
+		return "you set " + variable + ", and variables can ask for only one trace"
+	}
+	// A drawn round that is run for its metrics would otherwise have none. Sweeps, repros and forced modes are kept exact.
+	needed := len(d.command.FailIf) > 0 || d.noAgent != "" && run.Detailed && run.Stress.Drawn
+	if d.crowdsTier1(run) && !needed {
+		return crowding
+	}
+	return ""
+}
+
+const crowding = "with no tiering delay, tracing can keep a short program's methods from Tier 1"
+
+// crowdsTier1 reports whether calls are counted from the start. The library code with which
+// tracing starts then fills the queue for Tier 1, ahead of the program's own methods.
+func (d *dotnet) crowdsTier1(run engine.Run) bool {
+	return isZero(d.setting(run, "TC_CallCountingDelayMs")) && !isZero(d.setting(run, tieringSwitch))
 }
 
 // tracing has each process write its events into a file of its own.
@@ -65,14 +81,10 @@ func (d *dotnet) tracing(run engine.Run) []string {
 	if run.WatchUnsupported {
 		keywords |= exceptionKeyword
 	}
-	// Streaming saves most of the list of a process that is killed, but delays an exit by up to 100 ms.
-	streaming := "0"
-	if run.ListMethods && d.noAgent != "" {
-		streaming = "1"
-	}
+	// Streaming would delay an exit by up to 100 ms.
 	return []string{
 		"DOTNET_EnableEventPipe=1", "DOTNET_EventPipeRundown=0", "DOTNET_EventPipeEnableStackwalk=0",
-		"DOTNET_EventPipeOutputStreaming=" + streaming,
+		"DOTNET_EventPipeOutputStreaming=0",
 		fmt.Sprintf("DOTNET_EventPipeConfig=%s:%#x:5", runtimeProvider, keywords),
 		"DOTNET_EventPipeOutputPath=" + filepath.Join(run.Dir, "{pid}"+traceExtension),
 	}
@@ -80,24 +92,23 @@ func (d *dotnet) tracing(run engine.Run) []string {
 
 // events is what the runtime's own events say of one run.
 type events struct {
-	// log has what the agent would have written, as far as the events show it.
-	log *runLog
+	// log has the processes, the costs and the pauses, as the agent would have written them.
+	log       *runLog
+	processes int // that left a trace
 	// whole says that every process closed its trace, and lost no event.
 	whole          bool
 	byGeneration   [3]int64 // by the oldest generation collected
 	allocatedBytes uint64
 	background     bool // some collection was concurrent
 	unsupported    bool
-	// profiles says that Tier-0 code profiles its loops, which no event shows.
-	profiles bool
 }
 
-func readEvents(dir string, profiles bool) (*events, error) {
+func readEvents(dir string) (*events, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
-	e := &events{log: newRunLog(), whole: true, profiles: profiles}
+	e := &events{log: newRunLog(), whole: true}
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), traceExtension) {
 			if err := e.readFile(filepath.Join(dir, entry.Name())); err != nil {
@@ -115,13 +126,11 @@ func (e *events) readFile(path string) error {
 	}
 	defer func() { _ = file.Close() }()
 	t := &trace{events: e, process: e.log.start(""), compiling: map[uint64][]begun{}, asked: map[uint64]suspension{}}
-	t.process.effects = map[string]bool{}
 	summary, err := nettrace.Read(file, t.add)
 	if err != nil {
 		return err
 	}
-	e.whole = e.whole && summary.Whole
-	t.addCompilations()
+	e.whole, e.processes = e.whole && summary.Whole, e.processes+1
 	t.addPauses()
 	if t.process.folder == "" {
 		return nil // it died before any event was written
@@ -136,14 +145,13 @@ func (e *events) readFile(path string) error {
 }
 
 // trace follows one process. Events of different threads come out of order, so
-// compilations and suspensions are kept until they can be sorted.
+// suspensions are kept until they can be sorted.
 type trace struct {
 	*events
 	process  *process
 	serverGC bool
 
 	compiling map[uint64][]begun // by thread, the innermost last
-	compiled  []finished
 
 	asked       map[uint64]suspension // by thread
 	suspensions []suspension
@@ -153,12 +161,6 @@ type trace struct {
 type begun struct {
 	method     uint64
 	at, nested time.Duration
-}
-
-type finished struct {
-	method, tier string
-	at           time.Duration
-	cost         cost
 }
 
 type suspension struct {
@@ -222,29 +224,11 @@ func (t *trace) finishCompilation(event nettrace.Event) {
 	spent -= stack[i].nested
 	t.compiling[event.Thread] = stack[:i]
 
-	done := finished{tier: eventTiers[flags>>tierShift&7], at: event.Time, cost: cost{compilations: 1, codeBytes: int64(size), elapsed: spent, cpu: spent}}
+	name := ""
 	if flags&dynamicMethod == 0 {
-		done.method = catalog.CoreCLRNames.Apply(fields.Text() + ":" + fields.Text())
+		name = catalog.CoreCLRNames.Apply(fields.Text() + ":" + fields.Text())
 	}
-	t.compiled = append(t.compiled, done)
-}
-
-func (t *trace) addCompilations() {
-	slices.SortStableFunc(t.compiled, func(a, b finished) int { return cmp.Compare(a.at, b.at) })
-	for _, done := range t.compiled {
-		profiling := "none"
-		if strings.HasPrefix(done.tier, "Instrumented") {
-			profiling = "calls"
-		} else if done.tier == "Tier0" && t.profiles {
-			profiling = "loops"
-		}
-		// Stubs are fully optimised and Debug code never is, with tiering or without.
-		if tiered := strings.Contains(done.tier, "Tier"); tiered || done.tier == "FullOpts" && done.method != "" {
-			t.process.effects[tieringSwitch] = t.process.effects[tieringSwitch] || tiered
-		}
-		t.process.tiers.finish(done.method, done.tier, profiling)
-		t.log.addCost(done.method, done.cost)
-	}
+	t.log.addCost(name, cost{compilations: 1, codeBytes: int64(size), elapsed: spent, cpu: spent})
 }
 
 // addPauses ends each suspension at the next restart, which may be another thread's.

@@ -49,7 +49,7 @@ type process struct {
 	// applied says of each pair whether it met optimised code.
 	applied map[selection.Pair]bool
 	tiers   tiers
-	// The agent reports variables. Events show only whether a few settings were on, by name.
+	// The agent reports variables. Without it, a run shows only whether a few settings were on, by name.
 	variables map[string]string
 	effects   map[string]bool
 }
@@ -68,7 +68,7 @@ func newRunLog() *runLog {
 }
 
 func (l *runLog) start(folder string) *process {
-	p := &process{folder: folder, applied: map[selection.Pair]bool{}, tiers: newTiers()}
+	p := &process{folder: folder, applied: map[selection.Pair]bool{}, effects: map[string]bool{}, tiers: newTiers()}
 	l.processes = append(l.processes, p)
 	return p
 }

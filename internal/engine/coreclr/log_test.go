@@ -46,7 +46,8 @@ func FuzzLog(f *testing.F) {
 			return
 		}
 		var seen trial.Observation
-		collectMethods(log, &seen)
+		collectMethods(log.processes, false, &seen)
+		seen.Costs = costsOf(log)
 		if len(seen.Methods) < len(seen.Costs) {
 			t.Errorf("%d methods have %d costs", len(seen.Methods), len(seen.Costs))
 		}

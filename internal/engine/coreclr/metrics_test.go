@@ -58,6 +58,13 @@ func TestMetricsAgreeWithTheRuntimesCounters(t *testing.T) {
 					t.Errorf("the GC is %q", seen.GC)
 				}
 				wantOwnCounters(t, seen)
+				// A trace closes before the runtime compiles its last few library methods.
+				costless := slices.DeleteFunc(slices.Clone(seen.Methods), func(method string) bool {
+					return slices.ContainsFunc(seen.Costs, func(cost trial.MethodCost) bool { return cost.Method == method })
+				})
+				if len(costless) > 0 && !slices.Contains(env, agentOff) || len(costless) > len(seen.Methods)/20+2 {
+					t.Errorf("of %d methods, these have no cost: %q", len(seen.Methods), costless)
+				}
 			})
 		}
 	})
@@ -90,7 +97,7 @@ func wantOwnCounters(t *testing.T, seen trial.Observation) {
 		bytes += cost.CodeBytes
 	}
 	wantWithin(t, m, trial.CodeBytes, float64(bytes), float64(bytes)*1.2) // stubs have no name
-	if len(seen.Costs) != len(seen.Methods) || seen.Costs[0].JITSeconds <= seen.Costs[len(seen.Costs)-1].JITSeconds {
+	if len(seen.Costs) > len(seen.Methods) || seen.Costs[0].JITSeconds <= seen.Costs[len(seen.Costs)-1].JITSeconds {
 		t.Errorf("want a cost for each of %d methods, dearest first; got %d", len(seen.Methods), len(seen.Costs))
 	}
 }

@@ -31,18 +31,23 @@ func widenedFor(t *testing.T, command trial.Command, stress trial.Stress) trial.
 	return stress
 }
 
-func TestEventsListWhatTheAgentDoes(t *testing.T) {
+func TestSummaryListsWhatTheAgentDoes(t *testing.T) {
 	onEachVersion(t, func(t *testing.T, version string) {
 		for mode, what := range map[string]string{"NoTiering": "names", "EagerOSR": "twins", "NoOptimizer": "twins"} {
 			own := func(command trial.Command) []trial.Compilation {
-				return slices.DeleteFunc(listed(t, command, forcing(t, mode)).Compiled, func(c trial.Compilation) bool {
+				compiled := listed(t, command, forcing(t, mode)).Compiled
+				for i := range compiled {
+					// The agent names the tier that the runtime asked for, before the JIT chose to profile a loop.
+					compiled[i].Tier = strings.TrimPrefix(compiled[i].Tier, "Instrumented ")
+				}
+				return slices.DeleteFunc(compiled, func(c trial.Compilation) bool {
 					return c.Inlined || !(engine.Ownership{Libraries: libraries}).Owns(c.Method)
 				})
 			}
 			command := subject(t, version, what)
 			want := own(command)
 			if diff := cmp.Diff(want, own(withEnv(command, agentOff))); diff != "" || len(want) < 3 {
-				t.Errorf("%s under %s, of %d (-agent +events):\n%s", what, mode, len(want), diff)
+				t.Errorf("%s under %s, of %d (-agent +summary):\n%s", what, mode, len(want), diff)
 			}
 		}
 	})
@@ -177,8 +182,8 @@ func TestCrashWithNoAgentHasNoMetrics(t *testing.T) {
 
 func TestUsersOwnTraceStays(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "theirs.nettrace")
-	seen := pass(t, withEnv(subject(t, "dotnet10", "twins"), agentOff, "DOTNET_EnableEventPipe=1", "DOTNET_EventPipeOutputPath="+path,
-		"DOTNET_EventPipeConfig="+runtimeProvider+":0x10:5"), forcing(t, "NoTiering"))
+	seen := measured(t, withEnv(subject(t, "dotnet10", "twins"), agentOff, "DOTNET_EnableEventPipe=1", "DOTNET_EventPipeOutputPath="+path,
+		"DOTNET_EventPipeConfig="+runtimeProvider+":0x10:5"))
 	wantNote(t, seen, "you set DOTNET_EnableEventPipe")
 	trace, err := os.ReadFile(path)
 	check(t, err)
@@ -212,6 +217,18 @@ func TestTimedRunIsNotTraced(t *testing.T) {
 		check(t, err)
 		if _, traced := seen.Metrics[trial.AllocatedBytes]; traced || len(seen.Applied) != 1 || len(seen.Notes) > 0 {
 			t.Errorf("%v, under %v, with the notes %q", seen.Metrics, seen.Applied, seen.Notes)
+		}
+	}
+}
+
+// With no delay, tracing would send hundreds of library methods to Tier 1 ahead of the program's.
+func TestRunWithNoTieringDelayIsNotTraced(t *testing.T) {
+	command := withEnv(subject(t, "dotnet10", "twins"), "DOTNET_TC_CallCountingDelayMs=0")
+	for _, command := range []trial.Command{command, withEnv(command, agentOff)} {
+		seen := measured(t, command)
+		wantNote(t, seen, "with no tiering delay")
+		if _, traced := seen.Metrics[trial.AllocatedBytes]; traced || !slices.Contains(seen.Methods, "Twins:A") {
+			t.Errorf("%v, with the methods %q", seen.Metrics, seen.Methods)
 		}
 	}
 }

@@ -75,7 +75,7 @@ func (p *process) override(variables []string, given map[string]string) string {
 	return ""
 }
 
-// contradiction is override for a process that is known only by its events.
+// contradiction is override for a process that is known only by its effects.
 func (p *process) contradiction(variables []string, given map[string]string) string {
 	for _, variable := range variables {
 		name, _ := settingName(variable)
@@ -89,22 +89,14 @@ func (p *process) contradiction(variables []string, given map[string]string) str
 	return ""
 }
 
-// turningOff lists the applied process-wide modes that turn a setting off.
-func turningOff(setting string, stress trial.Stress, seen *trial.Observation) (pairs []selection.Pair) {
-	for _, mode := range stress.Modes {
-		if pair := (selection.Pair{Mode: mode.Name}); slices.Contains(seen.Applied, pair) && isZero(settingsOf(mode)[setting]) {
-			pairs = append(pairs, pair)
-		}
-	}
-	return pairs
-}
-
 // dropNonConcurrent is for a run that collected in the background. Behind a wrapper,
 // that is the only sign that runtimeconfig.json has beaten the variable.
 func dropNonConcurrent(stress trial.Stress, seen *trial.Observation) {
-	for _, beaten := range turningOff("gcConcurrent", stress, seen) {
-		seen.Applied = slices.DeleteFunc(seen.Applied, func(pair selection.Pair) bool { return pair == beaten })
-		seen.Notes = append(seen.Notes, "skipped "+beaten.Mode+": the runtime collected in the background, as it does if runtimeconfig.json sets System.GC.Concurrent")
+	for _, mode := range stress.Modes {
+		if i := slices.Index(seen.Applied, selection.Pair{Mode: mode.Name}); i >= 0 && isZero(settingsOf(mode)["gcConcurrent"]) {
+			seen.Applied = slices.Delete(seen.Applied, i, i+1)
+			seen.Notes = append(seen.Notes, "skipped "+mode.Name+": the runtime collected in the background, as it does if runtimeconfig.json sets System.GC.Concurrent")
+		}
 	}
 }
 

@@ -37,6 +37,9 @@ func (d *dotnet) Prepare(run engine.Run) (engine.Launch, error) {
 	if d.traces(run) {
 		launch.Env = append(launch.Env, d.tracing(run)...)
 	}
+	if d.summarizes(run) {
+		launch.Env = append(launch.Env, summarizing(run.Dir)...)
+	}
 	if d.noAgent != "" {
 		if run.Stress.Confined {
 			return launch, errors.New("the optimiser cannot be confined to some methods: " + d.noAgent)

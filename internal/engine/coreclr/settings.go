@@ -88,13 +88,13 @@ func (s settings) barsAgent() string {
 	return ""
 }
 
-// ownTracing says which setting, if any, takes the one trace that variables can ask for.
-func (s settings) ownTracing() string {
-	const name = "EnableEventPipe"
-	if value, variable := s.get(name); value != "" && !s.isOff(name) {
-		return "you set " + variable + ", so jitstress cannot have the runtime's events"
-	}
-	return ""
+// setting is a value that a run starts with, from a mode or from the user.
+func (d *dotnet) setting(run engine.Run, name string) string {
+	process, _ := run.Stress.Process() // Prepare reports its error
+	command := d.command
+	command.Env = slices.Concat(command.Env, process.Env)
+	value, _ := settings{command}.get(name)
+	return value
 }
 
 // isRyuJITStress reports whether a setting is one of the stress settings that
