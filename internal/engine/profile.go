@@ -96,38 +96,6 @@ type Installation struct {
 	Env []string `toml:"env"`
 }
 
-// Advice is a cause that lies in the program, and its remedy, as whole sentences.
-type Advice struct {
-	Reason string `toml:"reason"`
-	Remedy string `toml:"remedy"`
-}
-
-// A Variation is something that the language leaves open, such as the size of the
-// stack, with process-wide modes that change it. A failure that one of them brings
-// about with the optimiser off is not the JIT's.
-type Variation struct {
-	Advice
-	Modes []catalog.Mode `toml:"mode"`
-	// Noise says that output which it moves is a reading, such as a time, and no result.
-	Noise bool `toml:"noise"`
-	// Group names the catalog's modes that between them give every choice which the
-	// runtime has. If one of Modes moves the output, just their outputs are right.
-	Group string `toml:"group"`
-	// Unsupported is the error of a program that needs what a mode of Group takes away.
-	// Such a variation has no Modes, and uses the failing run's.
-	Unsupported string `toml:"unsupported"`
-}
-
-// A Hazard is something in a method's own code, such as an unsafe access, that lets
-// a correct compiler change its result. It casts doubt on a verdict, and never acquits.
-type Hazard struct {
-	Name string `toml:"name"`
-	Advice
-	// Guard, if set, is a process-wide mode under which the hazard is harmless. The
-	// hazard then counts only if the failure goes with it.
-	Guard *catalog.Mode `toml:"guard"`
-}
-
 const profileVersion = 1
 
 //go:embed profiles/*.toml
