@@ -121,6 +121,9 @@ func (a *app) shrink(cmd *cobra.Command, flags *shrinkFlags, args []string) erro
 	if cmd.Context().Err() != nil {
 		a.note("any cuts so far are saved in %s; the same command goes on from there", flags.out)
 	}
+	if _, other := errors.AsType[*build.OtherProgramError](err); other && !flags.disposable {
+		return fmt.Errorf("%w\nIt ran confined. If it needs a server or the network, add --disposable on a machine that can be thrown away", err)
+	}
 	if err != nil {
 		return err
 	}

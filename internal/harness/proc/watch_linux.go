@@ -145,6 +145,12 @@ func (o *observer) noteWrite(path string, effect effect) {
 	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
 		path = filepath.Join(folder, filepath.Base(path))
 	}
+	if target, err := filepath.EvalSymlinks(path); err == nil && effect != makes && effect != removes {
+		// A link may lead to a device, as a log's often does.
+		if path = target; notAFile.MatchString(path) {
+			return
+		}
+	}
 	_, err := os.Lstat(path)
 	existed := err == nil
 	for _, removes := range []bool{false, true} {
