@@ -123,12 +123,57 @@ func (e *StrayError) Error() string {
 	return "it tried to change " + e.Path + ", which the original program does not"
 }
 
+// A place is a write in the terms of a footprint.
+type place struct {
+	path, folder   string
+	isNew, removes bool
+}
+
+// shape keeps a process id or a date in a name from making another place of it.
+func (p place) shape() string { return number.ReplaceAllString(p.path, "#") }
+
+func (f Footprint) pathsFor(p place) map[string]bool {
+	if p.removes {
+		return f.Removals
+	}
+	return f.Changes
+}
+
+func (f Footprint) covers(p place) bool {
+	return f.pathsFor(p)[p.path] || p.isNew && (f.pathsFor(p)[p.shape()] || f.Folders[p.folder])
+}
+
 // review refuses a candidate that strayed. For the original it widens the
 // footprint, and has the run made again if that lacked a folder.
-func (c Confined) review(confinement *proc.Confinement, writes map[proc.Write]bool) error {
-	s, dir := c.Sandbox, physical(c.Dir)
+func (c Confined) review(confinement *proc.Confinement, writes map[proc.Write]bool) (err error) {
+	s := c.Sandbox
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	for _, p := range slices.DeleteFunc(c.places(confinement, writes), s.footprint.covers) {
+		if !c.Original {
+			return &StrayError{p.path}
+		}
+		varies, overlaid := s.footprint.Folders[p.folder]
+		if !overlaid && filepath.IsAbs(p.folder) {
+			err = errAgain
+		}
+		s.footprint.Folders[p.folder] = varies || p.isNew && s.settled[p.folder]
+		s.footprint.pathsFor(p)[p.path] = true
+		if p.isNew {
+			s.footprint.pathsFor(p)[p.shape()] = true
+		}
+	}
+	if err == nil && c.Original && !c.Build {
+		for folder := range s.footprint.Folders {
+			s.settled[folder] = true
+		}
+	}
+	return err
+}
+
+// places leaves out the writes that any run may make.
+func (c Confined) places(confinement *proc.Confinement, writes map[proc.Write]bool) (places []place) {
+	s, dir := c.Sandbox, physical(c.Dir)
 	for write, existed := range writes {
 		if !existed && within(dir, write.Path) {
 			s.made[write.Path] = true
@@ -140,47 +185,20 @@ func (c Confined) review(confinement *proc.Confinement, writes map[proc.Write]bo
 		}
 		return path
 	}
-	known, stray, again := s.footprint.clone(), "", false
 	for write, existed := range writes {
-		path, isNew, folder := name(write.Path), !existed || s.made[write.Path], name(s.oldFolder(write.Path))
-		own := slices.ContainsFunc(confinement.Own, func(own string) bool { return within(own, write.Path) })
-		if own && (c.Build || !within(dir, write.Path)) || perfData.MatchString(path) || isNew && slices.Contains(temporaryFolders(), folder) {
+		if slices.ContainsFunc(confinement.Own, func(own string) bool { return within(own, write.Path) && (c.Build || own != dir) }) {
 			continue
 		}
-		if cache := toolCache(path); c.Build && cache != "" {
-			path, isNew, folder = cache, false, s.oldFolder(filepath.Join(cache, "file"))
+		p := place{name(write.Path), name(s.oldFolder(write.Path)), !existed || s.made[write.Path], write.Removes}
+		if cache := toolCache(p.path); c.Build && cache != "" {
+			p = place{path: cache, folder: s.oldFolder(filepath.Join(cache, "file"))}
 		}
-		allowed, learnt := known.Changes, s.footprint.Changes
-		if write.Removes {
-			allowed, learnt = known.Removals, s.footprint.Removals
-		}
-		// A process id or a date in a name does not make another place of it.
-		shape := number.ReplaceAllString(path, "#")
-		varies, used := known.Folders[folder]
-		switch {
-		case allowed[path] || isNew && (allowed[shape] || varies):
-		case !c.Original:
-			stray = max(stray, path)
-		default:
-			learnt[path] = true
-			if isNew {
-				learnt[shape] = true
-			}
-			again = again || !used && !own
-			s.footprint.Folders[folder] = s.footprint.Folders[folder] || isNew && s.settled[folder]
+		if temporary := p.isNew && slices.Contains(temporaryFolders(), p.folder); !temporary && !perfData.MatchString(p.path) {
+			places = append(places, p)
 		}
 	}
-	switch {
-	case stray != "":
-		return &StrayError{stray}
-	case again:
-		return errAgain
-	case c.Original && !c.Build:
-		for folder := range s.footprint.Folders {
-			s.settled[folder] = true
-		}
-	}
-	return nil
+	slices.SortFunc(places, func(a, b place) int { return strings.Compare(a.path, b.path) })
+	return places
 }
 
 // oldFolder is the nearest folder above a path that no run has made.

@@ -70,14 +70,14 @@ func observe(listener int, confinement *Confinement) *observer {
 // serve answers calls until the keeper is gone.
 func (o *observer) serve(listener int) {
 	defer closeAll(listener)
-	ioctl := func(request uintptr, argument unsafe.Pointer) bool {
+	ioctl := func(request uintptr, argument unsafe.Pointer) unix.Errno {
 		_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(listener), request, uintptr(argument))
-		return errno == 0
+		return errno
 	}
 	calls := watchedCalls()
 	for waiting := []unix.PollFd{{Fd: int32(listener), Events: unix.POLLIN}}; waiting[0].Revents&unix.POLLHUP == 0; {
 		var c call
-		if _, err := unix.Poll(waiting, -1); err != nil || waiting[0].Revents&unix.POLLIN == 0 || !ioctl(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&c)) {
+		if _, err := unix.Poll(waiting, -1); err != nil || waiting[0].Revents&unix.POLLIN == 0 || ioctl(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&c)) != 0 {
 			continue
 		}
 		said := verdict{id: c.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
@@ -86,7 +86,9 @@ func (o *observer) serve(listener int) {
 				said = verdict{id: c.id, errno: -int32(unix.EACCES)}
 			}
 		}
-		for !ioctl(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&said)) && ioctl(unix.SECCOMP_IOCTL_NOTIF_ID_VALID, unsafe.Pointer(&c.id)) {
+		// A signal can interrupt the answer, for which the caller would wait for ever.
+		for pending := true; pending; {
+			pending = errors.Is(ioctl(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&said)), unix.EINTR)
 		}
 	}
 }

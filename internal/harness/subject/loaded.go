@@ -65,13 +65,7 @@ func (l loader) identity(files proc.Files) store.Identity {
 			identity[fact] = value
 		}
 	}
-	// A folder in which the run puts code is the build's, and a kill may leave it half full.
-	built := map[string]bool{}
-	for write := range files.Writes {
-		for path := write.Path; codeFile.MatchString(write.Path) && !built[path]; path = filepath.Dir(path) {
-			built[path] = true
-		}
-	}
+	built := builtFolders(files)
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(files.Read)), maps.Keys(files.Run))
 	for i := 0; i < len(paths); i++ {
 		path := paths[i]
@@ -106,6 +100,17 @@ func (l loader) identity(files proc.Files) store.Identity {
 		identity[whole] = whole
 	}
 	return identity
+}
+
+// builtFolders are those under which the run puts code, and which a kill may leave half full.
+func builtFolders(files proc.Files) map[string]bool {
+	built := map[string]bool{}
+	for write := range files.Writes {
+		for path := write.Path; codeFile.MatchString(write.Path) && !built[path]; path = filepath.Dir(path) {
+			built[path] = true
+		}
+	}
+	return built
 }
 
 // isOurs tells jitstress and its helpers, which may be upgraded during a campaign.

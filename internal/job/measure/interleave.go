@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,9 +45,22 @@ func (in Interleaver) Measure(ctx context.Context) (Comparison, error) {
 	if _, changed := errors.AsType[*store.ChangedError](err); changed || len(entries) == 0 && err != nil {
 		return Comparison{}, err
 	}
+	stale := func(e Entry) bool { return mayBeStale(journal.Loaded(e.Benchmark + " " + e.Side.Label())) }
+	if err == nil && len(entries) == len(journal.Stored) && !in.Store.Restart && slices.ContainsFunc(entries, stale) {
+		in.Store.Restart = true
+		return in.Measure(ctx)
+	}
 	c := in.Plan.Report(entries)
 	c.Source = &store.Runs{FromJournal: len(journal.Stored), Made: len(entries) - len(journal.Stored)}
 	return c, err
+}
+
+func (in Interleaver) pin(journal *store.Journal[Plan, Entry], name string, sides Sides, hasRuns bool) error {
+	err := journal.Pin(name, sides.Identity)
+	for side, s := range sides.Subjects {
+		err = cmp.Or(err, follow(s, journal, name+" "+side.Label(), hasRuns, in.Warmup))
+	}
+	return err
 }
 
 func (in Interleaver) measureAll(ctx context.Context, journal *store.Journal[Plan, Entry]) ([]Entry, error) {
@@ -68,7 +82,7 @@ func (in Interleaver) measureAll(ctx context.Context, journal *store.Journal[Pla
 		in.progress(i, "setting up")
 		sides, err := in.Open(ctx, i)
 		if err == nil {
-			err = journal.Pin(benchmark.Name, sides.Identity)
+			err = in.pin(journal, benchmark.Name, sides, len(runs) > 0)
 		}
 		if err == nil {
 			err = in.measureOne(ctx, i, sides.Targets, runs, record)

@@ -42,6 +42,8 @@ type Repeater struct {
 	Edition      catalog.Edition
 	// Progress tells the user where things stand.
 	Progress func(string)
+
+	subject *subject.Subject // nil if Target runs no real program
 }
 
 // NewRepeater repeats a subject's request. Reproduce is the command line that asked for it.
@@ -56,7 +58,7 @@ func NewRepeater(s *subject.Subject, reproduce string) Repeater {
 		repetition.Name += UnderStress
 	}
 	sampler := &sampler{subject: s, prepare: noChore, timedApart: repetition.TimedApart}
-	return Repeater{Repetition: repetition, Target: sampler.sample, Identity: s.Identity(), Edition: s.Options.Edition}
+	return Repeater{Repetition: repetition, Target: sampler.sample, Identity: s.Identity(), Edition: s.Options.Edition, subject: s}
 }
 
 // Measure runs the target until there are enough runs, counting those in the
@@ -74,6 +76,10 @@ func (r Repeater) Measure(ctx context.Context) (Variance, error) {
 	if len(runs) == 0 {
 		return Variance{}, err
 	}
+	if err == nil && len(runs) == len(journal.Stored) && !r.Store.Restart && mayBeStale(journal.Loaded("target")) {
+		r.Store.Restart = true
+		return r.Measure(ctx)
+	}
 	v := r.Repetition.Report(runs)
 	v.Source = &store.Runs{FromJournal: len(journal.Stored), Made: len(runs) - len(journal.Stored)}
 	return v, err
@@ -85,7 +91,10 @@ func (r Repeater) pin(journal *store.Journal[Repetition, Run]) error {
 	if journal.Unpinned && len(changes) > 0 {
 		return &store.ChangedError{Dir: r.Store.Dir, Changes: changes}
 	}
-	return journal.Pin("target", r.Identity)
+	if err := journal.Pin("target", r.Identity); err != nil || r.subject == nil {
+		return err
+	}
+	return follow(r.subject, journal, "target", len(journal.Stored) > 0, r.Warmup)
 }
 
 func (r Repeater) measure(ctx context.Context, journal *store.Journal[Repetition, Run]) ([]Run, error) {

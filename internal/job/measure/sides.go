@@ -23,6 +23,8 @@ type Sides struct {
 	// has one only if its runtime does not give the costs for free.
 	Inspectors map[Side]Target
 	Identity   store.Identity
+	// Subjects are what the targets run, if they run real programs.
+	Subjects map[Side]*subject.Subject
 }
 
 // A Bench opens the sides of benchmarks, and runs their set-up commands. It
@@ -97,6 +99,7 @@ func (b *Bench) Open(ctx context.Context, c Case) (Sides, error) {
 	// What measuring costs must not fall on one side alone, as it would on node beside env node.
 	unalike := subjects[A].Harness.Command.Runtime != subjects[B].Harness.Command.Runtime
 	apart := unalike || slowedByTracing(subjects[A]) || slowedByTracing(subjects[B])
+	sides.Subjects = subjects
 	for side, s := range subjects {
 		for name, value := range s.Identity() {
 			sides.Identity[name+" of side "+side.Label()] = value
@@ -164,3 +167,15 @@ func (b *Bench) chore(ctx context.Context, role, line string) (chore, error) {
 		return nil
 	}, nil
 }
+
+// follow has a program's files seen only in a warm-up run, since watching costs time.
+func follow(s *subject.Subject, pins store.LoadedPins, name string, hasRuns bool, warmup int) error {
+	if !hasRuns && warmup == 0 {
+		return pins.PinLoaded(name, store.Identity{})
+	}
+	return s.Follow(pins, name, hasRuns)
+}
+
+// mayBeStale reports whether a program could have changed unnoticed. A journal
+// from before files were pinned keeps its measurements.
+func mayBeStale(loaded store.Identity) bool { return loaded != nil && !subject.KnownWhole(loaded) }
