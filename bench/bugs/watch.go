@@ -27,7 +27,7 @@ func watchFailures(pid int, out string) (stop func() map[int]float64) {
 			for _, folder := range folders {
 				var round int
 				if _, err := fmt.Sscanf(folder.Name(), "round-%d", &round); err == nil && cpuAt[round] == 0 {
-					cpuAt[round] = cpuSoFar(pid)
+					cpuAt[round] = cpuWithKeepers(pid)
 				}
 			}
 		}
@@ -36,6 +36,20 @@ func watchFailures(pid int, out string) (stop func() map[int]float64) {
 		close(stopped)
 		return <-answer
 	}
+}
+
+// cpuWithKeepers adds the processes through which a sweep starts its runs, and which reap those.
+func cpuWithKeepers(pid int) float64 {
+	seconds := cpuSoFar(pid)
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
+	for _, list := range lists {
+		children, _ := os.ReadFile(list) // the thread may have ended
+		for child := range bytes.FieldsSeq(children) {
+			keeper, _ := strconv.Atoi(string(child))
+			seconds += cpuSoFar(keeper)
+		}
+	}
+	return seconds
 }
 
 // cpuSoFar is that of a process and its ended children, or 0 if it has gone.

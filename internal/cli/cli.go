@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/harness/proc"
 	"github.com/jitstress/jitstress/internal/text/secret"
 )
 
@@ -53,6 +54,7 @@ type app struct {
 func Main(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), interruptions()...)
 	defer stop()
+	defer proc.Finish()
 	secret.Remember(os.Environ())
 	secret.Hide(nil, withoutPatterns(args))
 	a := &app{stdin: stdin, stdout: secret.Masking(stdout), stderr: secret.Masking(stderr), targetOut: stdout, status: newStatusLine(stderr)}

@@ -88,10 +88,11 @@ func TestProcessWideModesIgnoreTheirOrder(t *testing.T) {
 }
 
 func sampleRepro() Repro {
+	here, _ := os.Getwd()
 	whole := Stress{Seed: 1<<64 - 1, Round: 3, Drawn: true, Modes: []catalog.Mode{
 		{Name: "Used", Weight: 5, Scope: catalog.PerMethod, Masks: []string{"Unused"}}, {Name: "Unused", Scope: catalog.PerMethod},
 	}}
-	return Repro{Version: reproVersion, Failure: Failure{Outcome: Timeout}, Command: Command{Args: []string{"a"}}, Stress: whole.Only([]selection.Pair{{Method: "L<T>::\"é\n", Mode: "Used"}})}
+	return Repro{Version: reproVersion, Failure: Failure{Outcome: Timeout}, Command: Command{Args: []string{"a"}, Dir: here}, Stress: whole.Only([]selection.Pair{{Method: "L<T>::\"é\n", Mode: "Used"}})}
 }
 
 func TestReproRoundTrip(t *testing.T) {
@@ -106,7 +107,7 @@ func TestReproRoundTrip(t *testing.T) {
 	}
 	text, _ := os.ReadFile(path)
 	for edit, want := range map[[2]string]string{
-		{`repro": 2`, `repro": 3`}:           "needs a newer jitstress",
+		{`repro": 3`, `repro": 4`}:           "needs a newer jitstress",
 		{`"mode": "Used"`, `"mode": "Gone"`}: `"Gone", which is not listed`,
 		{`"pairs"`, `"pears"`}:               "pears",
 		{`jitstress_repro`, `other`}:         "not a jitstress repro",

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"syscall"
 
@@ -153,5 +154,21 @@ func (t *tree) release() {
 // close does not wait for the keeper, whose namespaces are slow to take down.
 func (t *tree) close() {
 	closeAll(t.line.socket)
-	go func() { _ = t.keeper.Wait() }()
+	closing.Go(func() { _ = t.keeper.Wait() })
+}
+
+// closing has the keepers that are yet to be reaped.
+var closing sync.WaitGroup
+
+// Finish reaps every keeper, so that whoever times this process is given its runs' time too.
+func Finish() {
+	for {
+		select {
+		case t := <-idle:
+			t.close()
+		default:
+			closing.Wait()
+			return
+		}
+	}
 }

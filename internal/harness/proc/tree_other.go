@@ -45,3 +45,6 @@ func (t *tree) wait() (Result, error) {
 func (t *tree) kill() { killGroup(t.cmd.Process) }
 
 func (t *tree) release() {}
+
+// Finish has nothing to do here, where each run is reaped as it ends.
+func Finish() {}
