@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/helpercache"
 	"github.com/jitstress/jitstress/stress/include"
 )
 
@@ -45,12 +46,8 @@ func buildAgent(ctx context.Context) (agent, error) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		return "", fmt.Errorf("the agent runs on linux/amd64 only, and this is %s/%s", runtime.GOOS, runtime.GOARCH)
 	}
-	sources := map[string]string{"jitstress.h": include.Header}
-	entries, _ := agentFiles.ReadDir("agent")
-	for _, entry := range entries {
-		text, _ := fs.ReadFile(agentFiles, "agent/"+entry.Name())
-		sources[entry.Name()] = string(text)
-	}
+	sources := helpercache.Sources(agentFiles, "agent")
+	sources["jitstress.h"] = include.Header
 	library := slices.DeleteFunc(slices.Sorted(maps.Keys(sources)), func(file string) bool {
 		return filepath.Ext(file) != ".c" || file == "list_knobs.c"
 	})
@@ -59,7 +56,7 @@ func buildAgent(ctx context.Context) (agent, error) {
 		slices.Concat(cc, compileFlags, libraryFlags, library, []string{"-o", agentLibrary, "-ldl"}),
 		slices.Concat(cc, compileFlags, []string{"list_knobs.c", "host.c", "text.c", "-o", knobLister, "-ldl"}),
 	}
-	dir, err := cached("coreclr-agent", sources, slices.Concat(steps...), func(dir string) error {
+	dir, err := helpercache.Build("coreclr-agent", sources, slices.Concat(steps...), func(dir string) error {
 		for _, step := range steps {
 			_, err := runTool(ctx, dir, step...)
 			if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {

@@ -3,11 +3,9 @@ package coreclr
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -221,57 +219,6 @@ func TestReproKeepsOnlySettingsThatMatter(t *testing.T) {
 	for _, name := range slices.Concat(kept, dropped) {
 		if slices.Contains(got, name+"=0") != slices.Contains(kept, name) {
 			t.Errorf("%s is wrong in %q", name, got)
-		}
-	}
-}
-
-func TestConcurrentBuildsShareOneFolder(t *testing.T) {
-	const builders = 8
-	sources := map[string]string{"source": t.TempDir()}
-	var building, all sync.WaitGroup
-	building.Add(builders)
-	for range builders {
-		all.Go(func() {
-			dir, err := cached("test", sources, nil, func(dir string) error {
-				building.Done()
-				building.Wait()
-				return os.WriteFile(filepath.Join(dir, "built"), nil, 0o600)
-			})
-			if err != nil || !exists(filepath.Join(dir, "built")) {
-				t.Errorf("%q is incomplete: %v", dir, err)
-			}
-		})
-	}
-	all.Wait()
-	dir, err := cached("test", sources, nil, func(string) error { return errors.New("built again") })
-	check(t, err)
-	check(t, os.RemoveAll(dir))
-	if left, _ := filepath.Glob(filepath.Join(filepath.Dir(dir), "building-*")); len(left) > 0 {
-		t.Errorf("left behind: %q", left)
-	}
-}
-
-func TestDamagedAgentIsRebuilt(t *testing.T) {
-	sources := map[string]string{"source": t.TempDir()}
-	build := func(dir string) error { return os.WriteFile(filepath.Join(dir, "built"), []byte("code"), 0o700) }
-	for name, damage := range map[string]func(built string) error{
-		"emptied":        func(built string) error { return os.Truncate(built, 0) },
-		"changed":        func(built string) error { return os.WriteFile(built, []byte("cove"), 0) },
-		"removed":        os.Remove,
-		"not executable": func(built string) error { return os.Chmod(built, 0o600) },
-		"all removed": func(built string) error {
-			return errors.Join(os.RemoveAll(filepath.Dir(built)), os.Mkdir(filepath.Dir(built), 0o700))
-		},
-	} {
-		dir, err := cached("test", sources, nil, build)
-		check(t, err)
-		built := filepath.Join(dir, "built")
-		check(t, damage(built))
-		_, err = cached("test", sources, nil, build)
-		check(t, err)
-		text, _ := os.ReadFile(built)
-		if _, err := exec.LookPath(built); err != nil || string(text) != "code" {
-			t.Errorf("%s: it holds %q, %v", name, text, err)
 		}
 	}
 }

@@ -86,7 +86,7 @@ func (s SDK) Open(ctx context.Context, assembly string, processes int) (*Compile
 	for _, reference := range append(framework, filepath.Join(s.roslyn, "Microsoft.CodeAnalysis.dll"), filepath.Join(s.roslyn, "Microsoft.CodeAnalysis.CSharp.dll")) {
 		csc = append(csc, "-reference:"+reference)
 	}
-	dir, err := install(ctx, "csharp", csc, "Server.dll")
+	dir, err := install(ctx, "csharp", csc)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func FindJDK(programs ...string) (JDK, error) {
 // Open prepares javac with some options, in up to so many processes.
 func (j JDK) Open(ctx context.Context, options []string, processes int) (*Compiler, error) {
 	javac := slices.Concat([]string{filepath.Join(string(j), "javac"), "-J-XX:TieredStopAtLevel=1", "-XDstringConcat=inline", "-d", "."}, scannerExports)
-	dir, err := install(ctx, "java", javac, "Server.class")
+	dir, err := install(ctx, "java", javac)
 	if err != nil {
 		return nil, err
 	}

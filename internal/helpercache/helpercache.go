@@ -1,24 +1,35 @@
-package coreclr
+// Package helpercache builds the small programs that jitstress carries as source,
+// such as an agent or a compiler's wrapper, once into the user's cache.
+package helpercache
 
 import (
 	"bytes"
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 )
 
-// cached returns a folder in the user's cache with the sources and what build
+// Sources returns the text of each file in an embedded folder, by name.
+func Sources(embedded fs.FS, folder string) map[string]string {
+	sources := map[string]string{}
+	entries, _ := fs.ReadDir(embedded, folder) // reading what is embedded cannot fail
+	for _, entry := range entries {
+		text, _ := fs.ReadFile(embedded, folder+"/"+entry.Name())
+		sources[entry.Name()] = string(text)
+	}
+	return sources
+}
+
+// Build returns a folder in the user's cache with the sources and what build
 // made of them. The recipe is whatever else shapes the result. A folder is
 // built aside and renamed into place, so concurrent runs see all of it or none.
-func cached(name string, sources map[string]string, recipe []string, build func(dir string) error) (string, error) {
+func Build(name string, sources map[string]string, recipe []string, build func(dir string) error) (string, error) {
 	key := sha256.New()
 	fmt.Fprintf(key, "%s/%s %q\n", runtime.GOOS, runtime.GOARCH, recipe)
 	for _, file := range slices.Sorted(maps.Keys(sources)) {
@@ -88,46 +99,22 @@ func isIntact(dir string) bool {
 }
 
 func digestOf(dir string) ([]byte, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	digest := sha256.New()
-	for _, entry := range entries {
-		if entry.Name() == digestFile {
-			continue
+	digest, folder := sha256.New(), os.DirFS(dir)
+	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || path == digestFile {
+			return err
 		}
 		info, infoErr := entry.Info()
-		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		content, err := fs.ReadFile(folder, path)
 		if err := errors.Join(infoErr, err); err != nil {
-			return nil, err
+			return err
 		}
-		fmt.Fprintf(digest, "%s %d executable=%t\n%s", entry.Name(), len(content), info.Mode()&0o100 != 0, content)
-	}
-	return fmt.Appendf(nil, "%x\n", digest.Sum(nil)), nil
+		fmt.Fprintf(digest, "%s %d executable=%t\n%s", path, len(content), info.Mode()&0o100 != 0, content)
+		return nil
+	})
+	return fmt.Appendf(nil, "%x\n", digest.Sum(nil)), err
 }
 
 func cacheError(err error) error {
 	return fmt.Errorf("the cache folder is unusable (%w); set XDG_CACHE_HOME to one that is writable", err)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// runTool runs a compiler or a probe, free of the settings meant for the
-// target, and returns its standard output.
-func runTool(ctx context.Context, dir string, args ...string) (string, error) {
-	tool := exec.CommandContext(ctx, args[0], args[1:]...)
-	tool.Dir = dir
-	tool.Env = append(slices.DeleteFunc(os.Environ(), isRuntimeVariable), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
-	var complaints strings.Builder
-	tool.Stderr = &complaints
-	output, err := tool.Output()
-	if err != nil {
-		said := strings.Join(strings.Fields(complaints.String()+string(output)), " ")
-		return "", fmt.Errorf("%s: %w: %.300s", filepath.Base(args[0]), err, said)
-	}
-	return string(output), nil
 }
