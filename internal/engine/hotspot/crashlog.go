@@ -33,7 +33,7 @@ var (
 	vmBuild    = regexp.MustCompile(`(?m)^# Java VM: .*? \(([^,)]+)`)
 	launcher   = regexp.MustCompile(`(?m)\s(/.*/bin/java)[ \t]*$|\s([A-Za-z]:\\.*\\bin\\java\.exe)[ \t]*$`)
 	// observing are the options that tie a run under jitstress to its scratch folder.
-	observing = regexp.MustCompile(`^-XX:[+-]?(DisplayVMOutput|LogVMOutput|LogFile|LogCompilation|PerfDataSaveToFile|PerfDataSaveFile|ErrorFile|ReplayDataFile)\b`)
+	observing = regexp.MustCompile(`^-XX:[+-]?(DisplayVMOutput|LogVMOutput|LogFile|LogCompilation|PerfDataSaveToFile|PerfDataSaveFile|ErrorFile|ReplayDataFile)\b|^-Xlog:.*:file=`)
 	// passFrames give the flag that turns off the pass to which a frame belongs.
 	passFrames = []struct{ frame, flag string }{
 		{"SuperWord::", "-XX:-UseSuperWord"}, {"VTransform", "-XX:-UseSuperWord"}, {"unswitch", "-XX:-LoopUnswitching"},

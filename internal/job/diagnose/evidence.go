@@ -151,12 +151,20 @@ func (s *session) compareOwnCode(ctx context.Context) error {
 	if err != nil || bad.Path == "" || good.Path == "" {
 		return err
 	}
-	s.result.Suspects = mostChanged(bad.Listings, good.Listings)
+	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(bad.Listings)), func(method string) bool { return slices.Equal(bad.Listings[method], good.Listings[method]) })
+	if s.result.Suspects = mostChanged(bad.Listings, good.Listings); s.result.Suspects == nil {
+		s.result.Suspects = changed
+	}
+	if len(changed) == 1 {
+		q.cause.Methods, s.result.Suspects = changed, nil
+		q.basis = "No setting keeps this failure to one method, but this is the only one of the program's own whose code changes under " + q.cause.Cures[0].Mode + "."
+		return s.compareCode(ctx, c, bad)
+	}
 	if len(s.result.Suspects) == 0 {
 		return nil
 	}
-	q.basis = "No setting keeps this failure to one method. Of the program's own, the instructions of " + s.result.Suspects[0] +
-		" change most under " + q.cause.Cures[0].Mode + ", so it is a suspect and no more."
+	q.basis = "No setting keeps this failure to one method. Of the program's own, these change most under " +
+		q.cause.Cures[0].Mode + ", so they are suspects and no more: " + strings.Join(s.result.Suspects, ", ") + "."
 	bad, err = s.search.Record(ctx, c, s.result.Suspects, "bad", false)
 	if bad.Path == "" {
 		return err

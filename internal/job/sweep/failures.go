@@ -37,6 +37,8 @@ type Failure struct {
 
 	verdict    lab.Answer
 	needsProof bool
+	// ours marks a crash that came in our measuring, and that counts only if it comes without.
+	ours bool
 }
 
 // Confirmed reports whether the failure was seen to follow its stress or the optimiser.
@@ -96,7 +98,7 @@ func (g *failureGroups) groupOf(f failed, bug, whyAllowed string) *Failure {
 	if group == nil {
 		group = &Failure{
 			Signature: signature, Outcome: f.Failure.Outcome, Failure: f.Failure, Test: g.test, TestCase: f.Failure.Test,
-			Allowed: whyAllowed, needsProof: f.needsProof(),
+			Allowed: whyAllowed, needsProof: f.needsProof(), ours: f.MaybeMeasuring,
 		}
 		group.Unstressed = slices.ContainsFunc(g.baselines, func(run finished) bool {
 			return slices.ContainsFunc(run.Failures, func(other failed) bool { return other.Failure.Is(f.Failure) })
@@ -116,7 +118,7 @@ func (g *failureGroups) addTo(s *Summary, plainTrusted bool) {
 			group.FollowsStress = new(group.verdict == lab.Follows)
 		}
 		// What trusted runs show too is no finding. What was only seen under stress is one, however rare.
-		harmless := group.needsProof && !group.Confirmed() && (group.verdict != lab.Undecided || group.Unstressed && plainTrusted)
+		harmless := group.needsProof && !group.Confirmed() && (group.verdict != lab.Undecided || group.ours || group.Unstressed && plainTrusted)
 		if group.Allowed != "" || harmless {
 			s.Unconfirmed = append(s.Unconfirmed, *group)
 			continue
