@@ -3,6 +3,7 @@ package isolate
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -225,6 +226,7 @@ func (s *Search) addCommands(ctx context.Context, c lab.Case, cures []Cure, stan
 		}
 		return shell.Join("jitstress", "replay", path), stopped
 	})
+	_ = os.Remove(filepath.Join(s.Dir, "cures")) // if no command needs a file
 	for i := range cures {
 		cures[i].Command = commands[i]
 	}

@@ -47,7 +47,7 @@ func (s *Search) exports(ctx context.Context, c lab.Case, folder string) ([]lab.
 	}
 	launches, err := h.Export(c.Stress, dir)
 	// Most commands need no file, and only an empty folder can be removed.
-	for ; dir != s.Dir; dir = filepath.Dir(dir) {
+	if dir != s.Dir {
 		_ = os.Remove(dir)
 	}
 	var cases []lab.Case
