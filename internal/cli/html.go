@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
@@ -23,6 +24,18 @@ func writePage[Result any](f htmlFlag, render func(io.Writer, Result) error, res
 		return nil
 	}
 	if err := textfile.WriteReport(string(f), func(w io.Writer) error { return render(w, result) }); err != nil {
+		return fmt.Errorf("--html: cannot write %s: %w", f, err)
+	}
+	return nil
+}
+
+// write renders a document to the flag's file, if one was named. An earlier
+// page stays whole until the new one is.
+func (f htmlFlag) write(view *doc.Doc) error {
+	if f == "" {
+		return nil
+	}
+	if err := textfile.WriteReport(string(f), view.WriteHTML); err != nil {
 		return fmt.Errorf("--html: cannot write %s: %w", f, err)
 	}
 	return nil

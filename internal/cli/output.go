@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"github.com/jitstress/jitstress/internal/doc"
 )
 
 // print writes a command's result to standard output: the struct as JSON under
@@ -18,6 +20,24 @@ func (a *app) print(result any, text func(w io.Writer)) error {
 		return a.printJSON(result)
 	}
 	return writeWhole(a.stdout, text)
+}
+
+// show prints a result, as JSON or as its document.
+func (a *app) show(result any, view *doc.Doc) error {
+	a.status.clear()
+	if a.json {
+		return a.printJSON(result)
+	}
+	return view.WriteText(a.stdout)
+}
+
+// showAs is show for a command with --markdown.
+func (a *app) showAs(markdown bool, result any, view *doc.Doc) error {
+	if !markdown {
+		return a.show(result, view)
+	}
+	a.status.clear()
+	return view.WriteMarkdown(a.stdout)
 }
 
 // writeWhole makes one write, so that no secret escapes masking by being split.

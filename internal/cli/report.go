@@ -132,11 +132,11 @@ func (a *app) reportMeasurements(kind string, dirs []string, files *sweepFiles) 
 	if err != nil {
 		return err
 	}
-	result := report.NewMergedComparison(merged)
+	result, view := report.NewMergedComparison(merged), report.Comparison(merged)
 	return cmp.Or(errors.Join(
-		a.print(result, func(w io.Writer) { report.WriteComparison(w, merged) }),
+		a.show(result, view),
 		files.writeJUnit(func(w io.Writer) error { return report.WriteComparisonJUnit(w, merged) }),
-		writePage(files.html, page.Comparison, merged),
+		files.html.write(view),
 	), gate(len(result.Failures), result.Missing))
 }
 

@@ -17,7 +17,7 @@
 // Views test for nothing empty: a block with no content is left out, with its
 // lead, and so is a fold with no blocks.
 //
-// Views count nothing that is left out. [Doc.First] and [Doc.Most] limit a
+// Views count nothing that is left out. [Doc.First] and [Doc.OnPage] limit a
 // block, [Few] limits a sentence, and the reader is told how much more there is.
 //
 // Text is for one screen, Markdown for an issue, and a page for everything.
@@ -28,6 +28,7 @@
 package doc
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -72,8 +73,8 @@ type Doc struct {
 	lead     string
 	indented bool
 	hidden   Format
-	// first and most are limits, or 0.
-	first, most int
+	// first and onPage are limits, or 0.
+	first, onPage int
 
 	// A block has parts, lines, rows or a figure.
 	parts  []*Doc
@@ -184,9 +185,9 @@ func (d *Doc) First(n int) *Doc {
 	return d
 }
 
-// Most limits them in every format.
-func (d *Doc) Most(n int) *Doc {
-	d.most = n
+// OnPage limits them on a page.
+func (d *Doc) OnPage(n int) *Doc {
+	d.onPage = n
 	return d
 }
 
@@ -198,11 +199,9 @@ func (d *Doc) shown(f Format) (block *Doc, leftOut string) {
 	cut := *d
 	cut.parts = slices.DeleteFunc(slices.Clone(d.parts), func(part *Doc) bool { return part.empty(f) })
 	size := max(len(cut.parts), len(d.lines), len(d.rows))
-	kept := size
-	for _, limit := range []int{d.most, map[Format]int{Text: d.first, Markdown: d.first, HTML: mostOnPage}[f]} {
-		if limit > 0 {
-			kept = min(kept, limit)
-		}
+	kept := cmp.Or(d.first, size)
+	if f == HTML {
+		kept = cmp.Or(d.onPage, mostOnPage)
 	}
 	if kept < size {
 		cut.parts, cut.lines, cut.rows = firstOf(cut.parts, kept), firstOf(d.lines, kept), firstOf(d.rows, kept)

@@ -3,10 +3,10 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/job/measure"
 	"github.com/jitstress/jitstress/internal/metrics/benchfile"
 	"github.com/jitstress/jitstress/internal/metrics/stats"
@@ -15,85 +15,113 @@ import (
 
 const longestPhases = 10
 
-var bothSides = []measure.Side{measure.A, measure.B}
-
-// WriteComparison writes one benchmark in full, or a row for each of several
-// with the details of those that need attention.
-func WriteComparison(w io.Writer, c measure.Comparison) {
+// Comparison shows one benchmark in full, or a row for each of several with
+// the details of those that need attention.
+func Comparison(c measure.Comparison) *doc.Doc {
+	d := doc.New("compare")
+	summary := comparisonSummary(c)
+	if c.Regressed() {
+		summary = doc.Bad(summary)
+	}
+	// A terminal is read from its end.
+	top := d.In(doc.Markdown | doc.HTML)
+	top.Verdict(summary)
+	top.List("", comparisonWarnings(c)...)
 	if len(c.Results) == 1 {
-		writeOneComparison(w, c.Results[0])
+		top.Say(doc.Code(c.Results[0].Name))
+		addMetrics(d, c.Results[0], c.BandPercent)
+		addDetails(d, d, c.Results[0], c.BandPercent, true)
 	} else if len(c.Results) > 1 {
-		writeManyComparisons(w, c)
+		addSuite(d, c)
 	}
-	fmt.Fprintf(w, "\n%s\n", Plain(ComparisonSummary(c)))
-	writeNotes(w, ComparisonWarnings(c))
+	end := d.In(doc.Text)
+	end.Verdict(summary)
+	end.List("Note", comparisonWarnings(c)...)
+	if len(c.Results) == 1 {
+		addReproduce(d, c.Results[0].Reproduce, c.Regressed())
+	}
+	return d
+}
 
-	var repros []string
-	for _, r := range c.Results {
-		if r.Reproduce != "" && len(c.Results) > 1 {
-			repros = append(repros, "# "+Plain(r.Name)+"\n  "+r.Reproduce)
-		} else if r.Reproduce != "" && c.Regressed() {
-			repros = append(repros, r.Reproduce)
+// addSuite puts regressions first and folds away what is the same, but for the table in text.
+func addSuite(d *doc.Doc, c measure.Comparison) {
+	addResults(d.In(doc.Text), c.Results, c.BandPercent)
+	urgency := func(r measure.Result) int {
+		if r.Failed() {
+			return -1
+		}
+		return slices.Index(verdictOrder, r.Verdict)
+	}
+	sorted := slices.SortedStableFunc(slices.Values(c.Results), func(a, b measure.Result) int { return urgency(a) - urgency(b) })
+	same := slices.DeleteFunc(slices.Clone(sorted), func(r measure.Result) bool { return r.Failed() || r.Verdict != stats.Same })
+	tables := d.In(doc.Markdown | doc.HTML)
+	addResults(tables, sorted[:len(sorted)-len(same)], c.BandPercent)
+	addResults(tables.Fold(Count(len(same), "benchmark")+" the same"), same, c.BandPercent)
+
+	sections := d.Group().OnPage(mostSections)
+	for _, r := range sorted {
+		add := sections.Fold
+		if r.Failed() || r.Verdict == stats.Slower {
+			add = sections.Section
+		}
+		s := add(doc.Code(r.Name) + ": " + verdictWord(r.Difference, true))
+		addMetrics(s.In(doc.HTML), r, c.BandPercent)
+		addDetails(s, s.In(doc.Markdown|doc.HTML), r, c.BandPercent, false)
+		s.Command(r.Reproduce).Under("Reproduce with:")
+	}
+}
+
+func addMetrics(d *doc.Doc, r measure.Result, bandPercent float64) {
+	d.Facts().Fact("A", doc.Code(r.Sides[measure.A].Name)).Fact("B", doc.Code(r.Sides[measure.B].Name))
+	all := slices.Concat([]measure.Difference{r.Difference}, r.Others)
+	table := d.Columns(slices.Concat([]string{"Metric"}, differenceColumns)...).Ratios(bandPercent/100, each(all, ratioOf))
+	for i, metric := range all {
+		table.Row(slices.Concat([]string{doc.Code(metric.Metric)}, differenceCells(metric), []string{verdictWord(metric, i == 0)})...)
+	}
+}
+
+func ratioOf(d measure.Difference) doc.Ratio {
+	ratio := doc.Ratio{Value: d.Ratio, Good: d.Verdict == stats.Faster, Bad: d.Verdict == stats.Slower}
+	if d.Interval != nil {
+		ratio.Low, ratio.High = &d.Interval.Low, &d.Interval.High
+	}
+	return ratio
+}
+
+// addDetails explains a result. Its GC phases, which are long, go to a block of their own.
+func addDetails(d, phases *doc.Doc, r measure.Result, bandPercent float64, alone bool) {
+	d.Say(resultDetails(r)...)
+	addMethods(d, r.Methods)
+	var shown []measure.Result
+	for i, phase := range r.Phases {
+		if i < longestPhases || phase.Changed() {
+			shown = append(shown, phase)
 		}
 	}
-	if len(repros) > 0 {
-		fmt.Fprintf(w, "\nReproduce with:\n  %s\n", strings.Join(repros, "\n  "))
-	}
-}
-
-func writeOneComparison(w io.Writer, r measure.Result) {
-	writeTable(w, "", [][]string{{"A", r.Sides[measure.A].Name}, {"B", r.Sides[measure.B].Name}})
-	fmt.Fprintln(w)
-	rows := [][]string{slices.Concat([]string{"METRIC"}, differenceColumns)}
-	for i, d := range slices.Concat([]measure.Difference{r.Difference}, r.Others) {
-		if i > 0 {
-			d.Verdict = stats.Verdict(VerdictWord(d))
-		}
-		rows = append(rows, slices.Concat([]string{d.Metric}, DifferenceCells(d)))
-	}
-	writeTable(w, "", rows)
-	if lines := ResultDetails(r); len(lines) > 0 {
-		fmt.Fprintln(w)
-		writeResultDetails(w, "", r, lines)
-	}
-	if len(r.Phases) > 0 {
-		fmt.Fprintln(w)
-		writeTable(w, "", PhaseTable(r))
-	}
-}
-
-func writeManyComparisons(w io.Writer, c measure.Comparison) {
-	writeTable(w, "", comparisonTable(c.Results))
-	for _, r := range c.Results {
-		if lines := ResultDetails(r); len(lines) > 0 {
-			fmt.Fprintf(w, "\n%s: %s\n", Plain(r.Name), r.Verdict)
-			writeResultDetails(w, "  ", r, lines)
+	addResults(phases, shown, bandPercent)
+	for i, metric := range slices.Concat([]measure.Difference{r.Difference}, r.Others) {
+		// In a suite, the other metrics are drawn where they have a change to explain.
+		if metric.A != nil && metric.B != nil && (i == 0 || alone || r.Changed() && metric.Changed()) {
+			d.Samples(metric.Metric, doc.Series{Name: "A", Y: metric.A.Samples}, doc.Series{Name: "B", Y: metric.B.Samples})
 		}
 	}
 }
 
-func writeResultDetails(w io.Writer, indent string, r measure.Result, lines []string) {
-	for _, line := range lines {
-		fmt.Fprintln(w, indent+Plain(line))
+// verdictWord says how a metric changed. A count or a size is not itself slow or
+// fast, unless it is what the benchmark is judged on.
+func verdictWord(d measure.Difference, judged bool) string {
+	worse, better := "higher", "lower"
+	if judged || d.HigherIsBetter || strings.HasSuffix(d.Metric, "_seconds") {
+		worse, better = string(stats.Slower), string(stats.Faster)
 	}
-	if len(r.Methods) > 0 {
-		writeTable(w, indent+"  ", MethodTable(r.Methods))
-	}
+	return cmp.Or(map[stats.Verdict]string{stats.Slower: doc.Bad(worse), stats.Faster: doc.Good(better)}[d.Verdict], string(d.Verdict))
 }
 
-// VerdictWord says how a metric changed. A count or a size is not itself slow or fast.
-func VerdictWord(d measure.Difference) string {
-	if !d.Changed() || d.HigherIsBetter || strings.HasSuffix(d.Metric, "_seconds") {
-		return string(d.Verdict)
-	}
-	return map[stats.Verdict]string{stats.Slower: "higher", stats.Faster: "lower"}[d.Verdict]
-}
+var differenceColumns = []string{"Baseline (A)", "Test (B)", "B/A", "95% interval", "Verdict"}
 
-var differenceColumns = []string{"BASELINE (A)", "TEST (B)", "B/A", "95% INTERVAL", "VERDICT"}
-
-// DifferenceCells writes one metric of both sides as the cells of a row.
-func DifferenceCells(d measure.Difference) []string {
-	cells := []string{"-", "-", "-", "-", string(d.Verdict)}
+// differenceCells writes one metric of both sides as the cells of a row.
+func differenceCells(d measure.Difference) []string {
+	cells := []string{"-", "-", "-", "-"}
 	if d.A != nil && d.B != nil {
 		cells[0], cells[1] = Value(d.Metric, d.A.Median), Value(d.Metric, d.B.Median)
 	}
@@ -113,44 +141,33 @@ func formatRatio(ratio float64) string {
 	return fmt.Sprintf("%.3f", ratio)
 }
 
-func comparisonTable(compared []measure.Result) [][]string {
-	rows := [][]string{slices.Concat([]string{"BENCHMARK"}, differenceColumns)}
-	phases := compared[0].Metric == benchfile.PhaseAverage
+// addResults adds a row for each benchmark, or for each phase of a collector.
+func addResults(d *doc.Doc, results []measure.Result, bandPercent float64) {
+	head := slices.Concat([]string{"Benchmark"}, differenceColumns)
+	phases := len(results) > 0 && results[0].Metric == benchfile.PhaseAverage
 	if phases {
-		rows[0] = slices.Concat([]string{"PHASE", "PER GC (A)", "PER GC (B)"}, differenceColumns[2:], []string{"TOTAL", "GCS"})
+		head = slices.Concat([]string{"Phase", "Per GC (A)", "Per GC (B)"}, differenceColumns[2:], []string{"Total", "GCs"})
 	}
-	for _, r := range compared {
-		row := slices.Concat([]string{r.Name}, DifferenceCells(r.Difference))
+	table := d.Columns(head...).Ratios(bandPercent/100, each(results, func(r measure.Result) doc.Ratio { return ratioOf(r.Difference) }))
+	for _, r := range results {
+		row := slices.Concat([]string{doc.Code(r.Name)}, differenceCells(r.Difference), []string{verdictWord(r.Difference, true)})
 		if phases {
 			row = append(row, besideCell(r, benchfile.PhaseTotal), besideCell(r, benchfile.PhaseCycles))
 		}
-		rows = append(rows, row)
+		table.Row(row...)
 	}
-	return rows
-}
-
-// PhaseTable shows the longest phases, and any other that changed.
-func PhaseTable(r measure.Result) [][]string {
-	var shown []measure.Result
-	for i, phase := range r.Phases {
-		if i < longestPhases || phase.Changed() {
-			shown = append(shown, phase)
-		}
-	}
-	return comparisonTable(shown)
 }
 
 // besideCell puts a metric that is not judged into one cell.
 func besideCell(r measure.Result, metric string) string {
 	d, _ := r.Find(metric)
-	cells := DifferenceCells(d)
+	cells := differenceCells(d)
 	return fmt.Sprintf("%s → %s (%s)", cells[0], cells[1], cells[2])
 }
 
-// ResultDetails returns sentences. The last leads into the methods, if any.
-func ResultDetails(r measure.Result) []string {
+func resultDetails(r measure.Result) []string {
 	var lines []string
-	for _, side := range bothSides {
+	for _, side := range []measure.Side{measure.A, measure.B} {
 		for _, failure := range r.Sides[side].Failures {
 			lines = append(lines, side.Label()+" failed in "+describeFailedRuns(failure, r.Sides[side].Runs))
 		}
@@ -166,9 +183,6 @@ func ResultDetails(r measure.Result) []string {
 		}
 		lines = append(lines, "Where the difference lies: "+strings.Join(parts, ", ")+".")
 	}
-	if len(r.Methods) > 0 {
-		lines = append(lines, "The methods that changed most:")
-	}
 	return lines
 }
 
@@ -179,33 +193,30 @@ func signedSeconds(value float64) string {
 	return seconds(value)
 }
 
-// MethodTable lists the methods whose JIT time changed most.
-func MethodTable(methods []measure.MethodChange) [][]string {
+func addMethods(d *doc.Doc, methods []measure.MethodChange) {
 	size := func(bytes float64) string {
 		if bytes == 0 {
 			return "-"
 		}
 		return Value(trial.CodeBytes, bytes)
 	}
-	rows := [][]string{{"METHOD", "JIT TIME A", "JIT TIME B", "CODE A", "CODE B"}}
-	for _, m := range methods {
-		rows = append(rows, []string{m.Method, seconds(m.AJITSeconds), seconds(m.BJITSeconds), size(m.ACodeBytes), size(m.BCodeBytes)})
-	}
+	head := []string{"Method", "JIT time A", "JIT time B", "Code A", "Code B", "Tier", "Deopts"}
 	if !slices.ContainsFunc(methods, func(m measure.MethodChange) bool { return m.ATier+m.BTier != "" }) {
-		return rows
+		head = head[:5]
 	}
-	rows[0] = append(rows[0], "TIER", "DEOPTS")
-	for i, m := range methods {
-		rows[i+1] = append(rows[i+1], cmp.Or(m.ATier, "none")+" → "+cmp.Or(m.BTier, "none"), fmt.Sprintf("%g → %g", m.ADeoptimizations, m.BDeoptimizations))
-	}
-	return rows
+	d.Table(head, each(methods, func(m measure.MethodChange) []string {
+		return []string{
+			doc.Code(m.Method), seconds(m.AJITSeconds), seconds(m.BJITSeconds), size(m.ACodeBytes), size(m.BCodeBytes),
+			cmp.Or(m.ATier, "none") + " → " + cmp.Or(m.BTier, "none"), fmt.Sprintf("%g → %g", m.ADeoptimizations, m.BDeoptimizations),
+		}[:len(head)]
+	})).Under("The methods that changed most:")
 }
 
-// VerdictOrder is the order in which verdicts are shown.
-var VerdictOrder = []stats.Verdict{stats.Slower, stats.Faster, stats.Inconclusive, stats.Same}
+// verdictOrder is the order in which verdicts are shown.
+var verdictOrder = []stats.Verdict{stats.Slower, stats.Faster, stats.Inconclusive, stats.Same}
 
-// ComparisonSummary counts the verdicts in one sentence.
-func ComparisonSummary(c measure.Comparison) string {
+// comparisonSummary counts the verdicts in one sentence.
+func comparisonSummary(c measure.Comparison) string {
 	if len(c.Results) == 0 {
 		return "Nothing was measured."
 	}
@@ -224,14 +235,14 @@ func ComparisonSummary(c measure.Comparison) string {
 		}
 		return fmt.Sprintf("Verdict for B: %s (%s).", c.Results[0].Verdict, basis)
 	}
-	for _, verdict := range VerdictOrder {
+	for _, verdict := range verdictOrder {
 		counts = append(counts, fmt.Sprintf("%d %s", tally[verdict], verdict))
 	}
 	return fmt.Sprintf("%s (%s, with Holm's correction).", strings.Join(counts, ", "), basis)
 }
 
-// ComparisonWarnings gathers what casts doubt on a comparison.
-func ComparisonWarnings(c measure.Comparison) []string {
+// comparisonWarnings gathers what casts doubt on a comparison.
+func comparisonWarnings(c measure.Comparison) []string {
 	warnings := slices.Clone(c.Warnings)
 	for _, shard := range c.MissingShards {
 		warnings = append(warnings, fmt.Sprintf("Shard %d is missing.", shard))

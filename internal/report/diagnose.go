@@ -69,8 +69,8 @@ func DiagnosisFacts(d diagnose.Diagnosis) [][]string {
 	return rows
 }
 
-func each[T any](items []T, text func(T) string) []string {
-	texts := make([]string, len(items))
+func each[T, U any](items []T, text func(T) U) []U {
+	texts := make([]U, len(items))
 	for i, item := range items {
 		texts[i] = text(item)
 	}

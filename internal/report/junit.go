@@ -109,7 +109,7 @@ func WriteComparisonJUnit(w io.Writer, c measure.Comparison) error {
 			continue
 		}
 		var text strings.Builder
-		WriteComparison(&text, one)
+		_ = Comparison(one).WriteText(&text) // into memory
 		suite.addFailure("compare", result.Name, junitProblem{regressionOf(result), "regression", text.String()})
 	}
 	for _, name := range NewMergedComparison(c).Missing {

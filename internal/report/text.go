@@ -1,4 +1,6 @@
-// Package report renders results for people: text, Markdown and HTML.
+// Package report has one view of each result: a function that builds the
+// document that people see, which package doc renders. It also has the results
+// that only a command puts together, and JUnit XML.
 package report
 
 import (
@@ -9,6 +11,8 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"github.com/jitstress/jitstress/internal/doc"
 )
 
 // writeTable writes aligned rows, each after an indent.
@@ -77,4 +81,15 @@ func seconds(value float64) string {
 		}
 	}
 	return fmt.Sprintf("%.4g ns", value*1e9)
+}
+
+// mostSections is how many failures, tests or benchmarks a page has in detail.
+const mostSections = 100
+
+// addReproduce adds the command that repeats a job. A terminal gets it only after a failure.
+func addReproduce(d *doc.Doc, command string, failed bool) {
+	if !failed {
+		d = d.In(doc.Markdown | doc.HTML)
+	}
+	d.Command(command).Under("Reproduce with:")
 }

@@ -2,12 +2,12 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/job/measure"
 	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -16,58 +16,57 @@ import (
 const (
 	histogramWidth = 32
 	differingShown = 5
+	// With more benchmarks than this, only the first metric of each is drawn.
+	mostDrawnInFull = 10
 )
 
-// WriteVariance writes how well one command or benchmark repeats.
-func WriteVariance(w io.Writer, v measure.Variance) {
-	fmt.Fprintln(w, Plain(v.Name))
-	if rows := VarianceHeading(v); len(rows) > 0 {
-		fmt.Fprintln(w)
-		writeTable(w, "", rows)
+// Variances shows how well a command, or each benchmark of a file, repeats.
+func Variances(all measure.Variances) *doc.Doc {
+	d := doc.New("variance")
+	benchmarks := d.Group()
+	for _, v := range all.Benchmarks {
+		addVariance(benchmarks.Group(), v, len(all.Benchmarks) <= mostDrawnInFull)
 	}
-	if len(v.Metrics) > 0 {
-		fmt.Fprintln(w)
-		writeTable(w, "", VarianceTable(v))
-		writeHistograms(w, v)
-	}
-	if len(v.Stated) > 0 {
-		fmt.Fprintln(w, "\nThe file gives no samples of these, so they get no verdict:")
-		writeTable(w, "  ", StatedTable(v.Stated))
-	}
-	if rows := VarianceAdvice(v); len(rows) > 0 {
-		fmt.Fprintln(w)
-		writeTable(w, "", rows)
-	}
-	writeNotes(w, v.Remarks)
-	if v.Failed() && v.Reproduce != "" {
-		fmt.Fprintf(w, "\nReproduce with:\n  %s\n", v.Reproduce)
-	}
+	d.List("Note", all.Warnings...)
+	return d
 }
 
-// WriteVariances writes the benchmarks of a file one after another.
-func WriteVariances(w io.Writer, all measure.Variances) {
-	for i, v := range all.Benchmarks {
-		if i > 0 {
-			fmt.Fprintf(w, "\n%s\n", strings.Repeat("─", 2*histogramWidth))
-		}
-		WriteVariance(w, v)
+func addVariance(d *doc.Doc, v measure.Variance, drawAll bool) {
+	d.Heading(doc.Code(v.Name))
+	switch page := d.In(doc.HTML); {
+	case len(v.Failures) > 0:
+		page.Verdict(doc.Bad("Some runs failed."))
+	case v.Limit != nil && v.Limit.Exceeded:
+		page.Verdict(doc.Bad("The spread is over the limit."))
+	case v.Failed():
+		page.Verdict(doc.Bad("The runs did not repeat."))
 	}
-	writeNotes(w, all.Warnings)
-}
-
-// VarianceHeading says whether decisions and outcomes repeated.
-func VarianceHeading(v measure.Variance) [][]string {
-	var rows [][]string
+	facts := d.Facts()
 	if v.FailureRate != nil {
-		rows = [][]string{{"decisions", describeDecisions(v.Decisions)}, {"outcome", describeOutcomes(v)}}
+		facts.Fact("decisions", describeDecisions(v.Decisions)).Fact("outcome", describeOutcomes(v))
 	}
 	for _, failure := range v.Failures {
-		rows = append(rows, []string{"failed", describeFailedRuns(failure, v.Runs)})
+		facts.Fact("failed", describeFailedRuns(failure, v.Runs))
 	}
-	if v.GC != "" {
-		rows = append(rows, []string{"gc", v.GC})
+	facts.Fact("gc", v.GC)
+	addSpreads(d, v)
+	addHistograms(d.In(doc.Text), v)
+	stated := d.Columns("Metric", "Mean", "Stdev").Under("The file gives no samples of these, so they get no verdict:")
+	for _, name := range slices.Sorted(maps.Keys(v.Stated)) {
+		stdev := "-"
+		if v.Stated[name].Stdev > 0 {
+			stdev = Value(name, v.Stated[name].Stdev)
+		}
+		stated.Row(doc.Code(name), Value(name, v.Stated[name].Mean), stdev)
 	}
-	return rows
+	addAdvice(d.Facts(), v)
+	d.List("Note", v.Remarks...)
+	for i, name := range v.MetricNames() {
+		if i == 0 || drawAll {
+			d.Samples(name, doc.Series{Y: v.Metrics[name].Samples})
+		}
+	}
+	addReproduce(d, v.Reproduce, v.Failed())
 }
 
 func describeOutcomes(v measure.Variance) string {
@@ -101,44 +100,26 @@ func describeDecisions(d *measure.Decisions) string {
 	case d.Identical:
 		return fmt.Sprintf("identical on the %s that runs share, of %d seen", Count(d.Shared, "method"), d.Methods)
 	}
-	names := slices.Clone(d.Differing[:min(len(d.Differing), differingShown)])
+	names := slices.Clone(d.Differing)
 	if names[0] == "" {
 		names[0] = "the process-wide modes"
 	}
-	if more := len(d.Differing) - len(names); more > 0 {
-		names = append(names, fmt.Sprintf("and %d more", more))
-	}
-	return "DIFFER on " + strings.Join(names, ", ")
+	return "DIFFER on " + doc.Few(names, ", ", differingShown)
 }
 
-// VarianceTable has a row for each metric.
-func VarianceTable(v measure.Variance) [][]string {
-	rows := [][]string{{"METRIC", "N", "MIN", "MEDIAN", "95% INTERVAL", "MAX", "STDEV", "MAD", "VERDICT", "SHAPE"}}
+func addSpreads(d *doc.Doc, v measure.Variance) {
+	table := d.Columns("Metric", "N", "Min", "Median", "95% interval", "Max", "Stdev", "MAD", "Verdict", "Shape")
 	for _, name := range v.MetricNames() {
 		m := v.Metrics[name]
-		row := []string{name, fmt.Sprint(m.N), Value(name, m.Min), Value(name, m.Median), "-", Value(name, m.Max), "-", "-", "-", sparkline(m.Histogram)}
+		row := []string{doc.Code(name), fmt.Sprint(m.N), Value(name, m.Min), Value(name, m.Median), "-", Value(name, m.Max), "-", "-", "-", sparkline(m.Histogram)}
 		if in := m.MedianInterval; in != nil && m.Verdict != stats.Exact {
 			row[4] = Value(name, in.Low) + " to " + Value(name, in.High)
 		}
 		if m.Verdict != "" {
 			row[6], row[7], row[8] = fmt.Sprintf("%.1f%%", 100*m.Spread()), Value(name, m.MAD), string(m.Verdict)
 		}
-		rows = append(rows, row)
+		table.Row(row...)
 	}
-	return rows
-}
-
-// StatedTable lists the figures of a file that holds no samples.
-func StatedTable(stated map[string]measure.Stated) [][]string {
-	rows := [][]string{{"METRIC", "MEAN", "STDEV"}}
-	for _, name := range slices.Sorted(maps.Keys(stated)) {
-		row := []string{name, Value(name, stated[name].Mean), "-"}
-		if stdev := stated[name].Stdev; stdev > 0 {
-			row[2] = Value(name, stdev)
-		}
-		rows = append(rows, row)
-	}
-	return rows
 }
 
 func tallestBin(bins []stats.Bin) (tallest int) {
@@ -160,67 +141,54 @@ func sparkline(bins []stats.Bin) string {
 	return string(line)
 }
 
-// writeHistograms draws the first metric in full, and GC count where it varies.
+// addHistograms draws the first metric in full, and GC count where it varies.
 // The others have their shape in the table.
-func writeHistograms(w io.Writer, v measure.Variance) {
+func addHistograms(d *doc.Doc, v measure.Variance) {
 	for i, name := range v.MetricNames() {
 		bins := v.Metrics[name].Histogram
 		if len(bins) == 0 || i > 0 && name != trial.GCCount {
 			continue
 		}
-		var rows [][]string
+		table := d.Columns().Under(name + ", by each bin's lower end:")
 		for _, bin := range bins {
 			bar := strings.Repeat("█", barLength(bin.Count, tallestBin(bins), histogramWidth))
-			rows = append(rows, []string{Value(name, bin.Low), fmt.Sprintf("│%s %d", bar, bin.Count)})
+			table.Row(Value(name, bin.Low), fmt.Sprintf("│%s %d", bar, bin.Count))
 		}
-		fmt.Fprintf(w, "\n%s, by each bin's lower end:\n", Plain(name))
-		writeTable(w, "  ", rows)
 	}
 }
 
-// VarianceAdvice says what follows from the spread: runs needed, a timeout, steadier settings.
-func VarianceAdvice(v measure.Variance) [][]string {
-	var rows [][]string
+// addAdvice says what follows from the spread: runs needed, a timeout, steadier settings.
+func addAdvice(facts *doc.Doc, v measure.Variance) {
 	names := v.MetricNames()
-	if len(v.MovesWithElapsed) > 0 {
-		rows = append(rows, []string{"moves with elapsed", describeCorrelations(v.MovesWithElapsed)})
-	}
+	facts.Fact("moves with elapsed", describeCorrelations(v.MovesWithElapsed))
 	if len(names) > 0 && len(v.Metrics[names[0]].PairsNeeded) > 0 {
 		var needs []string
 		for _, need := range v.Metrics[names[0]].PairsNeeded {
 			needs = append(needs, fmt.Sprintf("%d for %v%%", need.Pairs, need.ChangePercent))
 		}
-		rows = append(rows, []string{"runs needed", fmt.Sprintf("to see a change in %s, each side needs about %s", names[0], strings.Join(needs, ", "))})
+		facts.Fact("runs needed", fmt.Sprintf("to see a change in %s, each side needs about %s", names[0], strings.Join(needs, ", ")))
 	}
 	if v.TimeoutSeconds > 0 {
-		rows = append(rows, []string{"safe timeout", fmt.Sprintf("--timeout %v (twice the longest run, rounded up)", time.Duration(v.TimeoutSeconds)*time.Second)})
+		facts.Fact("safe timeout", fmt.Sprintf("--timeout %v (twice the longest run, rounded up)", time.Duration(v.TimeoutSeconds)*time.Second))
 	} else if v.FailureRate != nil && v.Outcomes[trial.Timeout] == 0 {
-		rows = append(rows, []string{"safe timeout", fmt.Sprintf("unknown: it takes %d passing runs", measure.TimeoutRuns)})
+		facts.Fact("safe timeout", fmt.Sprintf("unknown: it takes %d passing runs", measure.TimeoutRuns))
 	}
-	rows = append(rows, steadyingAdvice(v)...)
+	helps := map[string][]string{}
+	for _, name := range names {
+		if settings := v.Metrics[name].Steadying; settings != "" {
+			helps[settings] = append(helps[settings], name)
+		}
+	}
+	for _, settings := range slices.Sorted(maps.Keys(helps)) {
+		facts.Fact("to steady", strings.Join(helps[settings], ", ")+": "+settings)
+	}
 	if limit := v.Limit; limit != nil {
 		standing := "within"
 		if limit.Exceeded {
 			standing = "OVER"
 		}
-		rows = append(rows, []string{"spread", fmt.Sprintf("%.3g%% in %s: %s the limit of %v%%", limit.SpreadPercent, limit.Metric, standing, limit.MaxSpreadPercent)})
+		facts.Fact("spread", fmt.Sprintf("%.3g%% in %s: %s the limit of %v%%", limit.SpreadPercent, limit.Metric, standing, limit.MaxSpreadPercent))
 	}
-	return rows
-}
-
-// steadyingAdvice gives each piece of advice once, with the metrics it helps.
-func steadyingAdvice(v measure.Variance) [][]string {
-	helps := map[string][]string{}
-	for _, name := range v.MetricNames() {
-		if settings := v.Metrics[name].Steadying; settings != "" {
-			helps[settings] = append(helps[settings], name)
-		}
-	}
-	var rows [][]string
-	for _, settings := range slices.Sorted(maps.Keys(helps)) {
-		rows = append(rows, []string{"to steady", strings.Join(helps[settings], ", ") + ": " + settings})
-	}
-	return rows
 }
 
 func describeCorrelations(all []measure.Correlation) string {

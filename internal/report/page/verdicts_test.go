@@ -15,9 +15,9 @@ func TestOnlyTimesAreSlowerOrFaster(t *testing.T) {
 		verdict stats.Verdict
 		want    string
 	}{
-		{trial.MaxRSSBytes, stats.Slower, `<span class="slower">higher</span>`},
-		{trial.GCCount, stats.Faster, `<span class="faster">lower</span>`},
-		{trial.JITSeconds, stats.Slower, `<span class="slower">slower</span>`},
+		{trial.MaxRSSBytes, stats.Slower, `<span class="bad">higher</span>`},
+		{trial.GCCount, stats.Faster, `<span class="good">lower</span>`},
+		{trial.JITSeconds, stats.Slower, `<span class="bad">slower</span>`},
 	} {
 		page := html(t, Comparison, measure.Comparison{BandPercent: 5, Results: []measure.Result{{
 			Difference: measure.Difference{Metric: trial.ElapsedSeconds, Verdict: stats.Same},
