@@ -50,11 +50,7 @@ moves no other passes.`,
 			if err != nil {
 				return err
 			}
-			write := result.WriteText
-			if flags.markdown {
-				write = result.WriteMarkdown
-			}
-			if err := a.print(result, write); err != nil {
+			if err := a.showAs(flags.markdown, result, result.View()); err != nil {
 				return err
 			}
 			return finding(failed)

@@ -15,7 +15,6 @@ import (
 	"github.com/jitstress/jitstress/internal/modes/schedule"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/report/page"
 )
 
 // coverageFlags are what coverage and check share.
@@ -73,7 +72,7 @@ Exits 1 when the chosen scheme is beyond chance, which a sound one is less than 
 			if !result.Sound {
 				result.Reproduce = commandLine(cmd, nil)
 			}
-			if err := errors.Join(a.print(result, result.WriteText), writePage(html, page.Coverage, result)); err != nil {
+			if err := errors.Join(a.show(result, result.View()), html.write(result.View())); err != nil {
 				return err
 			}
 			return finding(!result.Sound)

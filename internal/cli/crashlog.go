@@ -27,5 +27,5 @@ func readCrashLog(input io.Reader) (crash diagnose.Crash, found bool, whole io.R
 
 func (a *app) explainCrash(crash diagnose.Crash) error {
 	result := report.NewCrashExplanation(crash)
-	return a.print(result, result.WriteText)
+	return a.show(result, result.View())
 }

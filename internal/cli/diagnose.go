@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/store"
@@ -79,7 +79,7 @@ func (a *app) diagnose(cmd *cobra.Command, f *diagnoseFlags, args []string) erro
 	}
 	job := diagnose.Job{
 		Store: f.store(), Lab: a.labOptions("diagnose", f.searchFlags, f.failIf), Also: f.also, ExitGiven: cmd.Flags().Changed("expect-exit"),
-		Found: func(text string) { a.note("%s", report.Plain(text)) },
+		Found: func(text string) { a.note("%s", doc.OneLine(text)) },
 	}
 	crash, isCrash, err := crashLogIn(cmd, args)
 	switch {
@@ -126,7 +126,7 @@ func (a *app) crashedCommand(crash diagnose.Crash, args []string) ([]string, err
 	case crash.Args() == nil:
 		return nil, fmt.Errorf("%s does not show a command line; give the command after --", args[0])
 	}
-	a.note("running %s", report.Plain(crash.Command))
+	a.note("running %s", doc.OneLine(crash.Command))
 	return crash.Args(), nil
 }
 
@@ -170,14 +170,11 @@ func (a *app) runDiagnosis(ctx context.Context, f *diagnoseFlags, job diagnose.J
 
 // deliverDiagnosis stores and prints a diagnosis, even one that an error has cut short.
 func (a *app) deliverDiagnosis(d diagnose.Diagnosis, dir string, failed error) error {
-	written := textfile.WriteReport(d.Report, func(w io.Writer) error {
-		report.WriteDiagnosisMarkdown(w, d)
-		return nil
-	})
+	written := textfile.WriteReport(d.Report, report.Diagnosis(d).WriteMarkdown)
 	if written != nil {
 		d.Report = ""
 	}
-	err := errors.Join(failed, written, d.Write(dir), a.print(d, func(w io.Writer) { report.WriteDiagnosis(w, d) }))
+	err := errors.Join(failed, written, d.Write(dir), a.show(d, report.Diagnosis(d)))
 	switch {
 	case err != nil:
 		return err

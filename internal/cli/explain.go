@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -107,7 +106,7 @@ func (a *app) explainMethod(f *explainFlags, method string, target []string, dia
 			return err
 		}
 		result.Warnings = append(result.Warnings, warnings...)
-		return a.print(result, func(w io.Writer) { report.WriteSearch(w, result) })
+		return a.show(result, report.Search(result))
 	}
 	if f.firstDrawing() && setup.Scheme == catalog.XXHash {
 		setup.Round = trial.FirstDrawingRound(setup.Catalog, setup.Seed)
@@ -121,7 +120,7 @@ func (a *app) explainMethod(f *explainFlags, method string, target []string, dia
 	if setup.Scheme == catalog.XXHash {
 		result.Reproduce = runCommandFor(setup, runtime, target)
 	}
-	return a.print(result, func(w io.Writer) { report.WriteExplanation(w, result) })
+	return a.show(result, report.Explanation(result))
 }
 
 // warnings names the flags that do less than they seem to under the scheme.

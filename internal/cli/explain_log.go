@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
@@ -57,5 +56,5 @@ func (a *app) explainLog(f *explainFlags, dialect shell.Dialect) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	return a.print(result, func(w io.Writer) { report.WriteFailureLog(w, result) })
+	return a.show(result, report.FailureLog(result))
 }

@@ -22,7 +22,7 @@ func (a *app) modesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(result, result.WriteText)
+			return a.show(result, result.View())
 		},
 	}
 	flags.registerModes(cmd)

@@ -139,7 +139,7 @@ func (a *app) runReduction(ctx context.Context, job reduce.Job, path string) err
 	} else {
 		written = fmt.Errorf("the repro was not written: %w; mend that and repeat the command, which repeats no run", written)
 	}
-	return errors.Join(err, written, a.print(result, result.WriteText), ctx.Err())
+	return errors.Join(err, written, a.show(result, result.View()), ctx.Err())
 }
 
 func withReduceRemedy(err error, job reduce.Job) error {

@@ -81,7 +81,7 @@ func (a *app) reduceCheckedJIT(cmd *cobra.Command, flags *reduceFlags, command t
 		a.note("%v", err) // the result so far is delivered
 		err = nil
 	}
-	return errors.Join(err, written, a.print(result, result.WriteText), cmd.Context().Err())
+	return errors.Join(err, written, a.show(result, result.View()), cmd.Context().Err())
 }
 
 func isLimit(err error) bool {

@@ -14,7 +14,6 @@ import (
 	"github.com/jitstress/jitstress/internal/job/measure"
 	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/report/page"
 	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 )
@@ -157,8 +156,9 @@ func (f *sweepFiles) orError(err error) error {
 }
 
 func (a *app) printSweep(summary sweep.Summary, files *sweepFiles) error {
+	view := report.Sweep(summary)
 	return errors.Join(
-		a.print(summary, func(w io.Writer) { report.WriteSweep(w, summary) }),
+		a.show(summary, view),
 		files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, summary) }),
-		writePage(files.html, page.Sweep, summary))
+		files.html.write(view))
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/report/page"
 	"github.com/jitstress/jitstress/internal/store"
 )
 
@@ -37,8 +36,8 @@ func (a *app) reportDiagnoses(diagnoses []diagnose.Diagnosis, dirs []string, fil
 	}
 	result := report.NewDiagnosed(swept, diagnoses)
 	return cmp.Or(errors.Join(
-		a.print(result, result.WriteText),
+		a.show(result, result.View()),
 		files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, result.Summary) }),
-		writePage(files.html, page.Diagnosed, result),
+		files.html.write(result.View()),
 	), gate(len(result.Failures), result.Missing))
 }

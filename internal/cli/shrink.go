@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -128,7 +127,7 @@ func (a *app) shrink(cmd *cobra.Command, flags *shrinkFlags, args []string) erro
 		return err
 	}
 	shrunk := report.NewShrunk(result)
-	return a.print(shrunk, shrunk.WriteText)
+	return a.show(shrunk, shrunk.View())
 }
 
 func (a *app) handOver(cmd *cobra.Command, job shrink.Job) error {
@@ -140,7 +139,7 @@ func (a *app) handOver(cmd *cobra.Command, job shrink.Job) error {
 	if err != nil {
 		return err
 	}
-	return a.print(handover, report.Handover(handover).WriteText)
+	return a.show(handover, report.Handover(handover))
 }
 
 func withShrinkRemedy(err error) error {
@@ -171,7 +170,7 @@ by default the current one. As reducers expect, it exits 0 if they still have th
 			if err != nil {
 				return withShrinkRemedy(err)
 			}
-			if err := a.print(answer, func(w io.Writer) { report.WriteVerdict(w, answer) }); err != nil {
+			if err := a.show(answer, report.Interesting(answer)); err != nil {
 				return err
 			}
 			return finding(!answer.Interesting)

@@ -18,7 +18,7 @@
 // lead, and so is a fold with no blocks.
 //
 // Views count nothing that is left out. [Doc.First] and [Doc.OnPage] limit a
-// block, [Few] limits a sentence, and the reader is told how much more there is.
+// block, [Few] and [Cut] a part of one, and the reader is told how much more there is.
 //
 // Text is for one screen, Markdown for an issue, and a page for everything.
 // Only a page draws charts, and [Doc.In] keeps any other part to some formats.
@@ -138,10 +138,7 @@ func (d *Doc) Facts(rows ...[]string) *Doc { return d.add(Doc{kind: facts, rows:
 // Fact adds to facts a label with its values, unless they are empty.
 func (d *Doc) Fact(label string, values ...string) *Doc {
 	const most = 20
-	if len(values) > most {
-		values = append(values[:most:most], "and "+more(len(values)-most))
-	}
-	for _, value := range values {
+	for _, value := range Cut(values, most) {
 		if value != "" {
 			d.rows, label = append(d.rows, []string{label, value}), ""
 		}

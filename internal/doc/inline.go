@@ -85,6 +85,14 @@ func Few(items []string, separator string, most int) string {
 	return text
 }
 
+// Cut returns the first items, and one that says how many more there are.
+func Cut(items []string, most int) []string {
+	if len(items) <= most {
+		return items
+	}
+	return append(items[:most:most], "and "+more(len(items)-most))
+}
+
 func more(n int) string { return fmt.Sprintf("%d more", n) }
 
 func writeMasked(w io.Writer, whole string) error {

@@ -3,11 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/lockfile"
 )
@@ -61,17 +61,16 @@ type checkRow struct {
 	why string
 }
 
-// rows shows a guessed rename once, in place of its two halves. Here and below,
-// quote makes users' text safe for the format.
-func (c Check) rows(quote func(string) string) []checkRow {
+// rows shows a guessed rename once, in place of its two halves.
+func (c Check) rows() []checkRow {
 	var rows []checkRow
 	for _, change := range c.diff.Shifted {
 		if change.Was == "" {
-			rows = append(rows, checkRow{change, causeWords(change, quote)})
+			rows = append(rows, checkRow{change, causeWords(change)})
 		}
 	}
 	for _, change := range c.diff.Renamed {
-		rows = append(rows, checkRow{change, causeWords(change, quote)})
+		rows = append(rows, checkRow{change, causeWords(change)})
 	}
 	for _, change := range c.diff.Removed {
 		if !slices.ContainsFunc(c.diff.Renamed, func(r lockfile.Change) bool { return r.Was == change.Name }) {
@@ -97,70 +96,66 @@ func (c Check) rows(quote func(string) string) []checkRow {
 	return rows
 }
 
-func causeWords(change lockfile.Change, quote func(string) string) string {
+func causeWords(change lockfile.Change) string {
 	var words []string
 	switch {
 	case change.SuggestedKey != "":
 		words = append(words, fmt.Sprintf("probably renamed from %s; to keep its methods, give it %s",
-			quote(change.Was), quote("key = "+strconv.Quote(change.SuggestedKey))))
+			doc.Code(change.Was), doc.Code("key = "+strconv.Quote(change.SuggestedKey))))
 	case change.Guessed:
-		words = append(words, "probably renamed from "+quote(change.Was))
+		words = append(words, "probably renamed from "+doc.Code(change.Was))
 	case change.Was != "":
-		words = append(words, "renamed from "+quote(change.Was)+", keeping its key")
+		words = append(words, "renamed from "+doc.Code(change.Was)+", keeping its key")
 	}
 	for _, cause := range change.Causes {
 		if cause.Kind != lockfile.Renamed {
-			words = append(words, fmt.Sprintf("%s (%s to %s)", cause.Kind, quote(cause.From), quote(cause.To)))
+			words = append(words, fmt.Sprintf("%s (%s to %s)", cause.Kind, doc.Code(cause.From), doc.Code(cause.To)))
 		}
 	}
 	return strings.Join(words, "; ")
 }
 
-func (c Check) subject(quote func(string) string) string {
-	return fmt.Sprintf("%s of %s over %s, by %s", Count(c.modes, "mode"), quote(c.Catalog), Count(c.Methods, "method"), c.Scheme)
-}
-
-func (c Check) verdict(quote func(string) string) string {
+func (c Check) verdict() string {
 	counts := fmt.Sprintf("%d shifted, %d removed, %d added", len(c.Shifted), len(c.Removed), len(c.Added))
 	switch {
 	case c.Updated && len(c.Shifted)+len(c.Removed)+len(c.Added) > 0:
-		return "Wrote " + quote(c.Lock) + ": " + counts
+		return "Wrote " + doc.Code(c.Lock) + ": " + counts
 	case c.Updated:
-		return "Wrote " + quote(c.Lock)
+		return "Wrote " + doc.Code(c.Lock)
 	case len(c.Shifted)+len(c.Removed) > 0:
-		return "Coverage moved from " + quote(c.Lock) + ": " + counts
+		return "Coverage moved from " + doc.Code(c.Lock) + ": " + counts
 	case len(c.CodeChanged) > 0:
-		return "The JIT's deciding code is not what " + quote(c.Lock) + " pins, so any mode may have moved"
+		return "The JIT's deciding code is not what " + doc.Code(c.Lock) + " pins, so any mode may have moved"
 	case len(c.Rescheduled) > 0:
-		return "The schedule moved from " + quote(c.Lock)
+		return "The schedule moved from " + doc.Code(c.Lock)
 	case c.CorpusChanged != nil:
-		return "The corpus changed from the one in " + quote(c.Lock) + "; no mode moved"
+		return "The corpus changed from the one in " + doc.Code(c.Lock) + "; no mode moved"
 	case len(c.Revised) > 0:
-		return "Only jitstress's own data changed from " + quote(c.Lock)
+		return "Only jitstress's own data changed from " + doc.Code(c.Lock)
 	}
-	return "No mode moved from " + quote(c.Lock)
+	return "No mode moved from " + doc.Code(c.Lock)
 }
 
-func (c Check) remarks(quote func(string) string) []string {
+func (c Check) remarks() []string {
 	var remarks []string
 	if c.CorpusChanged != nil {
 		remarks = append(remarks, fmt.Sprintf("The corpus is not the locked one: it had %s and has %d. The old modes and the new were both played over today's.",
 			Count(c.CorpusChanged.Was, "method"), c.CorpusChanged.Now))
 	}
 	for _, moved := range c.Rescheduled {
-		remarks = append(remarks, fmt.Sprintf("%s was on in rounds %s, and now in %s.", quote(moved.Name), quote(moved.Was), cmp.Or(moved.Now, "none")))
+		remarks = append(remarks, fmt.Sprintf("%s was on in rounds %s, and now in %s.", doc.Code(moved.Name), doc.Code(moved.Was), cmp.Or(moved.Now, "none")))
 	}
 	if len(c.diff.Unmoved) > 0 {
-		remarks = append(remarks, "Changed without moving a method: "+quote(strings.Join(c.diff.Unmoved, ", "))+".")
+		remarks = append(remarks, "Changed without moving a method: "+doc.Code(strings.Join(c.diff.Unmoved, ", "))+".")
 	}
 	if len(c.Revised) > 0 {
-		remarks = append(remarks, "This release of jitstress has revised "+quote(strings.Join(c.Revised, ", "))+". That passes, and an update shows how.")
+		remarks = append(remarks, "This release of jitstress has revised "+doc.Code(strings.Join(c.Revised, ", "))+". That passes, and an update shows how.")
 	}
 	if len(c.Unpinned) > 0 {
 		remarks = append(remarks, "Until it is updated, this older lock does not pin: "+strings.Join(c.Unpinned, "; ")+".")
 	}
 	for _, warning := range c.Warnings {
-		remarks = append(remarks, "Warning: "+quote(warning)+".")
+		remarks = append(remarks, "Warning: "+warning+".")
 	}
 	return remarks
 }
@@ -170,50 +165,36 @@ func (c Check) outdated() bool {
 	return !c.Updated && (c.diff.Fails() || len(c.Added)+len(c.Renamed)+len(c.diff.Unmoved)+len(c.Revised)+len(c.Unpinned) > 0)
 }
 
-// WriteText writes each change with its cause and an example or two.
-func (c Check) WriteText(w io.Writer) {
-	fmt.Fprintln(w, c.subject(Plain))
+// View has each change with its cause and an example or two. A pull request gets the verdict first, and a terminal last.
+func (c Check) View() *doc.Doc {
+	d := doc.New("check")
+	d.In(doc.Markdown).Section(c.verdict())
+	d.Sayf("%s of %s over %s, by %s.", Count(c.modes, "mode"), doc.Code(c.Catalog), Count(c.Methods, "method"), c.Scheme)
 	for _, change := range c.CodeChanged {
-		fmt.Fprintf(w, "\nThe JIT's %s changed:\n", Plain(change.Name))
-		for _, line := range change.Diff {
-			fmt.Fprintln(w, "  "+Plain(line))
+		d.Listing("diff", strings.Join(change.Diff, "\n")).Under("The JIT's " + doc.Code(change.Name) + " changed:")
+	}
+	table := d.Columns("Mode", "Gained", "Lost", "Cause")
+	var examples []string
+	for _, row := range c.rows() {
+		name := doc.Code(row.Name)
+		table.Row(name, strconv.Itoa(row.Gained), strconv.Itoa(row.Lost), row.why)
+		if row.Gained > 0 {
+			examples = append(examples, name+" gained "+doc.Code(row.GainedExamples[0]))
+		}
+		if row.Lost > 0 {
+			examples = append(examples, name+" lost "+doc.Code(row.LostExamples[0]))
 		}
 	}
-	if rows := c.rows(Plain); len(rows) > 0 {
-		table := [][]string{{"MODE", "GAINED", "LOST", "CAUSE"}}
-		var examples [][]string
-		for _, row := range rows {
-			table = append(table, []string{row.Name, strconv.Itoa(row.Gained), strconv.Itoa(row.Lost), row.why})
-			examples = append(examples, row.examples()...)
-		}
-		fmt.Fprintln(w)
-		writeTable(w, "", table)
-		if len(examples) > 0 {
-			fmt.Fprintln(w, "\nFor example:")
-			writeTable(w, "  ", examples)
-		}
-	}
-	fmt.Fprintln(w)
-	for _, remark := range c.remarks(Plain) {
-		fmt.Fprintln(w, remark)
-	}
-	fmt.Fprintln(w, c.verdict(Plain)+".")
+	d.Fold("Examples").List("", examples...)
+	d.Say(c.remarks()...)
+	text := d.In(doc.Text)
+	text.Say(c.verdict() + ".")
 	if c.outdated() {
-		fmt.Fprintln(w, "If that is meant:", c.Accept)
+		text.Say("If that is meant: " + c.Accept)
+		d.In(doc.Markdown).Sayf("If that is meant, run %s and commit the lock.", doc.Code(c.Accept))
 	}
 	if !c.Updated && c.diff.Fails() {
-		fmt.Fprintln(w, "Reproduce:", c.Reproduce)
+		text.Say("Reproduce: " + c.Reproduce)
 	}
-}
-
-// examples gives a mode, a verb and a method for each way that the set moved.
-func (r checkRow) examples() [][]string {
-	var examples [][]string
-	if r.Gained > 0 {
-		examples = append(examples, []string{r.Name, "gained", r.GainedExamples[0]})
-	}
-	if r.Lost > 0 {
-		examples = append(examples, []string{r.Name, "lost", r.LostExamples[0]})
-	}
-	return examples
+	return d
 }

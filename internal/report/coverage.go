@@ -2,9 +2,11 @@ package report
 
 import (
 	"fmt"
-	"io"
+	"math"
 	"strconv"
+	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/coverage"
 	"github.com/jitstress/jitstress/internal/modes/schedule"
@@ -43,36 +45,59 @@ func (c *Coverage) SetSchemes(analyses []coverage.Analysis, chosen catalog.Schem
 	}
 }
 
-// WriteText writes the chosen scheme in full, and closes with all of them.
-func (c Coverage) WriteText(w io.Writer) {
+// View has the chosen scheme in full, beside the others.
+func (c Coverage) View() *doc.Doc {
+	d := doc.New("coverage")
 	draw := fmt.Sprintf("seed %d, round %d", c.Seed, c.Round)
 	if c.Scheme != catalog.XXHash {
 		draw = "JitStress=" + c.Level
 	}
-	fmt.Fprintf(w, "%s of %s over %s of %s, by %s, %s\n\n",
-		Count(len(c.Modes), "mode"), Plain(c.Catalog), Count(c.Methods, "method"), Plain(c.Corpus), c.Scheme, draw)
-	c.writeRates(w)
-	writeModePairs(w, "MOST CORRELATED", c.WorstPairs)
-	writeModePairs(w, "NEVER MEET", c.ApartPairs)
-	fmt.Fprintln(w)
-	c.writeSchemes(w)
-	fmt.Fprintln(w)
+	d.Sayf("%s of %s over %s of %s, by %s, %s", Count(len(c.Modes), "mode"), doc.Code(c.Catalog), Count(c.Methods, "method"), doc.Code(c.Corpus), c.Scheme, draw)
+	c.addVerdict(d.In(doc.HTML))
+	c.draw(d.In(doc.HTML))
+	c.addRates(d.In(doc.Text))
+	addModePairs(d, "Most correlated", c.WorstPairs)
+	addModePairs(d, "Never meet", c.ApartPairs)
+	c.addSchemes(d)
 	if c.Schedule != nil {
-		writeScheduleReach(w, *c.Schedule)
+		addScheduleReach(d, *c.Schedule)
 	}
+	c.addRatesOfSchemes(d.In(doc.HTML))
+	c.addVerdict(d.In(doc.Text))
+	return d
+}
+
+func (c Coverage) addVerdict(d *doc.Doc) {
 	if !c.Sound {
-		fmt.Fprintf(w, "%s is beyond chance in %s and %s; a sound scheme gets there less than once in a million.\nReproduce: %s\n",
-			c.Scheme, Count(c.RatesBeyondChance, "rate"), Count(c.PairsBeyondChance, "pair")+" of modes", c.Reproduce)
+		d.Verdict(doc.Bad(fmt.Sprintf("%s is beyond chance in %s and %s of modes; a sound scheme gets there less than once in a million.",
+			c.Scheme, Count(c.RatesBeyondChance, "rate"), Count(c.PairsBeyondChance, "pair"))))
+		d.Say("Reproduce: " + doc.Code(c.Reproduce))
 		return
 	}
-	fmt.Fprintf(w, "%s is within chance in every rate and pair of modes.\n", c.Scheme)
+	d.Verdict(doc.Good(fmt.Sprintf("%s is within chance in every rate and pair of modes.", c.Scheme)))
 	if c.Methods < fewMethods {
-		fmt.Fprintln(w, "So small a corpus shows only gross faults; leave out --corpus to use a large one.")
+		d.Say("So small a corpus shows only gross faults; leave out --corpus to use a large one.")
 	}
 }
 
-func writeScheduleReach(w io.Writer, reach schedule.Reach) {
-	fmt.Fprintf(w, "Those are the selection function's draws. A sweep plans its process-wide modes, and in %s they meet:\n", Count(reach.Rounds, "round"))
+func (c Coverage) draw(d *doc.Doc) {
+	origins := map[catalog.Scheme]string{catalog.EnumXor: "RyuJIT up to .NET 7", catalog.NameXor: "RyuJIT since .NET 8", catalog.XXHash: "jitstress"}
+	covered := doc.Plot{Title: "Pairs of a method and a mode that have met, by rounds run", X: doc.Whole, Y: doc.Percent}
+	d.Heading("Correlation of every two modes")
+	for _, s := range c.Schemes {
+		d.Correlations(doc.Code(string(s.Scheme))+" "+origins[s.Scheme], each(s.Modes, func(mode coverage.Rate) string { return mode.Name }), s.Phi)
+		covered.Series = append(covered.Series, doc.Series{
+			Name: fmt.Sprintf("%s: %s", s.Scheme, Count(s.RoundsToCover, "round")), Shape: doc.Line, Y: each(s.Covered, func(share float64) float64 { return 100 * share }),
+		})
+	}
+	// The largest of a sound scheme's correlations is near this.
+	noise := min(1, math.Sqrt(2*math.Log(float64(c.Pairs)+2)/float64(max(1, c.Methods))))
+	d.Sayf("Red modes are on for the same methods, and blue ones shun each other; a sound scheme is nearly blank. Each shade starts at its figure. "+
+		"Chance alone reaches about ±%.3f here. Modes are numbered as under Rates. xxhash has seed %d and round %d, and the others JitStress=%s.", noise, c.Seed, c.Round, c.Level)
+	d.Plot(covered)
+}
+
+func addScheduleReach(d *doc.Doc, reach schedule.Reach) {
 	row := func(what string, pairs schedule.Pairs) []string {
 		all := "not within reach"
 		if pairs.RoundsToCover > 0 || pairs.Possible == 0 {
@@ -80,52 +105,61 @@ func writeScheduleReach(w io.Writer, reach schedule.Reach) {
 		}
 		return []string{what, fmt.Sprintf("%d of %d", pairs.Met, pairs.Possible), all}
 	}
-	writeTable(w, "  ", [][]string{{"WITH", "MEETINGS", "ALL AFTER"}, row("a way of tiering", reach.Tierings), row("another mode", reach.Modes)})
-	fmt.Fprintln(w)
+	d.Table([]string{"With", "Meetings", "All after"}, [][]string{row("a way of tiering", reach.Tierings), row("another mode", reach.Modes)}).
+		Under("Those are the selection function's draws. A sweep plans its process-wide modes, and in " + Count(reach.Rounds, "round") + " they meet:")
 }
 
-func (c Coverage) writeRates(w io.Writer) {
-	rows := [][]string{{"MODE", "WEIGHT", "ACTUAL", "METHODS", ""}}
-	for _, mode := range c.Modes {
-		actual, count := fmt.Sprintf("%.2f%%", 100*float64(mode.Enabled)/float64(c.Methods)), strconv.Itoa(mode.Enabled)
-		remark := chanceRemark(mode.BeyondChance)
-		switch {
-		case mode.Scope == catalog.ProcessWide && mode.Enabled > 0:
-			actual, count, remark = "on", "all", "process-wide"
-		case mode.Scope == catalog.ProcessWide:
-			actual, count, remark = "off", "none", "process-wide"
-		case mode.Forced:
-			remark = "always on at level 2"
+// rate gives a mode's share of the methods, their number, and a remark.
+func (c Coverage) rate(mode coverage.Rate) []string {
+	cells := []string{fmt.Sprintf("%.2f%%", 100*float64(mode.Enabled)/float64(c.Methods)), strconv.Itoa(mode.Enabled), chanceRemark(mode.BeyondChance)}
+	switch {
+	case mode.Scope == catalog.ProcessWide && mode.Enabled > 0:
+		return []string{"on", "all", "process-wide"}
+	case mode.Scope == catalog.ProcessWide:
+		return []string{"off", "none", "process-wide"}
+	case mode.Forced:
+		cells[2] = "always on at level 2"
+	}
+	return cells
+}
+
+func (c Coverage) addRates(d *doc.Doc) {
+	d.Table([]string{"Mode", "Weight", "Actual", "Methods", ""}, each(c.Modes, func(mode coverage.Rate) []string {
+		return append([]string{mode.Name, WeightSource{Assumed: mode.Assumed}.percent(mode.Weight)}, c.rate(mode)...)
+	}))
+}
+
+func (c Coverage) addRatesOfSchemes(d *doc.Doc) {
+	d.Heading("Rates")
+	table := d.Columns(append([]string{"Mode", "Weight"}, c.schemeNames()...)...).Under("The share of methods that each mode is on for:")
+	for i, mode := range c.Modes {
+		row := []string{fmt.Sprint(i+1, " ", doc.Code(mode.Name)), WeightSource{Assumed: mode.Assumed}.percent(mode.Weight)}
+		for _, s := range c.Schemes {
+			row = append(row, strings.TrimSpace(c.rate(s.Modes[i])[0]+" "+chanceRemark(s.Modes[i].BeyondChance)))
 		}
-		rows = append(rows, []string{mode.Name, WeightSource{Assumed: mode.Assumed}.percent(mode.Weight), actual, count, remark})
+		table.Row(row...)
 	}
-	writeTable(w, "", rows)
 }
 
-func writeModePairs(w io.Writer, title string, pairs []coverage.Pair) {
-	if len(pairs) == 0 {
-		return
-	}
-	rows := [][]string{{title, "", "|PHI|", "BOTH ON", "EXPECTED", ""}}
-	for _, pair := range pairs {
-		rows = append(rows, []string{
-			pair.A, pair.B, fmt.Sprintf("%.3f", pair.Phi), strconv.Itoa(pair.Both), fmt.Sprintf("%.1f", pair.Expected), chanceRemark(pair.BeyondChance),
-		})
-	}
-	fmt.Fprintln(w)
-	writeTable(w, "", rows)
+func (c Coverage) schemeNames() []string {
+	return each(c.Summaries, func(s coverage.Summary) string { return doc.Code(string(s.Scheme)) })
+}
+
+func addModePairs(d *doc.Doc, title string, pairs []coverage.Pair) {
+	d.Table([]string{title, "", "|Phi|", "Both on", "Expected", ""}, each(pairs, func(pair coverage.Pair) []string {
+		return []string{doc.Code(pair.A), doc.Code(pair.B), fmt.Sprintf("%.3f", pair.Phi), strconv.Itoa(pair.Both), fmt.Sprintf("%.1f", pair.Expected), chanceRemark(pair.BeyondChance)}
+	}))
 }
 
 func chanceRemark(beyond bool) string {
 	if beyond {
-		return "beyond chance"
+		return doc.Bad("beyond chance")
 	}
 	return ""
 }
 
-func (c Coverage) writeSchemes(w io.Writer) {
+func (c Coverage) addSchemes(d *doc.Doc) {
 	rows := [][]string{
-		{"SCHEME"},
 		{"Rates beyond chance"},
 		{fmt.Sprintf("Pairs of modes beyond chance, of %d", c.Pairs)},
 		{"Worst correlation of two modes"},
@@ -139,11 +173,11 @@ func (c Coverage) writeSchemes(w io.Writer) {
 			worst = fmt.Sprintf("%.3f", s.WorstPair.Phi)
 		}
 		for i, cell := range []string{
-			string(s.Scheme), strconv.Itoa(s.RatesBeyondChance), strconv.Itoa(s.PairsBeyondChance), worst,
+			strconv.Itoa(s.RatesBeyondChance), strconv.Itoa(s.PairsBeyondChance), worst,
 			strconv.Itoa(s.NeverMeet), strconv.Itoa(s.Combinations), strconv.Itoa(s.RoundsToCover),
 		} {
 			rows[i] = append(rows[i], cell)
 		}
 	}
-	writeTable(w, "", rows)
+	d.Table(append([]string{"Scheme"}, c.schemeNames()...), rows)
 }

@@ -3,82 +3,71 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/lab"
-	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/verdict"
 )
 
-// noPassNamed is said where every switch was tried in vain.
 const noPassNamed = "No setting names the faulty optimisation"
 
-// Headline says a verdict in words.
-func Headline(v verdict.Verdict) string {
+// headline says a verdict in words.
+func headline(v verdict.Verdict) string {
 	switch v {
 	case verdict.JITBug:
-		return "A JIT bug."
+		return doc.Bad("A JIT bug.")
 	case verdict.NotTheJIT:
 		return "Not the JIT."
 	case verdict.NoFailure:
-		return "No failure."
+		return doc.Good("No failure.")
 	}
 	return "No verdict."
 }
 
-// DiagnosisFacts are a diagnosis's answers, as rows of a label and a value.
-func DiagnosisFacts(d diagnose.Diagnosis) [][]string {
-	var rows [][]string
-	add := func(label string, values ...string) {
-		for _, value := range values[:min(len(values), mostCulpritsListed)] {
-			rows, label = append(rows, []string{label, value}), ""
-		}
-		if more := len(values) - mostCulpritsListed; more > 0 {
-			rows = append(rows, []string{"", fmt.Sprintf("and %d more", more)})
-		}
-	}
+func addAnswers(facts *doc.Doc, d diagnose.Diagnosis) {
+	failure := doc.Code(d.Signature)
 	if d.Rate.Trials > 0 {
-		add("failure", fmt.Sprintf("%s, in %d of %s", d.Signature, d.Rate.Failures, Count(d.Rate.Trials, "run")))
-	} else if d.Signature != "" {
-		add("failure", d.Signature)
+		failure += fmt.Sprintf(", in %d of %s", d.Rate.Failures, Count(d.Rate.Trials, "run"))
 	}
-	add("tests", d.Tests...)
-	add("trigger", each(d.Trigger, pairText)...)
-	add("method", d.Methods...)
-	add("suspect", d.Suspects...)
-	if len(d.Tiers) > 0 {
-		add("tier", strings.Join(d.Tiers, ", "))
-	}
-	add("inlined", d.Inlined...)
-	if d.CuresTried && len(d.Specific()) == 0 && d.Verdict != verdict.NotTheJIT {
-		add("optimisation", noPassNamed)
-	}
-	add("cures", each(d.Cures, cureText)...)
-	add("versions", each(d.Versions, func(v diagnose.Version) string { return versionName(v) + ": " + versionResult(v) })...)
+	facts.Fact("failure", failure)
+	facts.Fact("tests", each(d.Tests, doc.Code)...)
+	facts.Fact("trigger", each(d.Trigger, pairText)...)
+	facts.Fact("method", each(d.Methods, doc.Code)...)
+	facts.Fact("suspect", each(d.Suspects, doc.Code)...)
+	facts.Fact("tier", strings.Join(d.Tiers, ", "))
+	facts.Fact("inlined", each(d.Inlined, doc.Code)...)
+	facts.Fact("optimisation", noSpecificCure(d))
+	facts.Fact("cures", each(d.Cures, cureText)...)
+	facts.Fact("versions", each(d.Versions, func(v diagnose.Version) string { return versionName(v) + ": " + versionResult(v) })...)
 	if w := d.Workaround; w != nil {
-		add("workaround", w.Flags, slowdownText(*w))
+		facts.Fact("workaround", doc.Code(w.Flags), slowdownText(*w))
 	}
-	add("reproducer", reproducerFacts(d.Reproducer)...)
-	add("each failure", each(d.Failures, func(f diagnose.Failure) string { return fmt.Sprintf("%s: %s", f.Verdict, f.Signature) })...)
-	return rows
+	if r := d.Reproducer; r != nil {
+		facts.Fact("reproducer", append([]string{fmt.Sprintf("%s, from %d", Count(r.LinesAfter, "line"), r.LinesBefore)}, each(r.Sources, doc.Code)...)...)
+	}
+	facts.Fact("each failure", each(d.Failures, func(f diagnose.Failure) string { return fmt.Sprintf("%s: %s", f.Verdict, doc.Code(f.Signature)) })...)
 }
 
-func each[T, U any](items []T, text func(T) U) []U {
-	texts := make([]U, len(items))
-	for i, item := range items {
-		texts[i] = text(item)
+// noSpecificCure says that the search for a cure was in vain, if it was. Only a JIT bug
+// is known to have a faulty optimisation, and a trigger may be what names it.
+func noSpecificCure(d diagnose.Diagnosis) string {
+	switch {
+	case !d.CuresTried || len(d.Specific()) > 0 || d.Verdict == verdict.NotTheJIT:
+		return ""
+	case d.Verdict == verdict.JITBug && len(d.Trigger) == 0:
+		return noPassNamed
 	}
-	return texts
+	return "No cure was found that turns off a single optimisation"
 }
 
 func pairText(pair selection.Pair) string {
-	return strings.TrimSuffix(pair.Mode+" on "+pair.Method, " on ")
+	return strings.TrimSuffix(doc.Code(pair.Mode)+" on "+doc.Code(pair.Method), " on ")
 }
 
 func cureText(cure isolate.Cure) string {
@@ -114,58 +103,63 @@ func slowdownText(w diagnose.Workaround) string {
 	return text + "."
 }
 
-// WriteDiagnosis writes the answers, and the commands to paste.
-func WriteDiagnosis(w io.Writer, d diagnose.Diagnosis) {
-	fmt.Fprintln(w, Headline(d.Verdict), Plain(d.Reason))
-	if d.Remedy != "" {
-		fmt.Fprintln(w, Plain(d.Remedy))
+// Diagnosis shows the answers, the experiments and the commands to paste. An issue and a page have the evidence too.
+func Diagnosis(d diagnose.Diagnosis) *doc.Doc {
+	view := doc.New("diagnose")
+	addDiagnosis(view, "", d)
+	return view
+}
+
+func addDiagnosis(view *doc.Doc, number string, d diagnose.Diagnosis) {
+	view.In(doc.Markdown | doc.HTML).Title(issueTitle(d))
+	view.Verdict(strings.TrimSpace(number + headline(d.Verdict) + " " + d.Reason))
+	view.Say(d.Remedy)
+	addAnswers(view.Facts().Under(""), d)
+	addEvidence(view.In(doc.Markdown|doc.HTML), d)
+	if len(d.Experiments) > 0 {
+		view.In(doc.Markdown | doc.HTML).Heading("Experiments")
 	}
-	if facts := DiagnosisFacts(d); len(facts) > 0 {
-		fmt.Fprintln(w)
-		writeTable(w, "  ", facts)
+	view.List("", each(d.Experiments, func(tried lab.Tried) string {
+		return fmt.Sprintf("%d of %s failed %s", tried.Failures, Count(tried.Trials, "run"), tried.What)
+	})...).Under("The verdict rests on these experiments:")
+	notes := slices.Clip(d.Notes)
+	if d.Stopped != "" {
+		notes = append(notes, "the diagnosis stopped early ("+d.Stopped+"); the same command goes on from here")
 	}
-	writeNotes(w, diagnosisNotes(d))
-	fmt.Fprintln(w)
-	command := func(title, line string) {
-		if line != "" {
-			fmt.Fprintf(w, "%s\n  %s\n", title, line)
-		}
-	}
+	view.List("Note", notes...)
+
+	text := view.In(doc.Text)
 	if d.Count == 0 {
-		command("The log shows this command, which was not run:", Plain(d.Program))
+		text.Listing("sh", d.Program).Under("The log shows this command, which was not run:")
 	}
-	command("Reproduce with:", Reproduction(d))
+	text.Command(reproduction(d)).Under("Reproduce with:")
 	if len(d.Cures) > 0 {
-		command("It passes with:", d.Cures[0].Command)
+		text.Command(d.Cures[0].Command).Under("It passes with:")
 	}
 	for _, failure := range d.Failures {
 		if failure.Repro != "" {
-			command("Diagnose "+Plain(failure.Signature)+" with:", shell.Join("jitstress", "diagnose", "--out", strings.TrimSuffix(failure.Repro, ".json"), failure.Repro))
+			view.Command(shell.Join("jitstress", "diagnose", "--out", strings.TrimSuffix(failure.Repro, ".json"), failure.Repro)).Under("Diagnose " + doc.Code(failure.Signature) + " with:")
 		}
 	}
 	if d.Report != "" {
-		fmt.Fprintf(w, "The report is %s, after %s.\n", Plain(d.Report), Count(d.Count, "run"))
+		view.In(doc.Text|doc.HTML).Sayf("The report is %s, after %s.", doc.Code(d.Report), Count(d.Count, "run"))
 	}
+	view.In(doc.Markdown).Sayf("Written by jitstress, after %s of the program.", Count(d.Count, "run"))
 }
 
-// Reproduction is the command that shows a failure, with no help from jitstress if it can.
-func Reproduction(d diagnose.Diagnosis) string {
+func issueTitle(d diagnose.Diagnosis) string {
+	if len(d.Methods) == 1 && len(d.Tiers) > 0 {
+		return fmt.Sprintf("%s, %s: %s", d.Tiers[0], doc.Code(d.Methods[0]), doc.Code(d.Signature))
+	}
+	return cmp.Or(doc.Code(d.Signature), "Diagnosis")
+}
+
+// reproduction is the command that shows a failure, with no help from jitstress if it can.
+func reproduction(d diagnose.Diagnosis) string {
 	if d.Command != "" || d.Repro == "" {
 		return d.Command
 	}
 	return shell.Join("jitstress", "replay", d.Repro)
-}
-
-func diagnosisNotes(d diagnose.Diagnosis) []string {
-	if d.Stopped == "" {
-		return d.Notes
-	}
-	return append(slices.Clip(d.Notes), "the diagnosis stopped early ("+d.Stopped+"); the same command goes on from here")
-}
-
-func rateText(d diagnose.Diagnosis) string {
-	interval := stats.RateInterval(d.Rate.Failures, d.Rate.Trials)
-	return fmt.Sprintf("%d of %s (a rate of %.0f%% to %.0f%%, with 95%% confidence)", d.Rate.Failures, Count(d.Rate.Trials, "run"), 100*interval.Low, 100*interval.High)
 }
 
 // CrashExplanation is the result of explain on a crash log. It has the shape of that on a RyuJIT log.
@@ -184,21 +178,13 @@ func NewCrashExplanation(crash diagnose.Crash) CrashExplanation {
 	return CrashExplanation{[]explainedCrash{{crash, map[string]string{}, []string{}}}}
 }
 
-// WriteText says where the crash was, and what to try.
-func (e CrashExplanation) WriteText(w io.Writer) {
-	crash := e.Failures[0]
-	fmt.Fprintf(w, "%s\n%s\n", Plain(crash.Signature), Plain(crash.Account))
-	if len(crash.Workarounds) > 0 {
-		fmt.Fprintln(w, "\nWorkarounds to try, the gentlest first; none has been run:")
-	}
-	for _, flags := range crash.Workarounds {
-		fmt.Fprintln(w, " ", Plain(flags))
-	}
+// View says where the crash was, and what to try.
+func (e CrashExplanation) View() *doc.Doc {
+	d, crash := doc.New("explain"), e.Failures[0]
+	d.Say(doc.Code(crash.Signature), crash.Account)
+	d.List("", each(crash.Workarounds, doc.Code)...).Under("Workarounds to try, the gentlest first; none has been run:")
 	if crash.Command != "" {
-		fmt.Fprintf(w, "\nTo find the optimisation and a verified workaround, check this command and run it:\n  jitstress diagnose --out diagnosis -- %s\n", Plain(crash.Command))
+		d.Listing("sh", "jitstress diagnose --out diagnosis -- "+crash.Command).Under("To find the optimisation and a verified workaround, check this command and run it:")
 	}
-}
-
-func experimentText(tried lab.Tried) string {
-	return fmt.Sprintf("%d of %s failed %s", tried.Failures, Count(tried.Trials, "run"), tried.What)
+	return d
 }

@@ -2,8 +2,8 @@ package report
 
 import (
 	"fmt"
-	"io"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/verdict"
@@ -29,22 +29,25 @@ func NewDiagnosed(swept *sweep.Summary, diagnoses []diagnose.Diagnosis) Diagnose
 		case d.Signature == "":
 			summary.Missing = append(summary.Missing, sweep.Missing{Shard: sweep.NoShard, Reason: d.Report + ": no failure was seen, and none was ruled out", Unchecked: true})
 		case swept == nil || len(swept.Failures) == 0: // otherwise it is likely to be one of the sweep's
-			summary.Failures = append(summary.Failures, sweep.Failure{Signature: d.Signature, Repro: d.Repro, Reproduce: Reproduction(d)})
+			summary.Failures = append(summary.Failures, sweep.Failure{Signature: d.Signature, Repro: d.Repro, Reproduce: reproduction(d)})
 		}
 	}
 	return Diagnosed{summary, diagnoses, swept != nil}
 }
 
-// WriteText writes the sweep, and then each diagnosis.
-func (r Diagnosed) WriteText(w io.Writer) {
+// View has the sweep's verdict, each diagnosis, and then the rest of the sweep.
+func (r Diagnosed) View() *doc.Doc {
+	d := doc.New("report")
 	if r.Swept {
-		WriteSweep(w, r.Summary)
+		addSweepVerdict(d, r.Summary)
 	}
-	for i, d := range r.Diagnoses {
-		if i > 0 || r.Swept {
-			fmt.Fprintln(w)
-		}
-		fmt.Fprintf(w, "Diagnosis %d of %d: ", i+1, len(r.Diagnoses))
-		WriteDiagnosis(w, d)
+	sections := d.Group().OnPage(mostSections)
+	for i, diagnosis := range r.Diagnoses {
+		addDiagnosis(sections.Group(), fmt.Sprintf("Diagnosis %d of %d: ", i+1, len(r.Diagnoses)), diagnosis)
 	}
+	if r.Swept {
+		d.In(doc.HTML).Heading("Sweep")
+		addSweepDetails(d, r.Summary)
+	}
+	return d
 }

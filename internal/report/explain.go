@@ -3,30 +3,30 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/explain"
 	"github.com/jitstress/jitstress/internal/modes/ryujit"
 )
 
-// WriteExplanation writes every mode's decision for one method.
-func WriteExplanation(w io.Writer, e explain.Explanation) {
-	writeTable(w, "", subjectRows(e.Subject))
-	writeLabelled(w, "Warning", e.Warnings)
+// Explanation shows every mode's decision for one method.
+func Explanation(e explain.Explanation) *doc.Doc {
+	d := doc.New("explain")
+	addSubject(d, e.Subject)
+	d.List("Warning", e.Warnings...)
 	on, off := splitModes(e.Modes)
-	fmt.Fprintf(w, "\nOn: %d of %s%s\n", len(on), Count(len(e.Modes), "mode"), ifReached(e.Scheme))
-	writeDecisions(w, on)
-	fmt.Fprintf(w, "\nOff: %d\n", len(off))
-	writeDecisions(w, off)
+	addDecisions(d, fmt.Sprintf("On: %d of %s%s", len(on), Count(len(e.Modes), "mode"), ifReached(e.Scheme)), on)
+	addDecisions(d, fmt.Sprint("Off: ", len(off)), off)
 	if e.Scheme == catalog.XXHash {
-		fmt.Fprintf(w, "\nA mode is on when its draw, from 0 to 100, falls in its window. To run with exactly these:\n  %s\n", e.Reproduce)
+		d.Command(e.Reproduce).Under("A mode is on when its draw, from 0 to 100, falls in its window. To run with exactly these:")
 	} else {
-		writeEnvironment(w, e)
+		addEnvironment(d, e)
 	}
+	return d
 }
 
 func ifReached(scheme catalog.Scheme) string {
@@ -36,23 +36,19 @@ func ifReached(scheme catalog.Scheme) string {
 	return ", each where the JIT reaches its call site"
 }
 
-func subjectRows(s explain.Subject) [][]string {
-	rows := [][]string{{"Method", cmp.Or(s.Method, "known only by its hash")}}
+func addSubject(d *doc.Doc, s explain.Subject) (facts *doc.Doc) {
+	facts = d.Facts().Fact("Method", cmp.Or(s.Method, "known only by its hash"))
 	if s.Printed != "" {
-		rows = append(rows, []string{"Given as", fmt.Sprintf("%s, which the %s rule turns into the name above", s.Printed, s.Names)})
+		facts.Fact("Given as", fmt.Sprintf("%s, which the %s rule turns into the name above", s.Printed, s.Names))
 	}
-	rows = append(rows, []string{"Hash", s.Hash}, schemeRow(s))
-	if len(s.Settings) > 0 {
-		rows = append(rows, []string{"Settings", spellSettings(s.Settings)})
-	}
-	return rows
+	return facts.Fact("Hash", s.Hash).Fact("Scheme", describeScheme(s)).Fact("Settings", spellSettings(s.Settings))
 }
 
-func schemeRow(s explain.Subject) []string {
+func describeScheme(s explain.Subject) string {
 	if s.Seed != nil {
-		return []string{"Scheme", fmt.Sprintf("%s, seed %d, round %d, modes from %s", s.Scheme, *s.Seed, s.Round, s.Catalog)}
+		return fmt.Sprintf("%s, seed %d, round %d, modes from %s", s.Scheme, *s.Seed, s.Round, s.Catalog)
 	}
-	return []string{"Scheme", fmt.Sprintf("%s, modes from %s", s.Scheme, s.Catalog)}
+	return fmt.Sprintf("%s, modes from %s", s.Scheme, s.Catalog)
 }
 
 func spellSettings(settings map[string]string) string {
@@ -61,15 +57,6 @@ func spellSettings(settings map[string]string) string {
 		words = append(words, name+"="+settings[name])
 	}
 	return strings.Join(words, "  ")
-}
-
-func writeLabelled(w io.Writer, label string, sentences []string) {
-	if len(sentences) > 0 {
-		fmt.Fprintln(w)
-	}
-	for _, sentence := range sentences {
-		fmt.Fprintf(w, "%s: %s\n", label, Plain(sentence))
-	}
 }
 
 func splitModes(modes []explain.Mode) (on, off []explain.Mode) {
@@ -83,17 +70,19 @@ func splitModes(modes []explain.Mode) (on, off []explain.Mode) {
 	return on, off
 }
 
-func writeDecisions(w io.Writer, modes []explain.Mode) {
+func addDecisions(d *doc.Doc, title string, modes []explain.Mode) {
+	d = d.Section(title)
 	if len(modes) == 0 {
 		return
 	}
-	rows := [][]string{{"MODE", "WEIGHT", "WHY"}}
+	head := []string{"Mode", "Weight", "Why"}
 	if modes[0].Draw != nil {
-		rows[0] = []string{"MODE", "WEIGHT", "DRAW", "WINDOW"}
+		head = []string{"Mode", "Weight", "Draw", "Window"}
 	}
 	if !modes[0].Enabled {
-		rows[0] = append(rows[0], "NEXT ON")
+		head = append(head, "Next on")
 	}
+	table := d.Columns(head...)
 	for _, mode := range modes {
 		row := []string{mode.Name, WeightSource{Assumed: mode.Assumed}.percent(mode.Weight)}
 		if mode.Draw != nil {
@@ -101,9 +90,8 @@ func writeDecisions(w io.Writer, modes []explain.Mode) {
 		} else {
 			row = append(row, rollCells(mode)...)
 		}
-		rows = append(rows, row)
+		table.Row(row...)
 	}
-	writeTable(w, "  ", rows)
 }
 
 func drawCells(mode explain.Mode) []string {
@@ -163,55 +151,35 @@ func rollCells(mode explain.Mode) []string {
 	return []string{why, "JitStress=" + mode.NextLevel}
 }
 
-func writeEnvironment(w io.Writer, e explain.Explanation) {
-	if e.Reproduce == "" {
-		return
-	}
+func addEnvironment(d *doc.Doc, e explain.Explanation) {
+	lead := "To run with the same settings:"
 	if e.Hash != "" && (e.Environment[ryujit.StressRange] == e.Hash || e.Environment[ryujit.StressRegsRange] == e.Hash) {
-		fmt.Fprintln(w, "\nTo stress this method alone, in the same way:")
-	} else {
-		fmt.Fprintln(w, "\nTo run with the same settings:")
+		lead = "To stress this method alone, in the same way:"
 	}
-	writeIndented(w, e.Reproduce)
+	d.Listing("sh", e.Reproduce).Under(lead)
 }
 
-func writeIndented(w io.Writer, lines string) {
-	for line := range strings.SplitSeq(lines, "\n") {
-		fmt.Fprintln(w, "  "+Plain(line))
-	}
-}
-
-// WriteSearch writes the rounds or levels in which a method has some modes.
-func WriteSearch(w io.Writer, s explain.Search) {
-	rows := subjectRows(s.Subject)
-	if len(s.On) > 0 {
-		rows = append(rows, []string{"Wanted on", strings.Join(s.On, " ")})
-	}
-	if len(s.Off) > 0 {
-		rows = append(rows, []string{"Wanted off", strings.Join(s.Off, " ")})
-	}
-	writeTable(w, "", rows)
-	writeLabelled(w, "Warning", s.Warnings)
+// Search shows the rounds or levels in which a method has some modes.
+func Search(s explain.Search) *doc.Doc {
+	d := doc.New("explain")
+	addSubject(d, s.Subject).Fact("Wanted on", strings.Join(s.On, " ")).Fact("Wanted off", strings.Join(s.Off, " "))
+	d.List("Warning", s.Warnings...)
 	searched, remedy := fmt.Sprintf("rounds %d to %d", s.Round, s.Searched), "--force turns a mode on in any round"
 	if s.Scheme != catalog.XXHash {
 		searched, remedy = fmt.Sprintf("levels 1 to %x (hexadecimal)", s.Searched), "DOTNET_JitStressModeNames forces modes on at any level"
 	}
-	switch {
-	case s.Impossible != "":
-		fmt.Fprintf(w, "\nNothing can fit. %s.\n", Plain(s.Impossible))
-		return
-	case len(s.Matches) == 0:
-		fmt.Fprintf(w, "\nNone of %s fits. Ask for fewer modes; %s.\n", searched, remedy)
-		return
+	if s.Impossible != "" {
+		d.Sayf("Nothing can fit. %s.", s.Impossible)
+	} else if len(s.Matches) == 0 {
+		d.Sayf("None of %s fits. Ask for fewer modes; %s.", searched, remedy)
 	}
-	fmt.Fprintf(w, "\nOf %s, these fit:\n", searched)
-	rows = nil
+	fits := d.Columns().Under("Of " + searched + ", these fit:")
 	for _, match := range s.Matches {
 		setting := "JitStress=" + match.Level
 		if match.Round != nil {
 			setting = fmt.Sprintf("--round %d", *match.Round)
 		}
-		rows = append(rows, []string{setting, Count(len(match.ModesOn), "mode") + " on in all"})
+		fits.Row(setting, Count(len(match.ModesOn), "mode")+" on in all")
 	}
-	writeTable(w, "  ", rows)
+	return d
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/job/measure"
 	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -78,9 +79,9 @@ func WriteJUnit(w io.Writer, s sweep.Summary) error {
 		}
 	}
 	for _, f := range s.Failures {
-		var text strings.Builder
-		writeSweepFailure(&text, f)
-		suite.addFailure(class(f.Test), f.Signature, junitProblem{f.Signature, string(f.Outcome), text.String()})
+		d := doc.New("")
+		addFailure(d, "", f)
+		suite.addFailure(class(f.Test), f.Signature, junitProblem{f.Signature, string(f.Outcome), asText(d)})
 	}
 	for _, missing := range s.Missing {
 		name := fmt.Sprint("shard ", missing.Shard)
@@ -108,12 +109,16 @@ func WriteComparisonJUnit(w io.Writer, c measure.Comparison) error {
 			suite.Cases = append(suite.Cases, junitCase{Class: "compare", Name: result.Name})
 			continue
 		}
-		var text strings.Builder
-		_ = Comparison(one).WriteText(&text) // into memory
-		suite.addFailure("compare", result.Name, junitProblem{regressionOf(result), "regression", text.String()})
+		suite.addFailure("compare", result.Name, junitProblem{regressionOf(result), "regression", asText(Comparison(one))})
 	}
 	for _, name := range NewMergedComparison(c).Missing {
 		suite.addGap("compare", name, "the campaign lacks its runs")
 	}
 	return suite.write(w)
+}
+
+func asText(d *doc.Doc) string {
+	var text strings.Builder
+	_ = d.WriteText(&text) // into memory
+	return text.String()
 }

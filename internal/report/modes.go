@@ -2,10 +2,10 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 )
@@ -66,25 +66,19 @@ func NewModes(modes []catalog.Mode, skipped []harness.Skipped) Modes {
 	return result
 }
 
-// WriteText writes the table of modes.
-func (m Modes) WriteText(w io.Writer) {
-	rows := [][]string{{"MODE", "WEIGHT", "SCOPE", "EFFECT"}}
-	for _, mode := range m.Modes {
-		rows = append(rows, []string{mode.Name, mode.percent(mode.Weight), string(mode.Scope), mode.Description})
-	}
-	if slices.ContainsFunc(m.Modes, func(mode Mode) bool { return mode.Basis != "" }) {
-		rows[0] = slices.Insert(rows[0], 2, "WEIGHT FROM")
-		for i, mode := range m.Modes {
-			rows[i+1] = slices.Insert(rows[i+1], 2, mode.Basis)
+// View is the table of modes.
+func (m Modes) View() *doc.Doc {
+	d := doc.New("modes")
+	hasBasis := slices.ContainsFunc(m.Modes, func(mode Mode) bool { return mode.Basis != "" })
+	row := func(cells ...string) []string {
+		if hasBasis {
+			return cells
 		}
+		return slices.Delete(cells, 2, 3)
 	}
-	writeTable(w, "", rows)
-	if len(m.Skipped) > 0 {
-		fmt.Fprintln(w, "\nNot on this runtime:")
-		rows = nil
-		for _, mode := range m.Skipped {
-			rows = append(rows, []string{mode.Name, mode.Reason})
-		}
-		writeTable(w, "  ", rows)
-	}
+	d.Table(row("Mode", "Weight", "Weight from", "Scope", "Effect"), each(m.Modes, func(mode Mode) []string {
+		return row(doc.Code(mode.Name), mode.percent(mode.Weight), mode.Basis, string(mode.Scope), mode.Description)
+	}))
+	d.Facts(each(m.Skipped, func(mode harness.Skipped) []string { return []string{doc.Code(mode.Name), mode.Reason} })...).Under("Not on this runtime:")
+	return d
 }

@@ -1,17 +1,27 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
+	"github.com/jitstress/jitstress/internal/job/blame"
 	"github.com/jitstress/jitstress/internal/job/reduce"
+	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
 const mostCulpritsListed = 20
+
+// Blame is the result of reduce on a run under DOTNET_JitStress.
+type Blame struct {
+	blame.Finding
+	ReproPath string `json:"repro"`
+	Reproduce string `json:"reproduce"`
+}
 
 // Reduction is the result of reduce.
 type Reduction struct {
@@ -21,58 +31,81 @@ type Reduction struct {
 	Reproduce string `json:"reproduce"`
 }
 
-// WriteText writes the culprits, how sure they are, and the commands to paste.
-func (r Reduction) WriteText(w io.Writer) {
-	fmt.Fprintf(w, "%s\n\n", Plain(r.Signature))
-	plain := "Without jitstress:"
+// View has the culprits, how sure they are, and the commands to paste.
+func (r Reduction) View() *doc.Doc {
+	d := doc.New("reduce")
+	d.Verdict(doc.Code(r.Signature))
+	lead, standalone := onlyThisStress, "Without jitstress:"
 	if r.Cure {
-		plain = "Workaround without jitstress:"
-		fmt.Fprintf(w, "Left alone, it failed %d of %s. Each of these modes is a cure by itself, on the methods shown:\n", r.Failures, Count(r.Trials, "run"))
-	} else {
-		fmt.Fprintf(w, "With only this stress, it failed %d of %s:\n", r.Failures, Count(r.Trials, "run"))
+		lead, standalone = "Left alone, it failed %d of %s. Each of these modes is a cure by itself, on the methods shown:", "Workaround without jitstress:"
 	}
-	var rows [][]string
-	for _, cure := range r.Cures {
-		if !slices.ContainsFunc(r.Culprits, func(pair selection.Pair) bool { return pair.Mode == cure.Mode }) {
-			r.Notes = append(slices.Clip(r.Notes), fmt.Sprintf("%s, which is no mode of the catalog, cures it too (%s)", cure.Mode, cure.Description))
-		}
-	}
-	for _, pair := range r.Culprits[:min(len(r.Culprits), mostCulpritsListed)] {
-		rows = append(rows, []string{pair.Mode, pair.Method})
-		if pair.Method == "" {
-			rows[len(rows)-1][1] = "(process-wide)"
-		}
-	}
-	writeTable(w, "  ", rows)
-	if more := len(r.Culprits) - len(rows); more > 0 {
-		fmt.Fprintf(w, "  and %d more\n", more)
-	}
-	if r.Control != nil && r.Control.Trials > 0 {
-		fmt.Fprintf(w, "Without it, %d of %s in between failed.\n", r.Control.Failures, Count(r.Control.Trials, "run"))
+	addCulprits(d, fmt.Sprintf(lead, r.Failures, Count(r.Trials, "run")), r.Culprits)
+	if r.Control != nil {
+		addControl(d, *r.Control)
 	}
 	if len(r.Settings) > 0 {
-		fmt.Fprintf(w, "Process-wide settings: %s\n", Plain(strings.Join(r.Settings, " ")))
+		d.Say("Process-wide settings: " + doc.Code(strings.Join(r.Settings, " ")))
 	}
 	if r.Repro.Stress.Confined {
-		fmt.Fprintln(w, "The compiler was confined to the methods shown.")
+		d.Say("The compiler was confined to the methods shown.")
 	}
-	if r.Minimal {
-		fmt.Fprintf(w, "Found and verified in %s of the target.\n", Count(r.Count, "run"))
-	} else {
-		fmt.Fprintf(w, "Not minimal after %s of the target.\n", Count(r.Count, "run"))
+	addEffort(d, r.Minimal, r.Count)
+	notes := slices.Clip(r.Notes)
+	for _, cure := range r.Cures {
+		if !slices.ContainsFunc(r.Culprits, func(pair selection.Pair) bool { return pair.Mode == cure.Mode }) {
+			notes = append(notes, fmt.Sprintf("%s, which is no mode of the catalog, cures it too (%s)", cure.Mode, cure.Description))
+		}
 	}
-	writeNotes(w, r.Notes)
-	fmt.Fprintln(w)
-	if len(r.Logs) > 0 {
-		fmt.Fprintf(w, "The logs of a failing run:\n  %s\n", strings.Join(each(r.Logs, Plain), "\n  "))
-	}
-	if r.Reproduce != "" {
-		fmt.Fprintf(w, "Reproduce with:\n  %s\n", r.Reproduce)
-	}
+	d.List("Note", notes...)
+	d.List("", each(r.Logs, doc.Code)...).Under("The logs of a failing run:")
+	d.Command(r.Reproduce).Under("Reproduce with:")
 	if !r.Minimal && !r.Cure && r.ReproPath != "" {
-		fmt.Fprintf(w, "Repeat the command to resume, or go on from the smaller repro with:\n  %s\n", shell.Join("jitstress", "reduce", r.ReproPath))
+		d.Command(shell.Join("jitstress", "reduce", r.ReproPath)).Under("Repeat the command to resume, or go on from the smaller repro with:")
 	}
-	if r.Command != "" {
-		fmt.Fprintf(w, "%s\n  %s\n", plain, r.Command)
+	d.Command(r.Command).Under(standalone)
+	return d
+}
+
+// View has the culprits, how sure they are, and the commands to paste.
+func (b Blame) View() *doc.Doc {
+	d := doc.New("reduce")
+	d.Verdict(doc.Code(b.Signature))
+	if len(b.Culprits) > 0 {
+		addCulprits(d, fmt.Sprintf(onlyThisStress, b.Failures, Count(b.Trials, "run")), b.Culprits)
+	} else if b.Range != "" {
+		d.Sayf("It fails with stress on only the methods in JitStressRange=%s. No mode was singled out.", b.Range)
+	}
+	if b.Minimal {
+		addControl(d, b.Control)
+	}
+	addEffort(d, b.Minimal, b.Count)
+	d.List("Note", b.Notes...)
+	d.Command(b.Reproduce).Under("Reproduce with:")
+	d.Command(b.Command).Under("Without jitstress:")
+	return d
+}
+
+const onlyThisStress = "With only this stress, it failed %d of %s:"
+
+func addCulprits(d *doc.Doc, lead string, culprits []selection.Pair) {
+	if len(culprits) == 0 {
+		d.Say(lead + " none")
+	}
+	d.Table(nil, each(culprits, func(pair selection.Pair) []string {
+		return []string{doc.Code(pair.Mode), cmp.Or(doc.Code(pair.Method), "(process-wide)")}
+	})).Under(lead).First(mostCulpritsListed)
+}
+
+func addControl(d *doc.Doc, control minimize.Tally) {
+	if control.Trials > 0 {
+		d.Sayf("Without it, %d of %s in between failed.", control.Failures, Count(control.Trials, "run"))
+	}
+}
+
+func addEffort(d *doc.Doc, minimal bool, runs int) {
+	if minimal {
+		d.Sayf("Found and verified in %s of the target.", Count(runs, "run"))
+	} else {
+		d.Sayf("Not minimal after %s of the target.", Count(runs, "run"))
 	}
 }

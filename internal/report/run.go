@@ -1,18 +1,20 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-const dearestMethods = 5
+const costliestMethods = 5
 
 // Run is the result of run and replay.
 type Run struct {
@@ -72,61 +74,35 @@ func NewRun(seen trial.Observation, stress trial.Stress) Run {
 
 // WriteText writes the summary that follows a target's own output.
 func (r Run) WriteText(w io.Writer) {
-	rows := [][]string{{"outcome", string(r.Outcome)}}
-	if r.Signature != "" {
-		rows[0][1] = r.Signature
-	}
-	rows = append(rows, []string{"runtime", strings.TrimSpace(r.Runtime + " " + r.RuntimeVersion)})
-	if r.GC != "" {
-		rows = append(rows, []string{"gc", r.GC})
-	}
-	if len(r.Applied) > 0 {
-		rows = append(rows, []string{"round", fmt.Sprintf("%d, seed %d", r.Round, r.Seed)})
-	}
-	rows = append(rows, []string{"stress", describeApplied(r.Applied)})
-	var counts []string
-	for _, outcome := range slices.Sorted(maps.Keys(r.Tests)) {
-		counts = append(counts, fmt.Sprintf("%d %s", r.Tests[outcome], outcome))
-	}
-	if counts != nil {
-		rows = append(rows, []string{"tests", strings.Join(counts, ", ")})
-	}
-	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
-		rows = append(rows, []string{name, Value(name, r.Metrics[name])})
-	}
 	fmt.Fprintln(w)
-	writeTable(w, "", rows)
-	if len(r.Costs) > 0 {
-		fmt.Fprintln(w, "\nMost JIT time:")
-		rows = nil
-		for _, cost := range r.Costs[:min(len(r.Costs), dearestMethods)] {
-			rows = append(rows, []string{seconds(cost.JITSeconds), Value(trial.CodeBytes, float64(cost.CodeBytes)), cost.Method})
-		}
-		writeTable(w, "  ", rows)
-	}
-	if len(r.FailedTests) > 0 {
-		fmt.Fprintln(w, "\nFailed tests:")
-	}
-	for _, test := range r.FailedTests {
-		said, _, _ := strings.Cut(test.Message, "\n")
-		fmt.Fprintf(w, "  %s\n    %s\n", Plain(test.TestCase), Plain(said))
-	}
-	writeNotes(w, r.Notes)
-	if len(r.Logs) > 0 {
-		fmt.Fprintf(w, "\nLogs are kept in:\n  %s\n", strings.Join(r.Logs, "\n  "))
-	}
-	if r.Reproduce != "" {
-		fmt.Fprintf(w, "\nReproduce with:\n  %s\n", r.Reproduce)
-	}
+	_ = r.view().WriteText(w)
 }
 
-func writeNotes(w io.Writer, notes []string) {
-	if len(notes) > 0 {
-		fmt.Fprintln(w)
+func (r Run) view() *doc.Doc {
+	d := doc.New("run")
+	facts := d.Facts().Fact("outcome", cmp.Or(r.Signature, string(r.Outcome))).Fact("runtime", strings.TrimSpace(r.Runtime+" "+r.RuntimeVersion)).Fact("gc", r.GC)
+	if len(r.Applied) > 0 {
+		facts.Fact("round", fmt.Sprintf("%d, seed %d", r.Round, r.Seed))
 	}
-	for _, note := range notes {
-		fmt.Fprintln(w, "Note:", Plain(note))
+	facts.Fact("stress", describeApplied(r.Applied)).Fact("tests", countOutcomes(r.Tests))
+	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
+		facts.Fact(name, Value(name, r.Metrics[name]))
 	}
+	d.Table(nil, each(r.Costs[:min(len(r.Costs), costliestMethods)], func(cost trial.MethodCost) []string {
+		return []string{seconds(cost.JITSeconds), Value(trial.CodeBytes, float64(cost.CodeBytes)), doc.Code(cost.Method)}
+	})).Under("Most JIT time:")
+	failed := d.Group().Under("Failed tests:")
+	for _, test := range r.FailedTests {
+		failed.Section(doc.Code(test.TestCase)).Say(firstLine(test.Message))
+	}
+	d.List("Note", r.Notes...)
+	d.List("", each(r.Logs, doc.Code)...).Under("Logs are kept in:")
+	d.Command(r.Reproduce).Under("Reproduce with:")
+	return d
+}
+
+func countOutcomes(counts map[trial.Outcome]int) string {
+	return strings.Join(each(slices.Sorted(maps.Keys(counts)), func(outcome trial.Outcome) string { return fmt.Sprint(counts[outcome], " ", outcome) }), ", ")
 }
 
 func describeApplied(applied []selection.Pair) string {
@@ -146,9 +122,7 @@ func describeApplied(applied []selection.Pair) string {
 	case len(perMethod) > 3:
 		parts = append(parts, fmt.Sprintf("%d per-method decisions on %s", len(perMethod), Count(len(methods), "method")))
 	default:
-		for _, pair := range perMethod {
-			parts = append(parts, pair.Mode+" on "+pair.Method)
-		}
+		parts = append(parts, each(perMethod, pairText)...)
 	}
 	return strings.Join(parts, ", ")
 }

@@ -3,114 +3,114 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/store"
-	"github.com/jitstress/jitstress/internal/text/secret"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
-)
-
-// A sweep with more rounds than this shows only its slowest.
-const (
-	mostRoundsListed = 20
-	slowestRounds    = 5
-)
-
-const (
-	mostIgnoredListed = 8
-	mostMethodsListed = 3
-	mostGapsListed    = 10
 )
 
 // These keep a sweep in which thousands of tests fail to one screen.
 const (
 	mostFailuresInFull = 5
 	mostFailuresNamed  = 8
-	mostTestsListed    = 20
-	worstTests         = 5
+	mostGapsListed     = 10
+	mostIgnoredListed  = 8
+	// A table with more rounds or tests than mostRows shows only the worstRows.
+	mostRows  = 20
+	worstRows = 5
 )
 
-// writeFirst writes the first of some lines, and says how many are left.
-func writeFirst[Item any](w io.Writer, lead string, items []Item, most int, line func(Item) string) {
-	for _, item := range items[:min(len(items), most)] {
-		fmt.Fprintln(w, lead+Plain(line(item)))
-	}
-	if more := len(items) - most; more > 0 {
-		fmt.Fprintf(w, "%s%d more, which --json lists\n", lead, more)
-	}
+// Sweep is the view of sweep and report: the verdict and how far the stress
+// reached, each failure with the commands to paste, the rounds, and last what was compared.
+func Sweep(s sweep.Summary) *doc.Doc {
+	d := doc.New("report")
+	addSweepVerdict(d, s)
+	addSweepDetails(d, s)
+	return d
 }
 
-// writeSweepFailures writes a few failures in full. Of many, it shows the first and names the next.
-func writeSweepFailures(w io.Writer, lead string, failures []sweep.Failure, inFull int) {
-	if len(failures) > mostFailuresInFull {
-		failures = slices.Clone(failures)
-		slices.SortStableFunc(failures, func(a, b sweep.Failure) int { return len(b.Rounds) - len(a.Rounds) })
-	} else {
-		inFull = len(failures)
+func addSweepVerdict(d *doc.Doc, s sweep.Summary) {
+	verdict := sweepVerdict(s)
+	if len(s.Failures) > 0 {
+		verdict = doc.Bad(verdict)
+	} else if len(s.Missing) == 0 && s.Doubt() == nil {
+		verdict = doc.Good(verdict)
 	}
-	for _, failure := range failures[:inFull] {
-		fmt.Fprint(w, "\n", lead)
-		writeSweepFailure(w, failure)
-	}
-	if len(failures) > inFull {
-		fmt.Fprintln(w)
-	}
-	writeFirst(w, cmp.Or(lead, "Also: "), failures[inFull:], mostFailuresNamed, func(f sweep.Failure) string {
-		return fmt.Sprintf("%s, in %s", strings.TrimPrefix(f.Test+": "+f.Signature, ": "), Count(len(f.Rounds), "round"))
-	})
-}
-
-// WriteSweep writes the result of sweep and report: the verdict and how far the
-// stress reached, each failure with the commands to paste, the rounds, and
-// last what was compared.
-func WriteSweep(w io.Writer, s sweep.Summary) {
-	fmt.Fprintln(w, Plain(SweepVerdict(s)))
-	if own := OwnCodeReached(s.Tests...); own != "" {
-		fmt.Fprintln(w, own)
-	}
-	gaps := s.Missing
+	d.Verdict(verdict)
+	d.Say(ownCodeReached(s.Tests))
+	gaps, text := s.Missing, d.In(doc.Text)
+	d.In(doc.HTML).List("Incomplete", each(gaps, sweep.Missing.String)...)
 	if at := slices.IndexFunc(gaps, func(m sweep.Missing) bool { return m.Unchecked }); at >= 0 && len(s.Failures) == 0 {
 		gaps = slices.Delete(slices.Clone(gaps), at, at+1) // the verdict has given it
 	}
-	writeFirst(w, "Incomplete: ", gaps, mostGapsListed, func(m sweep.Missing) string {
-		cause, _, _ := strings.Cut(m.String(), "\n")
-		return cause
-	})
-	writeFirst(w, "Duplicate: ", s.Duplicate, mostGapsListed, func(d store.LeftOut) string { return d.Dir + ": " + d.Reason })
-	writeFirst(w, "Left out: ", s.Foreign, mostGapsListed, func(f store.LeftOut) string { return f.Dir + ": " + f.Reason })
-	writeSweepFailures(w, "", s.Failures, 1)
-	writeSweepFailures(w, "Not counted: ", s.Unconfirmed, 0)
-	fmt.Fprintln(w)
-	if len(s.Tests) == 1 {
-		writeSweptTest(w, s.Tests[0])
-	} else {
-		writeSweptSuite(w, s.Tests)
-	}
-	fmt.Fprintf(w, "\n%s\n", Plain(Compared(s.Tests...)))
+	text.List("Incomplete", each(each(gaps, sweep.Missing.String), firstLine)...).First(mostGapsListed)
+	leftOut := func(l store.LeftOut) string { return doc.Code(l.Dir) + ": " + l.Reason }
+	d.List("Duplicate", each(s.Duplicate, leftOut)...).First(mostGapsListed)
+	d.List("Left out", each(s.Foreign, leftOut)...).First(mostGapsListed)
 }
 
-// SweepVerdict is a sweep's result in a sentence or two.
-func SweepVerdict(s sweep.Summary) string {
+func addSweepDetails(d *doc.Doc, s sweep.Summary) {
+	addFailures(d, "", s.Failures, 1)
+	addFailures(d, "Not counted", s.Unconfirmed, 0)
+	if len(s.Tests) == 1 {
+		d.In(doc.HTML).Heading("Rounds")
+		addSweptTest(d, s.Tests[0])
+	} else if len(s.Tests) > 1 {
+		d.In(doc.HTML).Heading("Tests")
+		addSweptSuite(d, s.Tests)
+	}
+	d.Say(compared(s.Tests))
+}
+
+// addFailures shows a few failures in full. Of many, a terminal gets the commonest and the names of the next.
+func addFailures(d *doc.Doc, label string, failures []sweep.Failure, inFull int) {
+	if len(failures) > mostFailuresInFull {
+		failures = slices.SortedStableFunc(slices.Values(failures), func(a, b sweep.Failure) int { return len(b.Rounds) - len(a.Rounds) })
+	} else {
+		inFull = len(failures)
+	}
+	sections := d.Group().OnPage(mostSections)
+	for i, f := range failures {
+		if i < inFull {
+			addFailure(sections, label, f)
+		} else {
+			addFailure(sections.In(doc.HTML), label, f)
+		}
+	}
+	d.In(doc.Text).List(cmp.Or(label, "Also"), each(failures[inFull:], func(f sweep.Failure) string {
+		return failureName(f) + ", in " + Count(len(f.Rounds), "round")
+	})...).First(mostFailuresNamed)
+}
+
+func failureName(f sweep.Failure) string {
+	return doc.Code(strings.TrimPrefix(f.Test+": "+f.Signature, ": "))
+}
+
+// sweepVerdict is a sweep's result in a sentence or two.
+func sweepVerdict(s sweep.Summary) string {
 	rounds := fmt.Sprintf("in %s with seed %d.", Count(s.RoundsRun, "round"), s.Seed)
+	if n := len(slices.DeleteFunc(slices.Clone(s.Failures), func(f sweep.Failure) bool { return !f.Unresolved })); n > 0 {
+		rounds += fmt.Sprintf(" Unresolved: %d.", n)
+	}
 	switch {
 	case s.StoppedEarly:
 		return fmt.Sprintf("%s %s The sweep stopped there, as asked.", Count(len(s.Failures), "distinct failure"), rounds)
 	case len(s.Failures) > 0:
 		return Count(len(s.Failures), "distinct failure") + " " + rounds
 	case s.Doubt() != nil:
-		cause, _, _ := strings.Cut(s.Doubt().Error(), "\n")
-		return fmt.Sprintf("No verdict %s It is no pass: %s", rounds, cause)
+		return fmt.Sprintf("No verdict %s It is no pass: %s", rounds, firstLine(s.Doubt().Error()))
 	}
 	return "No failure " + rounds
 }
 
-// OwnCodeReached says how much of the programs' own code the optimiser had, where that is known.
-func OwnCodeReached(tests ...sweep.TestSummary) string {
+// ownCodeReached says how much of the programs' own code the optimiser had, where that is known.
+func ownCodeReached(tests []sweep.TestSummary) string {
 	var sum sweep.OwnCode
 	for _, t := range tests {
 		if own := t.Coverage.Own; own != nil {
@@ -123,8 +123,8 @@ func OwnCodeReached(tests ...sweep.TestSummary) string {
 	return fmt.Sprintf("%d of your methods ran, %d were optimised, %d with a profile.", sum.Ran, sum.Optimized, sum.Profiled)
 }
 
-// Compared says what the rounds were judged on.
-func Compared(tests ...sweep.TestSummary) string {
+// compared says what the rounds were judged on.
+func compared(tests []sweep.TestSummary) string {
 	var kinds []string
 	blind, ignoring := 0, false
 	for _, t := range tests {
@@ -150,8 +150,8 @@ func Compared(tests ...sweep.TestSummary) string {
 	return compared + "."
 }
 
-// ControlOf says whether a failure follows its stress, and on what evidence.
-func ControlOf(f sweep.Failure) string {
+// controlOf says whether a failure follows its stress, and on what evidence.
+func controlOf(f sweep.Failure) string {
 	verdict := "Too rare to tell whether it follows its stress"
 	switch {
 	case f.Allowed != "":
@@ -170,179 +170,27 @@ func ControlOf(f sweep.Failure) string {
 	return fmt.Sprintf("%s. In %s of each, it came %d times with the stress and %d without.", verdict, Count(f.Control.Runs, "rerun"), f.Control.StressedFailures, f.Control.UnstressedFailures)
 }
 
-func writeSweepFailure(w io.Writer, f sweep.Failure) {
-	fmt.Fprintln(w, Plain(strings.TrimPrefix(f.Test+": "+f.Signature, ": ")))
-	rounds := strings.Trim(fmt.Sprint(f.Rounds[:min(len(f.Rounds), 12)]), "[]")
-	if len(f.Rounds) > 12 {
-		rounds += " ..."
-	}
-	fmt.Fprintf(w, "  in %s: %s\n", Count(len(f.Rounds), "round"), rounds)
+func addFailure(d *doc.Doc, label string, f sweep.Failure) {
+	const mostRoundsNamed = 12
+	s := d.Section(strings.TrimPrefix(label+": "+failureName(f), ": "))
+	rounds := each(f.Rounds, func(round uint64) string { return strconv.FormatUint(round, 10) })
+	s.Sayf("in %s: %s", Count(len(rounds), "round"), doc.Few(rounds, " ", mostRoundsNamed))
 	if f.ReducesTo != "" {
-		fmt.Fprintf(w, "  reduces to: %s\n", Plain(f.ReducesTo))
+		s.Say("reduces to: " + doc.Code(f.ReducesTo))
 	}
-	for line := range strings.Lines(secret.Mask(f.Detail)) {
-		fmt.Fprintf(w, "  | %.200s\n", Plain(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
+	s.Output(f.Detail)
+	s.Say(controlOf(f))
+	if f.Unresolved {
+		s.Say("It is unresolved, and counts as a failure since the reruns did not rule it out.")
 	}
-	fmt.Fprintf(w, "  %s\n", ControlOf(f))
-	for _, command := range NextCommands(f) {
-		fmt.Fprintf(w, "  %s\n", command)
-	}
-}
-
-// NextCommands are those that take a failure further.
-func NextCommands(f sweep.Failure) []string {
 	if f.Repro == "" {
-		return nil
+		return
 	}
-	commands := []string{f.Reproduce}
+	s.Command(f.Reproduce)
 	if f.Allowed == "" {
-		commands = append(commands, shell.Join("jitstress", "reduce", f.Repro))
+		s.Command(shell.Join("jitstress", "reduce", f.Repro))
 	}
 	if f.Confirmed() {
-		commands = append(commands, shell.Join("jitstress", "diagnose", "--out", filepath.Join(filepath.Dir(f.Repro), "diagnosis"), f.Repro))
+		s.Command(shell.Join("jitstress", "diagnose", "--out", filepath.Join(filepath.Dir(f.Repro), "diagnosis"), f.Repro))
 	}
-	return commands
-}
-
-func writeSweptTest(w io.Writer, t sweep.TestSummary) {
-	fmt.Fprintf(w, "%s\n%s; baseline %s, the median of %s\n\n", Plain(t.Command),
-		Plain(strings.TrimSpace(t.Runtime+" "+t.RuntimeVersion)), seconds(t.BaselineSeconds), Count(t.BaselineRuns, "run"))
-	rounds := t.Rounds
-	if len(rounds) > mostRoundsListed {
-		fmt.Fprintf(w, "The %d slowest of %d rounds:\n", slowestRounds, len(rounds))
-		rounds = slowest(rounds)
-	}
-	rows := [][]string{{"ROUND", "OUTCOME", "ELAPSED", "COST", "JIT", "GCS", "PAIRS", "TIERING", "PROCESS-WIDE"}}
-	for _, r := range rounds {
-		rows = append(rows, []string{
-			fmt.Sprint(r.Round), string(r.Outcome), measured(r.Metrics, trial.ElapsedSeconds),
-			fmt.Sprintf("%.1fx", r.Metrics[trial.ElapsedSeconds]/t.BaselineSeconds),
-			measured(r.Metrics, trial.JITSeconds), measured(r.Metrics, trial.GCCount), fmt.Sprint(r.Pairs), cmp.Or(r.Tiering, "-"), fewOf(r.Process),
-		})
-	}
-	if len(rounds) > 0 {
-		writeTable(w, "", rows)
-		writeReach(w, t.Coverage)
-	}
-	writeNotes(w, TestNotes(t))
-}
-
-func fewOf(modes []string) string {
-	const most = 5
-	if len(modes) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(modes[:most-1], " "), len(modes)-most+1)
-	}
-	return strings.Join(modes, " ")
-}
-
-// slowest picks in one pass, since sorting a long campaign costs as much as reading it.
-func slowest(rounds []sweep.Round) []sweep.Round {
-	var kept []sweep.Round
-	for _, round := range rounds {
-		place, elapsed := len(kept), round.Metrics[trial.ElapsedSeconds]
-		for place > 0 && kept[place-1].Metrics[trial.ElapsedSeconds] < elapsed {
-			place--
-		}
-		kept = slices.Insert(kept, place, round)[:min(len(kept)+1, slowestRounds)]
-	}
-	return kept
-}
-
-func measured(metrics trial.Metrics, name string) string {
-	if value, ok := metrics[name]; ok {
-		return Value(name, value)
-	}
-	return "-"
-}
-
-func writeReach(w io.Writer, c sweep.Coverage) {
-	if c.Pairs > 0 {
-		fmt.Fprintf(w, "\nReached %d of %d pairs (%s): %s by %s, masked pairs left out.\n",
-			c.Reached, c.Pairs, ReachedShare(c), Count(c.Methods, "method"), Count(len(c.Modes), "mode"))
-		fmt.Fprintf(w, "Methods compiled only under stress: %d. The least applied mode is %s, on %s.\n",
-			c.StressOnly, Plain(c.Modes[0].Name), Count(c.Modes[0].Count, "method"))
-	}
-	var never []string
-	for _, mode := range c.Process {
-		if mode.Count == 0 {
-			never = append(never, Plain(mode.Name))
-		}
-	}
-	if len(never) > 0 {
-		fmt.Fprintf(w, "Process-wide modes that were never on: %s.\n", fewOf(never))
-	}
-}
-
-// ReachedShare is the percentage of pairs that a sweep reached.
-func ReachedShare(c sweep.Coverage) string {
-	if c.Pairs == 0 {
-		return "-"
-	}
-	// Rounded down, so that 100% means all.
-	return fmt.Sprintf("%.1f%%", float64(c.Reached*1000/c.Pairs)/10)
-}
-
-// TestNotes is what a reader should know about the sweep of one test.
-func TestNotes(t sweep.TestSummary) []string {
-	var notes []string
-	if t.Problem != "" {
-		notes = append(notes, "not swept: "+strings.Join(strings.Fields(t.Problem), " "))
-	}
-	for _, ignored := range t.Ignored[:min(len(t.Ignored), mostIgnoredListed)] {
-		notes = append(notes, "ignored, as it varies with no stress: "+ignored)
-	}
-	if more := len(t.Ignored) - mostIgnoredListed; more > 0 {
-		notes = append(notes, fmt.Sprintf("%d more are ignored; --json lists them", more))
-	}
-	if own := t.Coverage.Own; own != nil && len(own.NeverOptimized) > 0 {
-		never := "never optimised: " + strings.Join(own.NeverOptimized[:min(len(own.NeverOptimized), mostMethodsListed)], ", ")
-		if more := len(own.NeverOptimized) - mostMethodsListed; more > 0 {
-			never += fmt.Sprintf(" and %d more, which --json lists", more)
-		}
-		notes = append(notes, never)
-	}
-	return append(notes, t.Notes...)
-}
-
-func writeSweptSuite(w io.Writer, tests []sweep.TestSummary) {
-	rows := [][]string{{"TEST", "ROUNDS", "FAILED", "BASELINE", "SLOWEST", "METHODS", "REACHED"}}
-	var notes []string
-	isLong := len(tests) > mostTestsListed
-	if isLong {
-		fmt.Fprintf(w, "The %d of %d tests that failed most; --json lists all:\n", worstTests, len(tests))
-		tests = slices.Clone(tests)
-		slices.SortStableFunc(tests, func(a, b sweep.TestSummary) int { return failedRounds(b) - failedRounds(a) })
-		tests = tests[:worstTests]
-	}
-	for _, t := range tests {
-		failed, slowest := failedRounds(t), 0.0
-		for _, round := range t.Rounds {
-			slowest = max(slowest, round.Metrics[trial.ElapsedSeconds])
-		}
-		row := []string{t.Name, "0", "-", "-", "-", "-", "-"}
-		if len(t.Rounds) > 0 {
-			row = []string{
-				t.Name, fmt.Sprint(len(t.Rounds)), fmt.Sprint(failed), seconds(t.BaselineSeconds), seconds(slowest),
-				fmt.Sprint(t.Coverage.Methods), ReachedShare(t.Coverage),
-			}
-		}
-		rows = append(rows, row)
-		for _, note := range TestNotes(t) {
-			notes = append(notes, t.Name+": "+note)
-		}
-	}
-	writeTable(w, "", rows)
-	if isLong {
-		notes = notes[:min(len(notes), worstTests)]
-	}
-	writeNotes(w, notes)
-}
-
-func failedRounds(t sweep.TestSummary) (failed int) {
-	for _, round := range t.Rounds {
-		if round.Outcome != trial.Pass {
-			failed++
-		}
-	}
-	return failed
 }

@@ -16,9 +16,7 @@ func TestThousandsOfFailuresFitOneScreen(t *testing.T) {
 		s.Tests = append(s.Tests, sweep.TestSummary{Name: name, Rounds: []sweep.Round{{Outcome: trial.Fail}}, Notes: []string{"a note"}})
 		s.Failures = append(s.Failures, sweep.Failure{Test: name, Signature: "fail", Rounds: []uint64{0}, Repro: "r", Reproduce: "jitstress replay r"})
 	}
-	var text strings.Builder
-	WriteSweep(&text, s)
-	got := text.String()
+	got := asText(Sweep(s))
 	if strings.Count(got, "\n") > 40 || !strings.Contains(got, "jitstress replay r") || !strings.Contains(got, "4991 more") {
 		t.Errorf("got %.3000s", got)
 	}

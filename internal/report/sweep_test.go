@@ -24,9 +24,17 @@ func TestSlowestRoundsComeFirstAndTiesKeepTheirOrder(t *testing.T) {
 }
 
 func TestManyGapsDoNotBuryTheFailures(t *testing.T) {
-	var text strings.Builder
-	WriteSweep(&text, sweep.Summary{Missing: slices.Repeat([]sweep.Missing{{Reason: "the sweep ran no round"}}, 500)})
-	if got := text.String(); strings.Count(got, "ran no round") != 10 || !strings.Contains(got, "Incomplete: 490 more") {
+	got := asText(Sweep(sweep.Summary{Missing: slices.Repeat([]sweep.Missing{{Reason: "the sweep ran no round"}}, 500)}))
+	if strings.Count(got, "ran no round") != 10 || !strings.Contains(got, "Incomplete: 490 more") {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestASweepShowsWhatIsUnresolvedAndWhatItReducesTo(t *testing.T) {
+	s := sweep.Summary{Failures: []sweep.Failure{{Signature: "fail", Unresolved: true, ReducesTo: "Ledger.refund"}, {Signature: "crash"}}}
+	for _, got := range []string{asText(Sweep(s)), html(t, Sweep, s)} {
+		if !strings.Contains(got, "Unresolved: 1.") || strings.Count(got, "It is unresolved") != 1 || !strings.Contains(got, "Ledger.refund") {
+			t.Errorf("got:\n%s", got)
+		}
 	}
 }

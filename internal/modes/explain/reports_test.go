@@ -81,7 +81,9 @@ func explained(t *testing.T, text string) string {
 		t.Fatal(err)
 	}
 	var page strings.Builder
-	report.WriteFailureLog(&page, result)
+	if err := report.FailureLog(result).WriteText(&page); err != nil {
+		t.Fatal(err)
+	}
 	return page.String()
 }
 

@@ -5,41 +5,11 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"math"
-	"strconv"
 	"strings"
-	"text/tabwriter"
-	"unicode"
 
 	"github.com/jitstress/jitstress/internal/doc"
 )
-
-// writeTable writes aligned rows, each after an indent.
-func writeTable(w io.Writer, indent string, rows [][]string) {
-	var aligned strings.Builder
-	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = Plain(cell)
-		}
-		fmt.Fprintln(table, indent+strings.Join(cells, "\t"))
-	}
-	_ = table.Flush() // into memory
-	for line := range strings.Lines(aligned.String()) {
-		fmt.Fprintln(w, strings.TrimRight(line, " \n"))
-	}
-}
-
-// Plain keeps users' text from steering a terminal or breaking a line.
-func Plain(text string) string {
-	if !strings.ContainsFunc(text, unicode.IsControl) {
-		return text
-	}
-	quoted := strconv.Quote(text)
-	return quoted[1 : len(quoted)-1]
-}
 
 // Count writes a number of things: "1 run", "2 runs".
 func Count(n int, thing string) string {
@@ -92,4 +62,24 @@ func addReproduce(d *doc.Doc, command string, failed bool) {
 		d = d.In(doc.Markdown | doc.HTML)
 	}
 	d.Command(command).Under("Reproduce with:")
+}
+
+func badIf(bad bool, text string) string {
+	if bad {
+		return doc.Bad(text)
+	}
+	return text
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
 }

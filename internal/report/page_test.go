@@ -1,19 +1,18 @@
-package page
+package report
 
 import (
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/job/measure"
 	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/coverage"
-	"github.com/jitstress/jitstress/internal/report"
 	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -21,14 +20,14 @@ import (
 // markup stands wherever users' text can. It is long, with nowhere to break.
 var markup = `List<T>::<init>"'&amp;</pre></title><img/src=x><script>0</script>` + strings.Repeat("Wide", 20)
 
-func html[Result any](t *testing.T, write func(io.Writer, Result) error, result Result) string {
+func html[Result any](t *testing.T, view func(Result) *doc.Doc, result Result) string {
 	t.Helper()
 	var page strings.Builder
-	if err := write(&page, result); err != nil {
+	if err := view(result).WriteHTML(&page); err != nil {
 		t.Fatal(err)
 	}
 	// What a number that is not one, or a value that the template refused, leaves behind.
-	for _, wrong := range []string{"NaN", "Inf", "ZgotmplZ", "%!", "&lt;nil&gt;", "0x"} {
+	for _, wrong := range []string{"NaN", "Inf", "ZgotmplZ", "%!", "&lt;nil&gt;", ">0x", `"0x`, " 0x"} {
 		if before, _, found := strings.Cut(page.String(), wrong); found {
 			t.Errorf("the page holds %s after %s", wrong, before[max(0, len(before)-80):])
 		}
@@ -45,7 +44,7 @@ func noise(n int, around float64) []float64 {
 	return values
 }
 
-func coverageOf(modes int) report.Coverage {
+func coverageOf(modes int) Coverage {
 	random := rand.New(rand.NewPCG(1, 2))
 	pair := coverage.Pair{A: markup, B: markup, Phi: 0.9, BeyondChance: true}
 	analysis := coverage.Analysis{WorstPairs: []coverage.Pair{pair}, ApartPairs: []coverage.Pair{pair}, Covered: []float64{0.5, 1}}
@@ -60,7 +59,7 @@ func coverageOf(modes int) report.Coverage {
 	for _, analysis.Scheme = range []catalog.Scheme{catalog.EnumXor, catalog.NameXor, catalog.XXHash} {
 		schemes = append(schemes, analysis)
 	}
-	result := report.Coverage{Corpus: markup, Catalog: markup, Methods: 10, Level: "1", Reproduce: markup}
+	result := Coverage{Corpus: markup, Catalog: markup, Methods: 10, Level: "1", Reproduce: markup}
 	result.SetSchemes(schemes, catalog.XXHash)
 	return result
 }
@@ -124,9 +123,9 @@ func TestLargeResultsMakeSmallPages(t *testing.T) {
 	defer func(long string) { markup = long }(markup)
 	markup = "java.lang.String::<init>([BII)V"
 	for name, page := range map[string]string{
-		"1,000 modes":              html(t, Coverage, coverageOf(1000)),
-		"100,000 runs":             html(t, Variance, variancesOf(1, 100_000)),
-		"5,000 benchmarks":         html(t, Variance, variancesOf(5000, 20)),
+		"1,000 modes":              html(t, Coverage.View, coverageOf(1000)),
+		"100,000 runs":             html(t, Variances, variancesOf(1, 100_000)),
+		"5,000 benchmarks":         html(t, Variances, variancesOf(5000, 20)),
 		"5,000 comparisons":        html(t, Comparison, comparisonOf(5000, 128)),
 		"100,000 rounds":           html(t, Sweep, sweepOf(1, 100_000)),
 		"5,000 tests of 20 rounds": html(t, Sweep, sweepOf(5000, 20)),
@@ -143,8 +142,8 @@ func TestLargeResultsMakeSmallPages(t *testing.T) {
 
 func TestEmptyAndTinyResults(t *testing.T) {
 	for _, n := range []int{0, 1} {
-		html(t, Coverage, coverageOf(n))
-		html(t, Variance, variancesOf(n, 1))
+		html(t, Coverage.View, coverageOf(n))
+		html(t, Variances, variancesOf(n, 1))
 		html(t, Comparison, comparisonOf(n, 0))
 		html(t, Sweep, sweepOf(n, 0))
 		html(t, Sweep, sweepOf(1, n))

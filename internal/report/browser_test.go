@@ -1,4 +1,4 @@
-package page
+package report
 
 import (
 	"context"
@@ -73,8 +73,8 @@ func TestPagesInChromium(t *testing.T) {
 	const phone, desktop = 360, 1200
 	var frames []frame
 	for name, page := range map[string]string{
-		"coverage": html(t, Coverage, coverageOf(8)),
-		"variance": html(t, Variance, variancesOf(1, 32)),
+		"coverage": html(t, Coverage.View, coverageOf(8)),
+		"variance": html(t, Variances, variancesOf(1, 32)),
 		"compare":  html(t, Comparison, comparisonOf(1, 8)),
 		"suite":    html(t, Comparison, comparisonOf(2, 8)),
 		"report":   html(t, Sweep, sweepOf(1, 20)),
