@@ -56,7 +56,11 @@ type Bug struct {
 // Harmless is a program whose result a correct runtime may change.
 type Harmless struct {
 	Program
-	Why string `toml:"why"`
+	// Cause is the word that a diagnosis should give, and Why the same in a sentence.
+	Cause string `toml:"cause"`
+	Why   string `toml:"why"`
+	// Aside marks a program that is kept for measuring, and never used for tuning.
+	Aside bool `toml:"-"`
 }
 
 // Bugs returns the tuning set, and then the bugs that are set aside.
@@ -81,19 +85,22 @@ func Bugs() ([]Bug, error) {
 	return bugs, nil
 }
 
-// HarmlessPrograms returns the programs of examples/harmless.
-func HarmlessPrograms() ([]Harmless, error) {
-	folder := testenv.Checkout("examples/harmless")
-	var list struct {
-		Programs []Harmless `toml:"program"`
+// HarmlessPrograms returns the tuning set of examples/harmless, and then the programs that are set aside.
+func HarmlessPrograms() (programs []Harmless, err error) {
+	for _, folder := range []string{"examples/harmless", "examples/harmless/aside"} {
+		folder := testenv.Checkout(folder)
+		var list struct {
+			Programs []Harmless `toml:"program"`
+		}
+		if err := read(filepath.Join(folder, "harmless.toml"), &list); err != nil {
+			return nil, err
+		}
+		for _, program := range list.Programs {
+			program.File, program.Aside = filepath.Join(folder, program.File), filepath.Base(folder) == "aside"
+			programs = append(programs, program)
+		}
 	}
-	if err := read(filepath.Join(folder, "harmless.toml"), &list); err != nil {
-		return nil, err
-	}
-	for i, program := range list.Programs {
-		list.Programs[i].File = filepath.Join(folder, program.File)
-	}
-	return list.Programs, nil
+	return programs, nil
 }
 
 func read(path string, list any) error {

@@ -31,7 +31,7 @@ func TestListsNameEverySourceOnce(t *testing.T) {
 	for _, program := range harmless {
 		listed = append(listed, program.File)
 	}
-	for _, folder := range []string{"examples/bugs", "examples/bugs/aside", "examples/harmless"} {
+	for _, folder := range []string{"examples/bugs", "examples/bugs/aside", "examples/harmless", "examples/harmless/aside"} {
 		for _, pattern := range []string{"*.java", "*.cs", "*.js"} {
 			files, err := filepath.Glob(filepath.Join(testenv.Checkout(folder), pattern))
 			if err != nil {

@@ -16,6 +16,7 @@ const jitBug = "jit-bug"
 // diagnosis is the part of diagnose's JSON that the benchmark reads.
 type diagnosis struct {
 	Verdict string
+	Cause   string
 	Methods []string
 	Cures   []struct{ Command string }
 }
@@ -55,25 +56,29 @@ func (b *bench) diagnose() error {
 		}
 		row("**Total**", fmt.Sprintf("%v %s", verdicts, jitBug), methods.String(), cures.String(), "median "+seconds(stats.Median(times)))
 	}
-	return b.diagnoseHarmless()
+	if err := b.diagnoseHarmless("Harmless programs", false); err != nil {
+		return err
+	}
+	return b.diagnoseHarmless("Harmless programs, set aside", true)
 }
 
-func (b *bench) diagnoseHarmless() error {
-	if len(b.harmless) == 0 {
+func (b *bench) diagnoseHarmless(title string, aside bool) error {
+	programs := slices.DeleteFunc(slices.Clone(b.harmless), func(program buglist.Harmless) bool { return program.Aside != aside })
+	if len(programs) == 0 {
 		return nil
 	}
-	table("Harmless programs", "Program", "Verdict", "Wrongly "+jitBug, "Time")
-	var wrong tally
+	table(title, "Program", "Verdict", "Wrongly "+jitBug, "Cause given", "True cause", "Time")
+	var wrong, causes tally
 	var times []float64
-	for _, program := range b.harmless {
+	for _, program := range programs {
 		found, elapsed, err := b.diagnoseOne(program.Program)
 		if err != nil {
 			return err
 		}
 		times = append(times, elapsed)
-		row(program.Name(), found.Verdict, wrong.count(found.Verdict == jitBug), seconds(elapsed))
+		row(program.Name(), found.Verdict, wrong.count(found.Verdict == jitBug), found.Cause, causes.count(found.Cause == program.Cause), seconds(elapsed))
 	}
-	row("**Total**", "", wrong.String(), "median "+seconds(stats.Median(times)))
+	row("**Total**", "", wrong.String(), "", causes.String(), "median "+seconds(stats.Median(times)))
 	return nil
 }
 

@@ -6,7 +6,7 @@
 // The jobs are:
 //
 //	find      does a default sweep find each bug, and for how much CPU, beside runs by hand?
-//	diagnose  does diagnose name the method and the optimisation, and clear examples/harmless?
+//	diagnose  does diagnose name the method and the optimisation, and the causes in examples/harmless?
 //	verify    do the programs behave on this machine as their lists say? It does not run jitstress.
 package main
 
@@ -110,7 +110,7 @@ func (b *bench) choose(chosen string, only *regexp.Regexp) error {
 		return err
 	}
 	for _, program := range harmless {
-		if chosen != "aside" && only.MatchString(filepath.Base(program.File)) {
+		if (chosen == "all" || program.Aside == (chosen == "aside")) && only.MatchString(filepath.Base(program.File)) {
 			b.harmless = append(b.harmless, program)
 		}
 	}

@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/jitstress/jitstress/internal/modes/catalog"
+import (
+	"context"
+
+	"github.com/jitstress/jitstress/internal/modes/catalog"
+)
 
 // Recorder is a Runtime that can show how it compiled some methods.
 type Recorder interface {
@@ -28,8 +32,35 @@ type Recording struct {
 	Gather func(runDir string) error
 }
 
-// Inspector is a Runtime that can read what the code of a method does.
+// Inspector is a Runtime that can read a program's code.
 type Inspector interface {
-	// Hazards returns those of the profile's hazards that the methods' own code has.
-	Hazards(methods []string) []Hazard
+	// Uses lists what some methods use, with the rest of their classes and the methods that they
+	// call. It leaves out the runtime's own library. The folder is that of a run that listed its methods.
+	Uses(ctx context.Context, methods []string, runDir string) ([]Use, error)
+}
+
+// A Use is one thing in a method's code.
+type Use struct {
+	// Class is the outermost one around the method.
+	Class, Method string
+	Kind          UseKind
+	// What is a method's name if that is called, and otherwise fit to follow "uses".
+	What string
+}
+
+// UseKind says how something is used.
+type UseKind string
+
+// Only memory that is neither volatile nor final counts as read or written.
+const (
+	Calls  UseKind = "calls"
+	Reads  UseKind = "reads"
+	Writes UseKind = "writes"
+	Has    UseKind = "uses"
+)
+
+// Dumper is a Runtime that writes its threads' stacks at SIGQUIT, and then sets Observation.Stuck.
+type Dumper interface {
+	// DumpsStacks returns the name of the processes that do.
+	DumpsStacks() string
 }

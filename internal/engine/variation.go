@@ -4,6 +4,8 @@ import "github.com/jitstress/jitstress/internal/modes/catalog"
 
 // Advice is a cause that lies in the program, and its remedy, as whole sentences.
 type Advice struct {
+	// Cause is a word for its kind, such as race or stack-size, which scripts may rely on.
+	Cause  string `toml:"cause"`
 	Reason string `toml:"reason"`
 	Remedy string `toml:"remedy"`
 }
@@ -16,6 +18,8 @@ type Variation struct {
 	Modes []catalog.Mode `toml:"mode"`
 	// Noise says that output which it moves is a reading, such as a time, and no result.
 	Noise bool `toml:"noise"`
+	// Costly says that it is tried only where the code has a hazard of the same cause.
+	Costly bool `toml:"costly"`
 	// Group names the catalog's modes that between them give every choice which the
 	// runtime has. If one of Modes moves the output, just their outputs are right.
 	Group string `toml:"group"`
@@ -27,8 +31,13 @@ type Variation struct {
 // A Hazard is something in a method's own code, such as an unsafe access, that lets
 // a correct compiler change its result. It casts doubt on a verdict, and never acquits.
 type Hazard struct {
-	Name string `toml:"name"`
 	Advice
+	// Own matches a [Use] by the faulty methods, or by those that they call. If it is set, one must match.
+	Own *Pattern `toml:"own"`
+	// Near must each match a use by those methods, or by any other of the same classes.
+	Near []Pattern `toml:"near"`
+	// Crashes says that it can bring the runtime down, and not only change a result.
+	Crashes bool `toml:"crashes"`
 	// Guard, if set, is a process-wide mode under which the hazard is harmless. The
 	// hazard then counts only if the failure goes with it.
 	Guard *catalog.Mode `toml:"guard"`

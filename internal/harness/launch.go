@@ -55,10 +55,14 @@ func (r *oneRun) execute(ctx context.Context, launch engine.Launch, stdout, stde
 	var full error
 	flooded := false
 	watcher, confinement := h.watcher.Swap(nil), h.Confined.confinement(h.supervisor.Dir)
+	var dumper string
+	if dumps, ok := h.Runtime.(engine.Dumper); ok {
+		dumper = dumps.DumpsStacks()
+	}
 	result, err := proc.Run(ctx, proc.Spec{
 		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env, []string{proc.TagVariable + "=" + r.scratch.dir + "/"}), Dir: h.Command.Dir,
 		Stdin: cmp.Or(r.request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
-		Timeout: r.request.Timeout, Watch: watcher != nil, Confinement: confinement,
+		Timeout: r.request.Timeout, Dumper: dumper, Watch: watcher != nil, Confinement: confinement,
 		Poll: func() bool {
 			flooded, full = stdout.size()+stderr.size() > maxOutput, r.scratch.checkRoom()
 			return !flooded && full == nil

@@ -34,6 +34,17 @@ func (s *Search) varied(c lab.Case, modes []catalog.Mode) (cases []lab.Case) {
 // only what the language leaves open. It never asks what makes a failure go away: almost
 // any setting hides some real bug.
 func (s *Search) Explain(ctx context.Context, c lab.Case, failures ...trial.Failure) (Explanation, error) {
+	return s.explainBy(ctx, c, failures, func(v engine.Variation) bool { return !v.Costly })
+}
+
+// ExplainHazards is Explain for the costly variations that some hazards call for.
+func (s *Search) ExplainHazards(ctx context.Context, c lab.Case, hazards []engine.Advice) (Explanation, error) {
+	return s.explainBy(ctx, c, []trial.Failure{c.Failure}, func(v engine.Variation) bool {
+		return v.Costly && slices.ContainsFunc(hazards, func(hazard engine.Advice) bool { return hazard.Cause == v.Cause })
+	})
+}
+
+func (s *Search) explainBy(ctx context.Context, c lab.Case, failures []trial.Failure, wanted func(engine.Variation) bool) (Explanation, error) {
 	e := Explanation{map[string]engine.Variation{}, c.Baseline}
 	s.Stage = "what the language leaves open"
 	for _, variation := range s.Profile.Variations {
@@ -47,6 +58,7 @@ func (s *Search) Explain(ctx context.Context, c lab.Case, failures ...trial.Fail
 		var explained []trial.Failure
 		var err error
 		switch c.Failure = failures[0]; {
+		case !wanted(variation):
 		case variation.Unsupported != "":
 			explained, err = s.lackInstructions(ctx, c, variation, failures)
 		case c.Failure.Outcome != trial.Mismatch:
@@ -148,28 +160,6 @@ func (s *Search) lackInstructions(ctx context.Context, c lab.Case, variation eng
 		return uncaught, err
 	}
 	return came, err
-}
-
-// Hazards returns what the faulty methods' own code does that lets a correct compiler change
-// their results. One that has a guard counts only if the failure goes with that.
-func (s *Search) Hazards(ctx context.Context, c lab.Case, methods []string) (hazards []engine.Hazard, err error) {
-	inspector, inspects := s.Subject.Harness.Runtime.(engine.Inspector)
-	if !inspects {
-		return nil, nil
-	}
-	s.Stage = "the faulty method's own code"
-	for _, hazard := range inspector.Hazards(methods) {
-		counts := hazard.Guard == nil
-		if !counts && s.applies(*hazard.Guard) {
-			if counts, err = s.KeepsPassing(ctx, c.With(*hazard.Guard).Labelled("with "+hazard.Guard.Name)); err != nil {
-				return hazards, err
-			}
-		}
-		if counts {
-			hazards = append(hazards, hazard)
-		}
-	}
-	return hazards, nil
 }
 
 // OtherTiers says where else a failure comes that follows a compilation. No one bug is

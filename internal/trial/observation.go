@@ -2,6 +2,7 @@ package trial
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/modes/selection"
@@ -26,6 +27,7 @@ type Observation struct {
 	ExitCode int     `json:"exit_code,omitempty"` // -1 after a signal
 	Signal   string  `json:"signal,omitempty"`    // such as SIGSEGV
 	Fatal    *Fatal  `json:"fatal,omitempty"`     // the runtime's own report of a crash
+	Stuck    *Stuck  `json:"stuck,omitempty"`     // the runtime's own report of a hang
 	// Survived is an error of the runtime's own after which the run went on. It counts
 	// as a crash if nothing else is wrong, and so hides no wrong answer.
 	Survived *Fatal `json:"-"`
@@ -60,6 +62,9 @@ type Observation struct {
 	// Texts are what a baseline compares. They are not stored, so an observation
 	// that was read back keeps the verdict on its output.
 	Texts []Text `json:"-"`
+
+	// AsRun is the run before a baseline changed its outcome, so that another can judge it afresh.
+	AsRun *Observation `json:"-"`
 
 	// Logs are the files that Request.LogDir kept.
 	Logs []string `json:"-"`
@@ -108,6 +113,27 @@ type Fatal struct {
 }
 
 func (f Fatal) String() string { return strings.TrimSpace(f.Cause + " " + f.Where) }
+
+// Stuck is where a runtime's threads were as its time ran out.
+type Stuck struct {
+	// Compiler is set if one was at work, on the first of Methods.
+	Compiler string `json:"compiler,omitempty"`
+	// Methods are otherwise the frames of the busiest thread, the innermost first.
+	Methods []string `json:"methods"`
+}
+
+// In reports whether a method, whatever its signature, is among them.
+func (s Stuck) In(method string) bool {
+	name, _, _ := strings.Cut(method, "(")
+	return slices.Contains(s.Methods, name)
+}
+
+func (s Stuck) String() string {
+	if s.Compiler != "" {
+		return "as the time ran out, " + s.Compiler + " was compiling " + s.Methods[0]
+	}
+	return "as the time ran out, the busiest thread was not a compiler's but the program's, in " + s.Methods[0]
+}
 
 // Output stands for a stream of any length.
 type Output struct {

@@ -33,6 +33,8 @@ type Judgement struct {
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason"`
 	Remedy  string  `json:"remedy,omitempty"`
+	// Cause is the kind of fault in the program that the reason names first, such as race.
+	Cause string `json:"cause,omitempty"`
 }
 
 // Evidence is what the experiments showed. A field's zero value says that its experiment
@@ -58,33 +60,55 @@ type Evidence struct {
 
 	// Methods are the compilations that it follows, at these Tiers.
 	Methods, Tiers []string
+	// CompilerStuck says that a hang found the compiler still at work on one of them.
+	CompilerStuck bool
 	// NeedsCompiler says that it goes with a compiler off.
 	NeedsCompiler bool
 	// Cure is the most specific mode that ends it, and HasCures says that the catalog has any.
 	Cure     string
 	HasCures bool
-	// Hazards are in the methods' own code.
+	// Hazards are in the code of those methods or, if there are none, of the program's own.
 	Hazards []engine.Advice
 	// PassesOn are other versions of the runtime that do not have it.
 	PassesOn []string
 }
 
+func judged(verdict Verdict, reason, remedy string) Judgement {
+	return Judgement{Verdict: verdict, Reason: reason, Remedy: remedy}
+}
+
 // Decide gives the verdict.
 func Decide(e Evidence) Judgement {
+	j := e.byExperiment()
+	if len(e.Hazards) == 0 {
+		return j
+	}
+	var remedies []string
+	for _, hazard := range e.Hazards {
+		j.Reason, remedies = j.Reason+" "+hazard.Reason, append(remedies, hazard.Remedy)
+	}
+	if j.Verdict == JITBug {
+		j.Verdict, remedies = Unknown, append(remedies, "If it still fails then, it is a JIT bug.")
+	}
+	j.Cause, j.Remedy = e.Hazards[0].Cause, strings.Join(remedies, " ")
+	return j
+}
+
+func (e Evidence) byExperiment() Judgement {
 	switch {
 	case e.Rate.Failures == 0 && e.Stored:
-		return Judgement{NoFailure, fmt.Sprintf("The stored failure did not recur in %d runs.", e.Rate.Trials),
-			"If it has not been fixed, use the runtime and the files that it was found with."}
+		return judged(NoFailure, fmt.Sprintf("The stored failure did not recur in %d runs.", e.Rate.Trials),
+			"If it has not been fixed, use the runtime and the files that it was found with.")
 	case e.Rate.Failures < 2:
-		return Judgement{Unknown, fmt.Sprintf("The failure came once, and then not in %d runs, which is too rare to follow.", e.Rate.Trials-e.Rate.Failures),
-			"Make it likelier, with a larger input or with --force."}
+		return judged(Unknown, fmt.Sprintf("The failure came once, and then not in %d runs, which is too rare to follow.", e.Rate.Trials-e.Rate.Failures),
+			"Make it likelier, with a larger input or with --force.")
 	case e.Gone:
-		return Judgement{Unknown, "The failure stopped coming.", "Check whether the program leaves files that change its later runs."}
+		return judged(Unknown, "The failure stopped coming.", "Check whether the program leaves files that change its later runs.")
 	case e.Variation != nil:
-		return Judgement{NotTheJIT, e.Variation.Reason, e.Variation.Remedy}
+		return Judgement{NotTheJIT, e.Variation.Reason, e.Variation.Remedy, e.Variation.Cause}
 	case e.InInterpreter:
-		return Judgement{NotTheJIT, "The program fails in the same way in the interpreter, so it depends on how fast it runs, or on the size of its frames.",
-			"Give it more time or more stack."}
+		return judged(NotTheJIT, "The program fails in the same way in the interpreter, so it depends on how fast it runs, or on the size of its frames.",
+			"Give it more time or more stack.")
 	case e.EveryTier && e.AlwaysCompiles:
 		return e.inUnoptimisedCode()
 	case e.EveryTier:
@@ -92,26 +116,28 @@ func Decide(e Evidence) Judgement {
 	case len(e.Methods) > 0 || e.NeedsCompiler || e.Cure != "":
 		return e.followsCompiler()
 	case e.HasCures:
-		return Judgement{Unknown, "The failure stays with each cure, but no mode turns the optimiser off, so it may lie in a part of the JIT that no cure reaches.",
-			"Give the catalog a process-wide mode with reference = 1."}
+		return judged(Unknown, "The failure stays with each cure, but no mode turns the optimiser off, so it may lie in a part of the JIT that no cure reaches.",
+			"Give the catalog a process-wide mode with reference = 1.")
 	case e.Trigger != "":
-		return Judgement{Unknown, "The failure follows its stress, but the catalog has no mode that would show whether a compiler is at fault.",
-			"Mark the modes that take optimisation away with cure = true."}
+		return judged(Unknown, "The failure follows its stress, but the catalog has no mode that would show whether a compiler is at fault.",
+			"Mark the modes that take optimisation away with cure = true.")
 	}
-	return Judgement{Unknown, "The program fails, and jitstress has no way to turn its compiler off.",
-		"Name its runtime with --runtime, or a catalog with cures with --modes."}
+	return judged(Unknown, "The program fails, and jitstress has no way to turn its compiler off.",
+		"Name its runtime with --runtime, or a catalog with cures with --modes.")
 }
 
 func (e Evidence) withNoOptimisedCode() Judgement {
 	switch {
 	case e.Failure.Outcome == trial.Timeout:
-		return Judgement{Unknown, "The program also runs out of time with every compiler off, so a hang cannot be told from slow code.", "Give it a longer --timeout."}
+		return judged(Unknown, "The program also runs out of time with every compiler off, so a hang cannot be told from slow code.", "Give it a longer --timeout.")
 	case e.Trigger != "":
-		return Judgement{NotTheJIT, "The program fails in the same way with every compiler off. It needs " + e.Trigger + ", and no compiled code.",
-			"The program probably depends on what that changes, such as its speed or the collector. Make it allow for that, or leave the mode out with --forbid."}
+		j := judged(NotTheJIT, "The program fails in the same way with every compiler off. It needs "+e.Trigger+", and no compiled code.",
+			"The program probably depends on what that changes, such as its speed or the collector. Make it allow for that, or leave the mode out with --forbid.")
+		j.Cause = "runtime-settings"
+		return j
 	}
-	return Judgement{NotTheJIT, "The program fails in the same way with every compiler off.",
-		"Look for the cause in the program, its input, or another part of the runtime."}
+	return judged(NotTheJIT, "The program fails in the same way with every compiler off.",
+		"Look for the cause in the program, its input, or another part of the runtime.")
 }
 
 // inUnoptimisedCode is for a runtime with no interpreter, where a bug can be at every tier.
@@ -119,16 +145,16 @@ func (e Evidence) inUnoptimisedCode() Judgement {
 	const stays = "The failure stays with the optimiser off"
 	switch {
 	case e.Failure.Outcome == trial.Mismatch:
-		return Judgement{Unknown, stays + ", so there is no trusted run to say what is right. It changes with " + cmp.Or(e.Trigger, "no stress") + ".",
-			"Have the program check its own answer, and exit with an error if it is wrong."}
+		return judged(Unknown, stays+", so there is no trusted run to say what is right. It changes with "+cmp.Or(e.Trigger, "no stress")+".",
+			"Have the program check its own answer, and exit with an error if it is wrong.")
 	case e.Cure != "" && e.Trigger == "" && e.Failure.Outcome != trial.Timeout:
 		return Judgement{Verdict: JITBug, Reason: stays + ", and goes with " + e.Cure + ", so the code that the JIT emits at every tier is wrong."}
 	case len(e.PassesOn) > 0:
-		return Judgement{Unknown, stays + ", but does not come on " + strings.Join(e.PassesOn, " or ") +
-			". So it lies in this version of the runtime: in its JIT, which makes even unoptimised code, or in its libraries.", "Use the other version, or report it."}
+		return judged(Unknown, stays+", but does not come on "+strings.Join(e.PassesOn, " or ")+
+			". So it lies in this version of the runtime: in its JIT, which makes even unoptimised code, or in its libraries.", "Use the other version, or report it.")
 	}
-	return Judgement{Unknown, stays + ". This runtime has no interpreter, so the fault may be in the program, in unoptimised code, or in another part of the runtime.",
-		"Check the program first. Then try another version of the runtime with --also."}
+	return judged(Unknown, stays+". This runtime has no interpreter, so the fault may be in the program, in unoptimised code, or in another part of the runtime.",
+		"Check the program first. Then try another version of the runtime with --also.")
 }
 
 func (e Evidence) followsCompiler() Judgement {
@@ -141,19 +167,14 @@ func (e Evidence) followsCompiler() Judgement {
 		reason = fmt.Sprintf("The failure follows how %s is compiled.", methods)
 	}
 	switch {
-	case len(e.Hazards) > 0:
-		doubt := Judgement{Verdict: Unknown, Reason: reason}
-		for _, hazard := range e.Hazards {
-			doubt.Reason, doubt.Remedy = doubt.Reason+" "+hazard.Reason, doubt.Remedy+hazard.Remedy+" "
-		}
-		doubt.Remedy += "If it still fails then, it is a JIT bug."
-		return doubt
+	case e.CompilerStuck:
+		return judged(JITBug, reason+" The compiler itself is stuck in that compilation.", "")
 	case e.InBothCompilers:
-		return Judgement{Unknown, "The failure comes with either compiler, and not in the interpreter. Two compilers seldom share a bug, " +
-			"so the program may depend on its speed, its stack, or when an object is collected.", "Check the program for those first."}
+		return judged(Unknown, "The failure comes with either compiler, and not in the interpreter. Two compilers seldom share a bug, "+
+			"so the program may depend on its speed, its stack, or when an object is collected.", "Check the program for those first.")
 	case e.Failure.Outcome == trial.Timeout:
-		return Judgement{Unknown, "The program hangs only when " + cmp.Or(methods, "its code") + " is compiled. That is a JIT bug, unless the method waits on a field that is not volatile.",
-			"Check the method for a data race, and if it has none, report it."}
+		return judged(Unknown, "The program hangs only when "+cmp.Or(methods, "its code")+" is compiled. That is a JIT bug, unless the method waits on a field that is not volatile.",
+			"Check the method for a data race, and if it has none, report it.")
 	}
 	return Judgement{Verdict: JITBug, Reason: reason}
 }

@@ -36,6 +36,9 @@ func (j *jvm) Collect(run engine.Run, seen *trial.Observation) error {
 	} else if j.user.sets("ErrorFile") && seen.ExitCode != 0 {
 		seen.Fatal = parseFatal(seen.Stdout.Head + seen.Stdout.Tail)
 	}
+	if seen.Outcome == trial.Timeout {
+		seen.Stuck = stuckIn(files["vm"])
+	}
 	logs, err := j.readLogs(files, seen)
 	if err != nil {
 		return err

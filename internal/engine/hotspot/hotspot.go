@@ -39,6 +39,7 @@ var census = catalog.Mode{
 
 type jvm struct {
 	command trial.Command
+	java    string
 	// direct is set when the command is java itself, and so takes options on
 	// its command line. Any other command inherits them.
 	direct  bool
@@ -85,7 +86,7 @@ func Probe(ctx context.Context, command trial.Command) (engine.Runtime, error) {
 		return nil, fmt.Errorf("%s is too old (%s); use JDK %d or later, or --runtime generic", java, version[1], oldestRelease)
 	}
 	j := &jvm{
-		command: command, direct: isJava(command.Args[0]), version: string(version[1]),
+		command: command, java: java, direct: isJava(command.Args[0]), version: string(version[1]),
 		release: release, user: readUserOptions(command), program: programOf(command),
 		flags: map[string]string{}, compileOptions: map[string]bool{},
 	}

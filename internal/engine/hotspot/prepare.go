@@ -31,6 +31,9 @@ func (j *jvm) Prepare(run engine.Run) (engine.Launch, error) {
 	if err != nil {
 		return engine.Launch{}, err
 	}
+	if process.Args, err = j.withBareExceptions(process.Args); err != nil {
+		return engine.Launch{}, err
+	}
 	plan, err := j.decide(run.Stress, run.Methods)
 	if err != nil {
 		return engine.Launch{}, err
@@ -121,6 +124,9 @@ func (j *jvm) observingOptions(run engine.Run, plan perMethod, checksBailouts bo
 	}
 	if !j.handsOnMeasuring(run) {
 		options = append(options, j.measuringOptions(run)...)
+	}
+	if run.ListMethods && !run.Brief {
+		options = append(options, logOption("class+load", in(classesPrefix+"%p.txt")))
 	}
 	if run.ListMethods || len(plan.applied) > 0 || checksBailouts {
 		options = append(options, "-XX:+LogCompilation")

@@ -23,6 +23,8 @@ type order struct {
 	Args, Env   []string
 	Watch       bool
 	Confinement *Confinement
+	Dumper      string
+	Timeout     time.Duration
 }
 
 // special says that the order changes its keeper for good.
@@ -150,6 +152,9 @@ func (k *keeper) run(asked order, streams []int) (Result, error) {
 		return Result{}, fmt.Errorf("starting %s in %s: %w", asked.Path, asked.Dir, err)
 	}
 	k.setLeader(leader)
+	if asked.Dumper != "" && asked.Timeout > 0 && !asked.special() {
+		defer time.AfterFunc(asked.Timeout, func() { k.askForStacks(asked.Dumper) }).Stop()
+	}
 	// Orphans are reaped as they exit, as init would do.
 	for pid := nextExited(); pid != leader; pid = nextExited() {
 		reap(pid)

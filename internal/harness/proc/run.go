@@ -22,7 +22,10 @@ import (
 // TagVariable tells a target its run's scratch folder.
 const TagVariable = "JITSTRESS_TREE"
 
-const pollInterval = 25 * time.Millisecond
+const (
+	pollInterval = 25 * time.Millisecond
+	dumpingTime  = 500 * time.Millisecond
+)
 
 // Spec is a process to run. Its streams are files, which launch faster than
 // pipes and cannot be held open by a stray child.
@@ -32,6 +35,9 @@ type Spec struct {
 	Dir                   string
 	Stdin, Stdout, Stderr *os.File
 	Timeout               time.Duration // 0 for none
+	// Dumper, if set, names the processes that get SIGQUIT at the timeout, and a moment to
+	// write their stacks. That is done only on Linux.
+	Dumper string
 	// Poll is called now and then during the run, and ends it by returning false.
 	// It must not block, or the timeout waits with it.
 	Poll func() bool
@@ -87,6 +93,9 @@ func watch(ctx context.Context, spec Spec, kill func()) *watcher {
 	defer w.mu.Unlock()
 	w.stops = append(w.stops, context.AfterFunc(ctx, w.whileRunning(kill)))
 	if spec.Timeout > 0 {
+		if spec.Dumper != "" {
+			spec.Timeout += dumpingTime
+		}
 		w.stops = append(w.stops, time.AfterFunc(spec.Timeout, w.whileRunning(func() {
 			w.timedOut = true
 			kill()

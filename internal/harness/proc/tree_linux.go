@@ -73,7 +73,7 @@ func CheckConfinement() error {
 
 func start(spec Spec) (*tree, error) {
 	// Environ keeps only the last value of each variable.
-	asked := order{spec.Path, spec.Dir, spec.Args, (&exec.Cmd{Env: spec.Env}).Environ(), spec.Watch, spec.Confinement}
+	asked := order{spec.Path, spec.Dir, spec.Args, (&exec.Cmd{Env: spec.Env}).Environ(), spec.Watch, spec.Confinement, spec.Dumper, spec.Timeout}
 	if !filepath.IsAbs(asked.Dir) {
 		here, err := unix.Getwd()
 		if err != nil {

@@ -155,7 +155,15 @@ func (q *inquiry) unsteadied() lab.Case {
 func (q *inquiry) trigger() []selection.Pair { return q.unsteadied().Stress.Pairs }
 
 func (q *inquiry) findMethods(ctx context.Context) (enough bool, err error) {
-	err = q.search.FindMethods(ctx, q.failing, &q.cause)
+	suspect, stuck, err := q.search.FollowHang(ctx, q.failing)
+	if err != nil {
+		return false, err
+	}
+	err = q.search.FindMethods(ctx, suspect, &q.cause)
+	if stuck != nil {
+		q.notes = append(q.notes, stuck.String())
+		q.evidence.CompilerStuck = stuck.Compiler != "" && slices.ContainsFunc(q.cause.Methods, stuck.In)
+	}
 	if _, incurable := errors.AsType[*isolate.NoCureError](err); incurable {
 		err = nil
 	}
@@ -165,29 +173,42 @@ func (q *inquiry) findMethods(ctx context.Context) (enough bool, err error) {
 	}
 	e := &q.evidence
 	e.EveryTier, e.NeedsCompiler, e.Methods, e.Tiers = q.cause.EveryTier, q.cause.Tiered, q.cause.Methods, q.cause.Tiers
-	return e.EveryTier && !e.AlwaysCompiles, err
+	return false, err
 }
 
 // doubtMethods tries the innocent explanations that need the methods. The verdict stands from here on.
 func (q *inquiry) doubtMethods(ctx context.Context) (enough bool, err error) {
 	e := &q.evidence
-	if e.EveryTier {
-		return false, nil
+	if !e.EveryTier {
+		if e.InInterpreter, e.InBothCompilers, err = q.search.OtherTiers(ctx, q.failing, q.cause); err != nil {
+			return false, err
+		}
 	}
-	e.InInterpreter, e.InBothCompilers, err = q.search.OtherTiers(ctx, q.failing, q.cause)
-	if e.InInterpreter || err != nil {
-		return true, err
+	// A program that fails whatever is changed has an ordinary bug, which no hazard explains.
+	if !e.EveryTier || e.Trigger != "" {
+		err = q.findHazards(ctx)
 	}
-	hazards, err := q.search.Hazards(ctx, q.failing, slices.Concat(q.cause.Methods, q.cause.Inlined))
-	for _, hazard := range hazards {
-		e.Hazards = append(e.Hazards, hazard.Advice)
-	}
-	if len(e.Methods) == 0 || err != nil {
-		return false, err
+	if acquitted := e.Variation != nil || e.InInterpreter || e.EveryTier && !e.AlwaysCompiles; acquitted || len(e.Methods) == 0 || err != nil {
+		return acquitted, err
 	}
 	q.found("it needs the compilation of %s", strings.Join(e.Methods, " and "))
 	q.Judgement = verdict.Decide(*e)
-	return q.brief, nil
+	// Each cure that fails costs a hang its whole time limit, and none would mend a race.
+	return q.brief || e.Failure.Outcome == trial.Timeout && len(e.Hazards) > 0, nil
+}
+
+func (q *inquiry) findHazards(ctx context.Context) error {
+	e := &q.evidence
+	suspects, doubting := slices.Concat(q.cause.Methods, q.cause.Inlined, isolate.StressedMethods(q.failing)), !e.EveryTier && !e.InInterpreter
+	hazards, notes, err := q.search.Hazards(ctx, q.failing, suspects, doubting)
+	if e.Hazards, q.notes = hazards, append(q.notes, notes...); !doubting || err != nil {
+		return err
+	}
+	explanation, err := q.search.ExplainHazards(ctx, q.failing, hazards)
+	if variation, explained := explanation.Variations[q.failing.Failure.Signature()]; explained {
+		e.Variation, e.Hazards = &variation.Advice, nil
+	}
+	return err
 }
 
 func (q *inquiry) findCures(ctx context.Context) (enough bool, err error) {

@@ -20,7 +20,7 @@ import (
 
 // Files are what a diagnosis writes beside its journal.
 var Files = []string{
-	FileName, ReportName, trial.ReproName, confinedName, sweepFolder, othersFolder, differenceName,
+	FileName, ReportName, trial.ReproName, confinedName, sweepFolder, othersFolder, differenceName, isolate.UsesName,
 	"bad-own.asm", "good-own.asm", "cures", "workaround", "bad.asm", "good.asm", "bad-compilation.xml", "directives.json",
 }
 

@@ -99,7 +99,10 @@ func variation(reason, mode string, noise bool) engine.Variation {
 
 // Info implements [engine.Runtime].
 func (*JIT) Info() engine.Info {
+	var reads engine.Pattern
+	_ = reads.UnmarshalText([]byte("^reads "))
 	return engine.Info{Confinable: true, Profile: &engine.Profile{
+		Hazards:    []engine.Hazard{{Advice: engine.Advice{Cause: "race", Reason: "race"}, Own: &reads}},
 		Interprets: true, Optimizer: optimizer, Lower: lower, Roles: engine.Roles{Steady: "Eager"},
 		Variations: []engine.Variation{variation("stack", "SmallStack", false), variation("hashes", "OtherHashes", false), variation("clock", "FastClock", true)},
 	}}
@@ -116,12 +119,12 @@ func (*JIT) Prepare(engine.Run) (engine.Launch, error) {
 // Collect implements [engine.Runtime].
 func (*JIT) Collect(engine.Run, *trial.Observation) error { return nil }
 
-// Hazards implements [engine.Inspector].
-func (j *JIT) Hazards(methods []string) []engine.Hazard {
-	if !slices.Contains(methods, j.Hazardous) {
-		return nil
-	}
-	return []engine.Hazard{{Advice: engine.Advice{Reason: "race"}}}
+// Uses implements [engine.Inspector].
+func (j *JIT) Uses(context.Context, []string, string) ([]engine.Use, error) {
+	return []engine.Use{
+		{Class: "App", Method: j.Hazardous, Kind: engine.Reads, What: "the field stop"},
+		{Class: "App", Method: "App::main", Kind: engine.Writes, What: "the field stop"},
+	}, nil
 }
 
 // Run implements [lab.Runner].
@@ -141,6 +144,11 @@ func (j *JIT) Run(_ context.Context, _ trial.Command, request harness.Request) (
 	_, _ = text.Write([]byte(printed))
 	p.seen.Stdout, p.seen.Texts = trial.Output{Digest: store.Digest(printed), Head: printed}, []trial.Text{{Name: trial.StandardOutput, Content: text}}
 	seen := request.Baseline.Judge(p.seen)
+	if request.Inspect != nil {
+		if err := request.Inspect(""); err != nil {
+			return seen, err
+		}
+	}
 	if request.LogDir != nil {
 		request.LogDir(seen)
 	}

@@ -1,0 +1,58 @@
+package v8
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/text/textfile"
+)
+
+// nearby is how much of a script on each side of a function stands in for its class. A bundle holds whole libraries.
+const nearby = 3000
+
+var (
+	// functionSpan has "function location", and the offsets of the function in its script.
+	functionSpan = regexp.MustCompile(`(?m)^code-creation,(?:JS|Eval|Script),(?:\w+,){4}(.*),0x\w+,~\n(?:script-source,.*\n)?code-source-info,\w+,\d+,(\d+),(\d+),`)
+	// token is a comment, a string or else a name with its properties, which alone is captured.
+	token = regexp.MustCompile(`//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|([A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*)`)
+)
+
+// Uses implements [engine.Inspector] with the names in each function's source. V8's log says where that is.
+func (n *node) Uses(_ context.Context, methods []string, runDir string) (uses []engine.Use, err error) {
+	entries, err := os.ReadDir(runDir)
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), codeLogSuffix) {
+			continue
+		}
+		log, err := os.ReadFile(filepath.Join(runDir, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		for _, span := range functionSpan.FindAllStringSubmatch(string(log), -1) {
+			method, place := methodName(span[1]), location.FindStringSubmatch(span[1])
+			if !slices.Contains(methods, method) || place == nil || strings.HasPrefix(place[2], "node:") {
+				continue
+			}
+			text, _ := textfile.Read(strings.TrimPrefix(place[2], "file://"), largestScript) // evaluated code has no file
+			script := []rune(string(text))
+			start, _ := strconv.Atoi(span[2])
+			end, _ := strconv.Atoi(span[3])
+			add := func(user string, from, to int) {
+				for _, match := range token.FindAllStringSubmatch(string(script[min(max(from, 0), len(script)):min(to, len(script))]), -1) {
+					if match[1] != "" {
+						uses = append(uses, engine.Use{Class: place[2], Method: user, Kind: engine.Has, What: match[1]})
+					}
+				}
+			}
+			add(method, start, end)
+			add("The code around "+method, start-nearby, end+nearby)
+		}
+	}
+	return uses, err
+}
