@@ -41,6 +41,8 @@ type Info struct {
 	CostsNeedListing bool
 	// TracingSlows is set where the runtime's own metrics cost a run time, which Run.Untraced saves.
 	TracingSlows bool
+	// NoMetrics is set where no run has metrics of the runtime's own.
+	NoMetrics bool
 	// Confinable is set where Stress.Confined works.
 	Confinable bool
 	// ConfinesByPrefix narrows that: Stress.Optimized must be empty, or hold one
@@ -72,6 +74,9 @@ type Info struct {
 	// program's own methods reaches the optimising compiler.
 	Unoptimized string
 }
+
+// StderrFile is the target's standard error in [Run.Dir].
+const StderrFile = "stderr.log"
 
 // Run is the request for one run.
 type Run struct {

@@ -2,11 +2,13 @@ package engine
 
 import (
 	"embed"
-	"regexp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/text/tomlfile"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // A Profile is what the jobs know of a kind of runtime. The modes that it names
@@ -15,6 +17,18 @@ type Profile struct {
 	Version int `toml:"version"`
 	// Tracker is where the runtime's bugs are reported.
 	Tracker string `toml:"tracker"`
+	// Modes is the path of a user's catalog, from the profile's folder.
+	Modes string `toml:"modes"`
+	// Driver describes a runtime that has no Go of its own. With neither, a
+	// target is asked to load a plan, as an embedded JIT does.
+	Driver *Driver `toml:"driver"`
+	// Chatter matches the lines that the runtime prints of its own accord, which
+	// are left out when outputs are compared.
+	Chatter []Pattern `toml:"chatter"`
+	// Logs says what a file that a run leaves is, by how its name starts.
+	Logs map[string]string `toml:"logs"`
+	// TestSuccess is the exit code with which the runtime's own tests pass, if that is not 0.
+	TestSuccess int `toml:"test_success"`
 
 	// Interprets says that a program can run with every compiler off, and
 	// AlwaysCompiles that the suspect JIT makes even the reference's code.
@@ -71,20 +85,6 @@ type Settings struct {
 	Seed   string  `toml:"seed"`
 }
 
-// A Pattern is a regular expression. An absent one matches nothing.
-type Pattern struct{ regexp *regexp.Regexp }
-
-// UnmarshalText compiles the pattern.
-func (p *Pattern) UnmarshalText(text []byte) (err error) {
-	p.regexp, err = regexp.Compile(string(text))
-	return err
-}
-
-// Matches reports whether any of the settings matches.
-func (p Pattern) Matches(settings ...string) bool {
-	return p.regexp != nil && slices.ContainsFunc(settings, p.regexp.MatchString)
-}
-
 // Installation says how a runtime is laid out, and how wrappers find it.
 type Installation struct {
 	// Launchers are the paths, from an installation's folder, at which its program may be.
@@ -101,13 +101,48 @@ const profileVersion = 1
 //go:embed profiles/*.toml
 var profiles embed.FS
 
-// ProfileOf returns the built-in profile of a runtime, which is empty if it has none.
-func ProfileOf(name string) (Profile, error) {
-	text, err := profiles.ReadFile("profiles/" + name + ".toml")
-	if err != nil {
-		return Profile{}, nil //nolint:nilerr // a generic target has only its catalog
+// Profiles lists the names of the built-in profiles.
+func Profiles() (names []string) {
+	entries, _ := profiles.ReadDir("profiles")
+	for _, entry := range entries {
+		names = append(names, strings.TrimSuffix(entry.Name(), ".toml"))
 	}
-	p, err := tomlfile.Decode[Profile](name, "profile", profileVersion, text)
+	return names
+}
+
+// ProfileOf returns the profile that a command carries, or else the built-in one
+// of its runtime, which is empty if there is none.
+func ProfileOf(command trial.Command) (Profile, error) {
+	if text, err := profiles.ReadFile("profiles/" + command.Runtime + ".toml"); err == nil {
+		return ParseProfile(command.Runtime, text)
+	}
+	return Profile{}, nil
+}
+
+// NamedModes lists the modes that the roles and the cures refer to.
+func (p Profile) NamedModes() []string {
+	roles, cures := p.Roles, p.Cures
+	names := slices.Concat([]string{roles.Steady, roles.Early, roles.KeepOut}, roles.OtherTiering, roles.OptimizerOnly, cures.Blunt, cures.Broad, cures.Wholesale)
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// ParseProfile reads a profile. Its errors start with the source.
+func ParseProfile(source string, text []byte) (Profile, error) {
+	p, err := tomlfile.Decode[Profile](source, "profile", profileVersion, text)
+	if err != nil {
+		return p, err
+	}
+	if p.Version < 1 {
+		return p, fmt.Errorf("%s has no version; start a profile with: version = %d", source, profileVersion)
+	}
+	if slices.ContainsFunc(p.Chatter, func(line Pattern) bool { return line.regexp == nil || line.Matches("\x00") }) {
+		return p, fmt.Errorf("%s: a pattern of chatter is empty or matches every line, so no output would be compared", source)
+	}
+	if p.Driver != nil {
+		if err := p.Driver.check(p.Interprets); err != nil {
+			return p, fmt.Errorf("%s: %w", source, err)
+		}
+	}
 	for i := range p.Cures.Switches {
 		p.Cures.Switches[i].Scope, p.Cures.Switches[i].Cure = catalog.ProcessWide, true
 	}
@@ -121,5 +156,5 @@ func ProfileOf(name string) (Profile, error) {
 			hazard.Guard.Scope = catalog.ProcessWide
 		}
 	}
-	return p, err
+	return p, nil
 }

@@ -73,7 +73,7 @@ func Open(ctx context.Context, command trial.Command, probe engine.Probe) (*Harn
 	if err != nil {
 		return nil, err
 	}
-	h.Profile, err = engine.ProfileOf(command.Runtime)
+	h.Profile, err = engine.ProfileOf(command)
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +83,9 @@ func Open(ctx context.Context, command trial.Command, probe engine.Probe) (*Harn
 	}
 	secret.Remember(h.info.Settings)
 	h.chatter = slices.Concat(h.info.Chatter, h.runner.Info().Chatter)
+	for _, pattern := range h.Profile.Chatter {
+		h.chatter = append(h.chatter, pattern.Regexp())
+	}
 	h.null, err = os.Open(os.DevNull)
 	if err != nil {
 		return nil, err

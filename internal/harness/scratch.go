@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/harness/proc"
 )
 
 const (
 	stdoutName = "stdout.log"
-	stderrName = "stderr.log"
+	stderrName = engine.StderrFile
 )
 
 // scratch is the folder and output files of one run at a time. They are reused,

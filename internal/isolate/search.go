@@ -43,7 +43,7 @@ type Search struct {
 func New(o *lab.Oracle, dir string) (*Search, error) {
 	h, options := o.Subject.Harness, o.Subject.Options
 	options.Note = nil // the subject has said it all
-	listed, err := options.Catalog(h.Command.Runtime)
+	listed, err := options.Catalog(h.Command)
 	if err != nil {
 		return nil, err
 	}

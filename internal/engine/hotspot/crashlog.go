@@ -6,24 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
-	"github.com/jitstress/jitstress/internal/trial"
 )
-
-// CrashLog is what a fatal error log says, with no run.
-type CrashLog struct {
-	Fatal trial.Fatal
-	// Compiler is C1 or C2, if it crashed or its code did, and Method is what it compiled.
-	Compiler, Method string
-	// InCompiler says that the compiler itself crashed, and Pass in which part, if a flag turns that off.
-	InCompiler bool
-	Pass       string
-	// Workarounds are flags to try, the gentlest first. None has been tried.
-	Workarounds  [][]string
-	Version, CPU string
-	// Args is the command line, as well as the log shows it. It does not show where an argument has a space.
-	Args []string
-}
 
 var (
 	compiledBy = regexp.MustCompile(`(?m)^(?:# )?J +\d+%? +(c[12]|jvmci) +(\S+\(\S*\)[^\s+]+)`)
@@ -52,11 +37,11 @@ func IsCrashLog(text string) bool {
 }
 
 // ReadCrashLog reads a text for which [IsCrashLog] holds.
-func ReadCrashLog(text string) CrashLog {
+func ReadCrashLog(text string) engine.CrashLog {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	log := CrashLog{Version: firstGroup(vmBuild, text), CPU: field(text, "Host"), Args: commandLine(text)}
+	log := engine.CrashLog{Version: firstGroup(vmBuild, text), CPU: field(text, "Host"), Args: commandLine(text)}
 	if fatal := parseFatal(text); fatal != nil {
-		log.Fatal = *fatal
+		log.Fatal, log.OutOfMemory = *fatal, strings.HasPrefix(fatal.Cause, "Out of Memory")
 	}
 	frames := firstGroup(topFrames, text)
 	crashed, _, _ := strings.Cut(frames[len(stubFrames.FindString(frames)):], "\n")
@@ -64,7 +49,7 @@ func ReadCrashLog(text string) CrashLog {
 	problematic, _, _ = strings.Cut(problematic, "\n")
 	if task := compileTask.FindStringSubmatch(text); task != nil {
 		log.Compiler, log.Method, log.InCompiler = task[1], catalog.HotSpotNames.Apply(task[2]), true
-		log.findPass(frames)
+		findPass(&log, frames)
 	} else if frame := compiledBy.FindStringSubmatch(problematic + "\n" + crashed); frame != nil {
 		log.Compiler, log.Method = strings.ToUpper(frame[1]), catalog.HotSpotNames.Apply(frame[2])
 	}
@@ -81,7 +66,7 @@ func ReadCrashLog(text string) CrashLog {
 }
 
 // findPass takes the innermost frame that belongs to a pass with a flag.
-func (log *CrashLog) findPass(frames string) {
+func findPass(log *engine.CrashLog, frames string) {
 	for line := range strings.Lines(frames) {
 		for _, pass := range passFrames {
 			if strings.Contains(line, pass.frame) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -36,7 +37,7 @@ java_class_path (initial): classes:lib/a.jar
 `
 
 func TestReadCrashLog(t *testing.T) {
-	want := CrashLog{
+	want := engine.CrashLog{
 		Fatal:    trial.Fatal{Cause: "SIGSEGV", Where: "in C2, Node::uncast", Detail: "the crash was in C2 compiling app.Shop$Cart::total"},
 		Compiler: "C2", Method: "app.Shop$Cart::total", InCompiler: true, Pass: "unswitch", Version: "17.0.3+7", CPU: "AMD EPYC, 2 cores, 23G",
 		Workarounds: [][]string{

@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/engine/coreclr"
+	"github.com/jitstress/jitstress/internal/engine/datadriven"
 	"github.com/jitstress/jitstress/internal/engine/generic"
 	"github.com/jitstress/jitstress/internal/engine/hotspot"
 	v8 "github.com/jitstress/jitstress/internal/engine/v8"
@@ -18,54 +20,56 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// Generic names the runtime of any program that no adapter knows.
+// Generic names the runtime of any program that no profile knows.
 const Generic = "generic"
 
-// registration ties a runtime's name to its programs and its probe. A built-in
-// catalog of the same name is its default.
-type registration struct {
-	name     string
-	programs []string
-	probe    engine.Probe
-}
+// drivers holds, by its profile's name, each runtime that needs more than data can say.
+var drivers = map[string]engine.Probe{"hotspot": hotspot.Probe, "coreclr": coreclr.Probe, "v8": v8.Probe}
 
-var registered = []registration{
-	{"hotspot", []string{"java"}, hotspot.Probe},
-	{"coreclr", []string{"dotnet", "corerun"}, coreclr.Probe},
-	{"v8", []string{"node", "nodejs"}, v8.Probe},
-	{Generic, nil, generic.Probe},
-}
-
-// Runtimes lists the names that a command's runtime can have.
-func Runtimes() []string {
-	names := make([]string, len(registered))
-	for i, runtime := range registered {
-		names[i] = runtime.name
+// ReadCrashLog reads a runtime's fatal error log. The runtime is "" if the text is none.
+func ReadCrashLog(text string) (runtime string, log engine.CrashLog) {
+	if hotspot.IsCrashLog(text) {
+		return "hotspot", hotspot.ReadCrashLog(text)
 	}
-	return names
+	return "", log
 }
+
+// Runtimes lists the built-in runtimes. A built-in catalog of the same name is a runtime's default.
+func Runtimes() []string { return engine.Profiles() }
+
+// runtimeByProgram has the names of the launchers in the built-in profiles.
+var runtimeByProgram = sync.OnceValue(func() map[string]string {
+	runtimes := map[string]string{}
+	for _, name := range Runtimes() {
+		profile, _ := engine.ProfileOf(trial.Command{Runtime: name}) // a test reads each of them
+		for _, launcher := range profile.Installation.Launchers {
+			runtimes[filepath.Base(launcher)] = name
+		}
+	}
+	return runtimes
+})
 
 // RuntimeOf names the runtime that a command line starts.
 func RuntimeOf(args []string) string {
 	program := strings.TrimSuffix(strings.ToLower(filepath.Base(args[0])), ".exe")
-	for _, runtime := range registered {
-		if slices.Contains(runtime.programs, program) {
-			return runtime.name
-		}
-	}
-	return cmp.Or(runner.RuntimeOf(args), Generic)
+	return cmp.Or(runtimeByProgram()[program], runner.RuntimeOf(args), Generic)
 }
 
-// OpenHarness probes a command with its runtime's adapter.
+// OpenHarness probes a command with its runtime's driver.
 func OpenHarness(ctx context.Context, command trial.Command) (*harness.Harness, error) {
-	for _, runtime := range registered {
-		if strings.EqualFold(command.Runtime, runtime.name) {
-			return harness.Open(ctx, command, runtime.probe)
-		}
+	command.Runtime = cmp.Or(strings.ToLower(command.Runtime), RuntimeOf(command.Args))
+	if !slices.Contains(Runtimes(), command.Runtime) {
+		return nil, fmt.Errorf("unknown runtime %q; use one of %s", command.Runtime, strings.Join(Runtimes(), ", "))
 	}
-	if command.Runtime == "" {
-		command.Runtime = RuntimeOf(command.Args)
-		return OpenHarness(ctx, command)
+	profile, err := engine.ProfileOf(command)
+	if err != nil {
+		return nil, err
 	}
-	return nil, fmt.Errorf("unknown runtime %q; use one of %s", command.Runtime, strings.Join(Runtimes(), ", "))
+	probe := generic.Probe
+	if profile.Driver != nil {
+		probe = datadriven.Probe
+	} else if own := drivers[command.Runtime]; own != nil {
+		probe = own
+	}
+	return harness.Open(ctx, command, probe)
 }

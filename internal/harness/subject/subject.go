@@ -69,7 +69,7 @@ func (s *Subject) Run(ctx context.Context) (trial.Observation, error) {
 
 // Open probes a command. It runs it only if standard input may be meant for it.
 func Open(ctx context.Context, command trial.Command, options Options) (*Subject, error) {
-	modes, err := options.Catalog(command.Runtime)
+	modes, err := options.Catalog(command)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func Open(ctx context.Context, command trial.Command, options Options) (*Subject
 // OpenRepro probes a repro's command. The options may force or forbid modes on
 // top of its stress, and their seed, round and timeout are not used.
 func OpenRepro(ctx context.Context, repro trial.Repro, options Options) (*Subject, error) {
-	listed, err := options.Catalog(repro.Command.Runtime)
+	listed, err := options.Catalog(repro.Command)
 	if err != nil {
 		return nil, err
 	}
@@ -181,7 +181,8 @@ func (s *Subject) settleInput(ctx context.Context) error {
 
 // Catalog loads the named catalog, or else the runtime's own. A generic target
 // has none.
-func (o Options) Catalog(runtime string) (*catalog.Catalog, error) {
+func (o Options) Catalog(command trial.Command) (*catalog.Catalog, error) {
+	runtime := command.Runtime
 	if o.Modes == "" && !slices.Contains(catalog.Builtins(), runtime) {
 		return &catalog.Catalog{}, nil
 	}

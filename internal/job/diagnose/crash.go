@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/jitstress/jitstress/hash"
-	"github.com/jitstress/jitstress/internal/engine/hotspot"
+	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/harness/subject"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -31,19 +31,20 @@ type Crash struct {
 	// Command is the crashed command, as well as the log shows it.
 	Command string `json:"command,omitempty"`
 
-	log  hotspot.CrashLog
-	text string
+	runtime string
+	log     engine.CrashLog
+	text    string
 }
 
 // ReadCrash reads a crash log, or reports that the text is none.
 func ReadCrash(text string) (Crash, bool) {
-	if !hotspot.IsCrashLog(text) {
+	runtime, log := subject.ReadCrashLog(text)
+	if runtime == "" {
 		return Crash{}, false
 	}
-	log := hotspot.ReadCrashLog(text)
 	c := Crash{
 		Signature: trial.Observation{Outcome: trial.Crash, Fatal: &log.Fatal}.Signature(), Method: log.Method, Compiler: log.Compiler,
-		Workarounds: []string{}, RuntimeVersion: log.Version, Command: shell.Join(log.Args...), log: log, text: text,
+		Workarounds: []string{}, RuntimeVersion: log.Version, Command: shell.Join(log.Args...), runtime: runtime, log: log, text: text,
 	}
 	switch {
 	case log.InCompiler && log.Pass != "":
@@ -71,9 +72,9 @@ func (c Crash) Args() []string { return c.log.Args }
 func (c Crash) Diagnosis(dir string) (Diagnosis, error) {
 	d := newDiagnosis(dir)
 	d.Signature, d.Program, d.Actual = c.Signature, c.Command, c.Signature
-	d.Host = Host{Runtime: "hotspot", RuntimeVersion: c.RuntimeVersion, CPU: c.log.CPU}
+	d.Host = Host{Runtime: c.runtime, RuntimeVersion: c.RuntimeVersion, CPU: c.log.CPU}
 	d.Judgement = verdict.Judgement{Verdict: verdict.Unknown, Reason: c.Account + " Nothing was run, so nothing is verified."}
-	if c.log.InCompiler && !strings.HasPrefix(c.log.Fatal.Cause, "Out of Memory") {
+	if c.log.InCompiler && !c.log.OutOfMemory {
 		d.Verdict = verdict.JITBug
 	}
 	if c.Method != "" {

@@ -86,7 +86,7 @@ func (p program) job(cure bool) reduce.Job {
 	command := trial.Command{Args: []string{"sh", "app.sh"}, Dir: p.dir, Runtime: subject.Generic}
 	options := subject.Options{Modes: filepath.Join(p.dir, "modes.toml"), NoStress: true}
 	job := reduce.Job{Dir: filepath.Join(p.dir, "out")}
-	listed, err := options.Catalog(subject.Generic)
+	listed, err := options.Catalog(trial.Command{Runtime: subject.Generic})
 	if err != nil {
 		p.Fatal(err)
 	}

@@ -71,12 +71,12 @@ func open(ctx context.Context, job Job) (_ *search, err error) {
 	if err := checkOut(s.spec.Out, s.spec.Sources); err != nil {
 		return nil, err
 	}
-	profile, err := engine.ProfileOf(job.Repro.Command.Runtime)
+	profile, err := engine.ProfileOf(job.Repro.Command)
 	if err != nil {
 		return nil, err
 	}
 	s.question = Question{Failure: job.Repro.Failure}
-	s.spec.Command, s.question.Stress = liftSettings(job.Repro.Command, job.Repro.Stress, build.JVMOptionCount(job.Repro.Command), profile.Settings)
+	s.spec.Command, s.question.Stress = liftSettings(job.Repro.Command, job.Repro.Stress, build.RuntimeWords(job.Repro.Command), profile.Settings)
 	s.spec.Command.Dir = s.spec.Command.Resolve(".")
 	if err := s.openProject(ctx); err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ func TestStressFollowsAMethodWhoseSignatureChanges(t *testing.T) {
 
 func TestACommandsOwnSeedCanBeVaried(t *testing.T) {
 	given := trial.Command{Args: []string{"java", "-Xcomp", "-Xmx1g", "-XX:StressSeed=2", "Main", "-Xbatch"}}
-	profile, _ := engine.ProfileOf("hotspot")
+	profile, _ := engine.ProfileOf(trial.Command{Runtime: "hotspot"})
 	command, stress := liftSettings(given, trial.Stress{}, 5, profile.Settings)
 	if want := []string{"java", "-Xmx1g", "Main", "-Xbatch"}; !slices.Equal(command.Args, want) {
 		t.Errorf("the command is %q, want %q", command.Args, want)

@@ -74,7 +74,8 @@ func newPlan(job Job) (plan, error) {
 	}
 	var catalogs []*catalog.Catalog
 	for _, runtime := range runtimesOf(job.Tests) {
-		modes, err := options.Catalog(runtime)
+		first := slices.IndexFunc(job.Tests, func(test Test) bool { return test.Command.Runtime == runtime })
+		modes, err := options.Catalog(job.Tests[first].Command)
 		if err != nil {
 			return p, err
 		}

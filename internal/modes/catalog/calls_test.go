@@ -49,7 +49,7 @@ class Inline {
 }
 
 func TestAStoredCatalogMayHaveRetiredKeys(t *testing.T) {
-	if _, err := parseTOML("f", []byte("[[mode]]\nname = 'a'\nweight = 25\nwas_assumed = 50")); err != nil {
+	if _, err := Parse("f", []byte("[[mode]]\nname = 'a'\nweight = 25\nwas_assumed = 50")); err != nil {
 		t.Error(err)
 	}
 }

@@ -22,7 +22,7 @@ func EditionOf(sources ...string) Edition {
 func (e Edition) Load(source string) (*Catalog, error) {
 	name := strings.ToLower(source)
 	if text, stored := e[name]; stored {
-		return parseTOML(name, []byte(text))
+		return Parse(name, []byte(text))
 	}
 	return Load(source)
 }

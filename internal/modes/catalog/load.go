@@ -39,7 +39,7 @@ func Builtins() []string {
 // RyuJIT's source folder.
 func Load(source string) (*Catalog, error) {
 	if text, err := builtin.ReadFile("builtin/" + strings.ToLower(source) + ".toml"); err == nil {
-		return parseTOML(strings.ToLower(source), text)
+		return Parse(strings.ToLower(source), text)
 	}
 	info, err := os.Stat(source)
 	switch {
@@ -65,5 +65,5 @@ func Load(source string) (*Catalog, error) {
 	if modesList.Match(text) {
 		return parseHeader(source, string(text))
 	}
-	return parseTOML(source, text)
+	return Parse(source, text)
 }

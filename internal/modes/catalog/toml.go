@@ -30,7 +30,8 @@ type tomlMode struct {
 	retiredFields
 }
 
-func parseTOML(source string, text []byte) (*Catalog, error) {
+// Parse reads the text of a TOML catalog.
+func Parse(source string, text []byte) (*Catalog, error) {
 	file, err := tomlfile.Decode[tomlFile](source, "catalog", formatVersion, text)
 	if err != nil {
 		return nil, err

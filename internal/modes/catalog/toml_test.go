@@ -34,7 +34,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"\nnames = 'java'\n" + first:                          `f:2: unknown names rule`,
 		"version = 4\nnovelty = 1\n" + first:                  "needs a newer jitstress",
 	} {
-		if _, err := parseTOML("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -60,7 +60,7 @@ func TestHotSpotNames(t *testing.T) {
 func FuzzTOML(f *testing.F) {
 	f.Add("[[mode]]\nname = 'a'\nweight = 5\nenv = {A = 'b'}\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		if c, err := parseTOML("f", []byte(text)); err == nil && Validate(c.Modes) != nil {
+		if c, err := Parse("f", []byte(text)); err == nil && Validate(c.Modes) != nil {
 			t.Error("accepted invalid modes")
 		}
 	})

@@ -123,9 +123,9 @@ func (l javaLaunch) javacOptions(command trial.Command, release int) (options []
 	return options
 }
 
-// JVMOptionCount says how many of a command's words come before the program's
-// own arguments, or 0 if it is no java command.
-func JVMOptionCount(command trial.Command) int {
+// RuntimeWords says how many of a command's words come before the program's own
+// arguments, or 0 if its runtime takes no settings there.
+func RuntimeWords(command trial.Command) int {
 	launch, err := parseJava(command)
 	if err != nil {
 		return 0

@@ -52,7 +52,7 @@ func FuzzParseJava(f *testing.F) {
 	f.Add("-cp a:b -p m --enable-preview Main x")
 	f.Fuzz(func(t *testing.T, line string) {
 		command := trial.Command{Args: append([]string{"java"}, strings.Fields(line)...), Dir: t.TempDir()}
-		if count := JVMOptionCount(command); count < 0 || count > len(command.Args) {
+		if count := RuntimeWords(command); count < 0 || count > len(command.Args) {
 			t.Errorf("%d of %q are options", count, command.Args)
 		}
 	})
