@@ -3,6 +3,7 @@
 package trial
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -20,9 +21,10 @@ type Command struct {
 	Dir string   `json:"dir,omitempty"`
 	// Stdin is stored only in a repro, and only if the command reads it.
 	Stdin *stdin.Input `json:"-"`
-	// Runtime names the adapter.
-	Runtime    string `json:"runtime"`
-	ExpectExit int    `json:"expect_exit,omitempty"`
+	// Runtime names a built-in profile, or the file from which Profile came.
+	Runtime    string       `json:"runtime"`
+	Profile    *UserProfile `json:"profile,omitempty"`
+	ExpectExit int          `json:"expect_exit,omitempty"`
 	// Metrics holds NAME=REGEX; the first group of the last match is the value.
 	Metrics []string `json:"metrics,omitempty"`
 	// IgnoreOutput matches the lines that are left out when outputs are compared.
@@ -46,6 +48,16 @@ type Command struct {
 	Tests []string `json:"tests,omitempty"`
 }
 
+// UserProfile is the text of a user's profile and of the catalog that it names.
+// A command carries both, so that a repro or a campaign needs neither file.
+type UserProfile struct {
+	// Path is as it was typed. It is not stored, as moving the file changes nothing.
+	Path      string `json:"-"`
+	Text      string `json:"text"`
+	ModesName string `json:"modes_name,omitempty"`
+	Modes     string `json:"modes,omitempty"`
+}
+
 // Resolve makes a path absolute, as the command will take it.
 func (c Command) Resolve(path string) string {
 	if !filepath.IsAbs(path) {
@@ -58,21 +70,24 @@ func (c Command) Resolve(path string) string {
 func (c Command) Input() *stdin.Input { return c.Stdin.For(c.Args) }
 
 // Line is the shell line that runs the command.
-func (c Command) Line() string {
-	return c.EnterFolder() + shell.Command(c.Env, c.Args) + c.Input().Redirection()
-}
+func (c Command) Line() string { return c.lineOf(c.Env, c.Args) }
 
-// EnterFolder starts a shell line that has to run in the command's folder.
-func (c Command) EnterFolder() string {
-	if here, _ := os.Getwd(); c.Dir == "" || c.Dir == here {
-		return ""
+// lineOf is a shell line that has the command's folder and input.
+func (c Command) lineOf(env, args []string) string {
+	start := shell.Start{Env: env, Args: args, Input: c.Input().Path()}
+	if here, _ := os.Getwd(); c.Dir != here {
+		start.Dir = c.Dir
 	}
-	return shell.Join("cd", c.Dir) + " && "
+	return shell.Users().Line(start)
 }
 
 // DiagnoseLine is the shell line that asks whether the JIT makes the command fail.
 func (c Command) DiagnoseLine(timeout time.Duration) string {
-	words := []string{"jitstress", "diagnose", "--out", "why", "--runtime", c.Runtime}
+	runtime := c.Runtime
+	if c.Profile != nil {
+		runtime = cmp.Or(c.Profile.Path, runtime)
+	}
+	words := []string{"jitstress", "diagnose", "--out", "why", "--runtime", runtime}
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			words = append(words, flag, value)
@@ -95,5 +110,5 @@ func (c Command) DiagnoseLine(timeout time.Duration) string {
 	if timeout > 0 {
 		add("--timeout", timeout.String())
 	}
-	return c.EnterFolder() + shell.Join(append(append(words, "--"), c.Args...)...) + c.Input().Redirection()
+	return c.lineOf(nil, append(append(words, "--"), c.Args...))
 }

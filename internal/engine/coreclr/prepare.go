@@ -60,8 +60,16 @@ func (d *dotnet) Prepare(run engine.Run) (engine.Launch, error) {
 func (d *dotnet) launchWith(process trial.Process) engine.Launch {
 	return engine.Launch{
 		Args: slices.Concat(d.command.Args[:1], process.Args, d.command.Args[1:]),
-		Env:  withModeNamesJoined(process.Env), Applied: process.Applied,
+		Env:  withModeNamesJoined(withOwnLibraryNames(process.Env)), Applied: process.Applied,
 	}
+}
+
+// withOwnLibraryNames spells the standalone collector as this system does. Catalogs and repros spell it as Linux does.
+func withOwnLibraryNames(env []string) (spelt []string) {
+	for _, setting := range env {
+		spelt = append(spelt, strings.Replace(setting, "_GCName=libclrgc.so", "_GCName="+libraryName("clrgc"), 1))
+	}
+	return spelt
 }
 
 // withModeNamesJoined makes one list of RyuJIT's own modes, which share a variable.

@@ -5,22 +5,33 @@ package proc
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"runtime"
 	"syscall"
+	"time"
 )
 
-func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+// group is the process group of a run.
+type group struct{ leader *os.Process }
 
-// killGroup ends a process and its group. Once the process has been waited for,
-// its id may belong to another, so nothing is done.
-func killGroup(leader *os.Process) {
-	if leader.Signal(syscall.SIGSTOP) == nil {
+func startGroup(cmd *exec.Cmd) (*group, error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	err := cmd.Start()
+	return &group{cmd.Process}, err
+}
+
+func (g *group) release() {}
+
+// kill does nothing once the leader has been waited for, since its id may then belong to another.
+func (g *group) kill() {
+	if leader := g.leader; leader.Signal(syscall.SIGSTOP) == nil {
 		_ = syscall.Kill(-leader.Pid, syscall.SIGKILL)
 	}
 }
 
-// endGroupAtExit waits for a process to exit, and ends its group before it is reaped.
-func endGroupAtExit(leader *os.Process) {
+// endAtExit waits for the leader to exit, and ends the group before that is reaped.
+func (g *group) endAtExit() {
+	leader := g.leader
 	queue, err := syscall.Kqueue()
 	if err != nil {
 		return
@@ -38,10 +49,10 @@ func endGroupAtExit(leader *os.Process) {
 
 func signalName(state *os.ProcessState) string { return signalOf(state.Sys().(syscall.WaitStatus)) }
 
-func maxRSS(state *os.ProcessState) int64 {
-	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS == "darwin" {
-		return peak
+func (g *group) usage(state *os.ProcessState) (cpu time.Duration, maxRSS int64) {
+	maxRSS = int64(state.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" {
+		maxRSS <<= 10
 	}
-	return peak << 10
+	return state.UserTime() + state.SystemTime(), maxRSS
 }

@@ -10,6 +10,7 @@ import (
 
 // tree is a run under way.
 type tree struct {
+	*group
 	cmd   *exec.Cmd
 	began time.Time
 }
@@ -22,29 +23,25 @@ func start(spec Spec) (*tree, error) {
 		return nil, CheckConfinement()
 	}
 	t := &tree{began: time.Now(), cmd: &exec.Cmd{
-		Path: spec.Path, Args: spec.Args, Env: spec.Env, Dir: spec.Dir, SysProcAttr: ownGroup(),
+		Path: spec.Path, Args: spec.Args, Env: spec.Env, Dir: spec.Dir,
 		Stdin: spec.Stdin, Stdout: spec.Stdout, Stderr: spec.Stderr,
 	}}
-	return t, t.cmd.Start()
+	var err error
+	t.group, err = startGroup(t.cmd)
+	return t, err
 }
 
 func (t *tree) wait() (Result, error) {
-	endGroupAtExit(t.cmd.Process)
+	t.endAtExit()
 	err := t.cmd.Wait()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return Result{}, err
 	}
 	state := t.cmd.ProcessState
-	return Result{
-		ExitCode: state.ExitCode(), Signal: signalName(state),
-		Elapsed: time.Since(t.began), CPU: state.UserTime() + state.SystemTime(), MaxRSS: maxRSS(state),
-		Files: Files{Partial: true},
-	}, nil
+	result := Result{ExitCode: state.ExitCode(), Signal: signalName(state), Elapsed: time.Since(t.began), Files: Files{Partial: true}}
+	result.CPU, result.MaxRSS = t.usage(state)
+	return result, nil
 }
-
-func (t *tree) kill() { killGroup(t.cmd.Process) }
-
-func (t *tree) release() {}
 
 // Finish has nothing to do here, where each run is reaped as it ends.
 func Finish() {}

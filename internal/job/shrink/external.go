@@ -109,7 +109,7 @@ func HandOver(ctx context.Context, job Job, program string) (Handover, error) {
 		words = append(words, "--disposable")
 	}
 	return handover, textfile.Refill(handover.Script, func() error {
-		return os.WriteFile(handover.Script, []byte("#!/bin/sh\nexec "+shell.Join(words...)+"\n"), 0o777)
+		return os.WriteFile(handover.Script, []byte("#!/bin/sh\nexec "+shell.Sh.Join(words...)+"\n"), 0o777)
 	})
 }
 

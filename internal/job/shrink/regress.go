@@ -75,9 +75,7 @@ func (s *search) draftTest(ctx context.Context, final *workbench, plain trial.Co
 	if s.project.Language.Extension == ".java" {
 		return s.draftJTReg(final, plain, c)
 	}
-	c.Env = slices.DeleteFunc(slices.Clone(plain.Env), func(setting string) bool {
-		return !strings.HasPrefix(setting, "DOTNET_") || strings.HasPrefix(setting, "DOTNET_ROOT") || strings.HasPrefix(setting, "DOTNET_SYSTEM_")
-	})
+	c.Env = plain.Env
 	library, err := s.project.Language.Compiler.AsLibrary(ctx, s.best)
 	if err != nil {
 		return draftTest{}, err

@@ -112,16 +112,14 @@ func (s suiteTest) files() ([]string, error) {
 	return files, err
 }
 
-// fillIn keeps a file's name as text. A shell gets it as an argument, so that
-// no name is ever read as part of the script.
-func fillIn(words []string, throughShell bool, file string) []string {
-	dir, name := filepath.Dir(file), strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
-	replacer, filled := strings.NewReplacer("{file}", file, "{dir}", dir, "{name}", name), slices.Clone(words)
+// fillIn keeps a file's name as text, so that no name is ever read as part of a script.
+func fillIn(words []string, throughShell bool, file string) (filled []string) {
+	pairs := []string{"{file}", file, "{dir}", filepath.Dir(file), "{name}", strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))}
 	if throughShell {
-		replacer, filled = strings.NewReplacer("{file}", `"$1"`, "{dir}", `"$2"`, "{name}", `"$3"`), append(filled, "sh", file, dir, name)
+		return shell.Script(words[len(words)-1], pairs...)
 	}
-	for i, word := range words {
-		filled[i] = replacer.Replace(word)
+	for _, word := range words {
+		filled = append(filled, strings.NewReplacer(pairs...).Replace(word))
 	}
 	return filled
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +17,7 @@ import (
 	"github.com/jitstress/jitstress/internal/harness/subject"
 	"github.com/jitstress/jitstress/internal/program/compiler"
 	"github.com/jitstress/jitstress/internal/program/source"
+	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -164,11 +164,7 @@ func (b *scriptBuilder) bend(text, dir string) string {
 }
 
 func runScript(ctx context.Context, script, dir string, limit time.Duration, confined harness.Confined) error {
-	shell := []string{"sh", "-c", script}
-	if runtime.GOOS == "windows" {
-		shell = []string{"cmd", "/C", script}
-	}
-	h, err := subject.OpenHarness(ctx, trial.Command{Args: shell, Dir: dir, Runtime: subject.Generic})
+	h, err := subject.OpenHarness(ctx, trial.Command{Args: shell.Script(script), Dir: dir, Runtime: subject.Generic})
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ import (
 type Case struct {
 	// Summary says what goes wrong.
 	Summary string
-	// Options are those of the JVM, and Env holds NAME=value settings of .NET.
+	// Options are those of the JVM, and Env holds the command's NAME=value settings.
 	Options, Env []string
 	Arguments    []string
 	// Output is what the program must print, if ChecksOutput is set.
@@ -136,7 +136,10 @@ func XUnit(program source.Program, library compiler.Library, c Case) Test {
 	}
 	for _, setting := range c.Env {
 		name, value, _ := strings.Cut(setting, "=")
-		data.Variables = append(data.Variables, variable{name, value})
+		// The test's harness finds the runtime and sets up its libraries.
+		if strings.HasPrefix(name, "DOTNET_") && !strings.HasPrefix(name, "DOTNET_ROOT") && !strings.HasPrefix(name, "DOTNET_SYSTEM_") {
+			data.Variables = append(data.Variables, variable{name, value})
+		}
 	}
 	return Test{Name: data.Name, Files: slices.Concat(
 		source.Program{{Path: data.Name + ".cs", Text: render("xunit.cs.tmpl", data)}},

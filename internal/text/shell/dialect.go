@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Dialect is a shell's way to set a variable.
+// Dialect is a shell's way to quote a word and to set a variable.
 type Dialect string
 
 // The dialects.
@@ -47,5 +47,5 @@ func (d Dialect) Export(name, value string) string {
 	case d == Cmd:
 		return `set "` + name + "=" + value + `"`
 	}
-	return "export " + name + "=" + Quote(value)
+	return "export " + name + "=" + Sh.quote(value)
 }

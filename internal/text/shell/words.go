@@ -5,21 +5,33 @@ import (
 	"strings"
 )
 
-var plainOnWindows = regexp.MustCompile(`^[\w+:.\\/-][\w+=:.\\/-]*$`)
+var (
+	plainInSh      = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
+	plainOnWindows = regexp.MustCompile(`^[\w+:.\\/-][\w+=:.\\/-]*$`)
+	beforeQuote    = regexp.MustCompile(`(\\*)"`)
+)
 
 // Join makes a command line for this shell.
 func (d Dialect) Join(words ...string) string {
-	if d != Cmd && d != PowerShell {
-		return Join(words...)
-	}
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = d.quoteOnWindows(word)
+		quoted[i] = d.quote(word)
 	}
-	if d == PowerShell && len(words) > 0 && quoted[0] != words[0] {
+	if d == PowerShell && len(words) > 0 && quoted[0] != words[0] && !strings.HasPrefix(words[0], "-") {
 		quoted[0] = "& " + quoted[0] // or it would be a string, and not a command
 	}
 	return strings.Join(quoted, " ")
+}
+
+// quote prefers single quotes, which leave method names readable where backslashes would not.
+func (d Dialect) quote(word string) string {
+	switch {
+	case d == Cmd || d == PowerShell:
+		return d.quoteOnWindows(word)
+	case plainInSh.MatchString(word):
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func (d Dialect) quoteOnWindows(word string) string {
@@ -39,5 +51,3 @@ func (d Dialect) quoteOnWindows(word string) string {
 	}
 	return quoted
 }
-
-var beforeQuote = regexp.MustCompile(`(\\*)"`)

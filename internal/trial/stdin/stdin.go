@@ -203,23 +203,31 @@ func (in *Input) decide(key string, run Run) error {
 	return err
 }
 
-// Redirection ends a shell line that has to give a command this input. An input
-// that no file holds is first saved in the user's cache, for its owner alone.
+// Redirection ends a shell line that has to give a command this input.
 func (in *Input) Redirection() string {
+	if path := in.Path(); path != "" {
+		return " < " + shell.Quote(path)
+	}
+	return ""
+}
+
+// Path is a file with this input, or "" if there is no input. An input that
+// no file holds is first saved in the user's cache, for its owner alone.
+func (in *Input) Path() string {
 	kept := in.Kept()
 	switch {
 	case in == nil || kept == nil && in.kept.File == "":
 		return ""
 	case kept == nil || kept.isInFile():
-		return " < " + shell.Quote(in.kept.File)
+		return in.kept.File
 	}
 	cache, _ := os.UserCacheDir()
 	dir := filepath.Join(cache, "jitstress", "stdin")
 	path := filepath.Join(dir, in.Digest()[:16])
 	if cache == "" || os.MkdirAll(dir, 0o700) != nil || os.WriteFile(path, kept.Data, 0o600) != nil {
-		return " < YOUR-INPUT"
+		return "YOUR-INPUT"
 	}
-	return " < " + shell.Quote(path)
+	return path
 }
 
 func (k Kept) isInFile() bool {
