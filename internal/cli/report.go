@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/job/measure"
 	"github.com/jitstress/jitstress/internal/job/sweep"
@@ -131,12 +132,14 @@ func (a *app) reportMeasurements(kind string, dirs []string, files *sweepFiles) 
 	if err != nil {
 		return err
 	}
-	result, view := report.NewMergedComparison(merged), report.Comparison(merged)
-	return cmp.Or(errors.Join(
-		a.show(result, view),
-		files.writeJUnit(func(w io.Writer) error { return report.WriteComparisonJUnit(w, merged) }),
-		files.html.write(view),
-	), gate(len(result.Failures), result.Missing))
+	result := report.NewMergedComparison(merged)
+	junit := func(w io.Writer) error { return report.WriteComparisonJUnit(w, merged) }
+	return cmp.Or(a.deliver(result, report.Comparison(merged), junit, files), gate(len(result.Failures), result.Missing))
+}
+
+// deliver prints a campaign's result, and writes the files that were asked for.
+func (a *app) deliver(result any, view *doc.Doc, junit func(io.Writer) error, files *sweepFiles) error {
+	return errors.Join(a.show(result, view), files.writeJUnit(junit), files.html.write(view))
 }
 
 func (f *sweepFiles) writeJUnit(write func(io.Writer) error) error {
@@ -156,9 +159,5 @@ func (f *sweepFiles) orError(err error) error {
 }
 
 func (a *app) printSweep(summary sweep.Summary, files *sweepFiles) error {
-	view := report.Sweep(summary)
-	return errors.Join(
-		a.show(summary, view),
-		files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, summary) }),
-		files.html.write(view))
+	return a.deliver(summary, report.Sweep(summary), func(w io.Writer) error { return report.WriteJUnit(w, summary) }, files)
 }

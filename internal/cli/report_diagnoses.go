@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"io"
 	"slices"
 
@@ -35,9 +34,6 @@ func (a *app) reportDiagnoses(diagnoses []diagnose.Diagnosis, dirs []string, fil
 		swept = &summary
 	}
 	result := report.NewDiagnosed(swept, diagnoses)
-	return cmp.Or(errors.Join(
-		a.show(result, result.View()),
-		files.writeJUnit(func(w io.Writer) error { return report.WriteJUnit(w, result.Summary) }),
-		files.html.write(result.View()),
-	), gate(len(result.Failures), result.Missing))
+	junit := func(w io.Writer) error { return report.WriteJUnit(w, result.Summary) }
+	return cmp.Or(a.deliver(result, result.View(), junit, files), gate(len(result.Failures), result.Missing))
 }

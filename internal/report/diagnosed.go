@@ -45,8 +45,10 @@ func (r Diagnosed) View() *doc.Doc {
 	for i, diagnosis := range r.Diagnoses {
 		addDiagnosis(sections.Group(), fmt.Sprintf("Diagnosis %d of %d: ", i+1, len(r.Diagnoses)), diagnosis)
 	}
-	if r.Swept {
+	if r.Swept && len(r.Diagnoses) > 0 {
 		d.In(doc.HTML).Heading("Sweep")
+	}
+	if r.Swept {
 		addSweepDetails(d, r.Summary)
 	}
 	return d

@@ -29,10 +29,7 @@ const (
 // Sweep is the view of sweep and report: the verdict and how far the stress
 // reached, each failure with the commands to paste, the rounds, and last what was compared.
 func Sweep(s sweep.Summary) *doc.Doc {
-	d := doc.New("report")
-	addSweepVerdict(d, s)
-	addSweepDetails(d, s)
-	return d
+	return Diagnosed{Summary: s, Swept: true}.View()
 }
 
 func addSweepVerdict(d *doc.Doc, s sweep.Summary) {
