@@ -84,6 +84,9 @@ func (n *node) collectMetrics(run engine.Run, seen *trial.Observation) error {
 		delete(metrics, trial.CompiledMethods)
 		seen.Notes = append(seen.Notes, "no JIT metrics under constant full collections, beside which tracing the compilers can crash node")
 	}
+	if used, known := heapAtExit(run.Dir); known {
+		metrics[trial.AllocatedBytes] = sum.freed + used
+	}
 	seen.Metrics.Fill(metrics)
 	seen.Pauses = sum.pauses()
 	return nil

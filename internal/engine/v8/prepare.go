@@ -33,6 +33,13 @@ func (n *node) Prepare(run engine.Run) (engine.Launch, error) {
 		return n.launchWith(process, run.Dir)
 	}
 	tracing := traceFlags(run.Dir, n.tracesCompilers(run, process.Args))
+	if n.weighsHeap(run) {
+		script := filepath.Join(run.Dir, "heap.cjs")
+		if err := os.WriteFile(script, []byte(heapScript), 0o600); err != nil {
+			return engine.Launch{}, err
+		}
+		tracing = append(tracing, "--require="+script)
+	}
 	process.Args = append(process.Args, tracing...)
 	// Only the variable reaches a node that is spawned and not forked. A worker thread
 	// that is given a variable of its own may refuse these flags, so a sweep does without.

@@ -59,6 +59,8 @@ type event struct {
 	Thread   int    `json:"tid"`
 	Start    int64  `json:"ts"`
 	Duration int64  `json:"dur"`
+	// Args has one of the heap's sizes at each end of a pause.
+	Args struct{ UsedHeapSizeBefore, UsedHeapSizeAfter float64 } `json:"args"`
 }
 
 // totals sums up events, which files hold in no dependable order.
@@ -67,6 +69,7 @@ type totals struct {
 	compiling    []event // nested within a thread
 	minor, major int
 	collecting   []event // the beginning and the end of each pause
+	freed        float64
 }
 
 // readTraces sums up the trace files in a folder. It reports whether there are
@@ -113,6 +116,9 @@ func (t totals) plus(r io.Reader) (totals, error) {
 }
 
 func (t *totals) add(e event) {
+	if e.Name == "MinorGC" || e.Name == "MajorGC" {
+		t.freed += e.Args.UsedHeapSizeBefore - e.Args.UsedHeapSizeAfter
+	}
 	switch e.Name + " " + e.Phase {
 	case "MinorGC B":
 		t.minor, t.collecting = t.minor+1, append(t.collecting, e)
