@@ -1,6 +1,6 @@
-// Package stats holds the statistics behind variance and compare. It does no
-// I/O, and assumes no shape of distribution: run times are skewed and GC counts
-// tie, so every test and interval is built on ranks, and drops no value.
+// Package stats holds the statistics behind variance, compare and trend. It does no
+// I/O. Run times are skewed and GC counts tie, so every test and interval of samples
+// is built on ranks, and drops no value. Only [FindSteps] assumes a shape of noise.
 package stats
 
 import (
