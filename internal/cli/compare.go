@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"github.com/jitstress/jitstress/internal/metrics/benchfile"
 	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/report/page"
 )
 
 type compareFlags struct {
@@ -28,17 +26,19 @@ type compareFlags struct {
 func (a *app) compareCommand() *cobra.Command {
 	flags := compareFlags{band: 5}
 	cmd := &cobra.Command{
-		Use:   "compare [flags] ('CMD A' 'CMD B' | --stress 'CMD' | --suite FILE | --files OLD NEW)",
+		Use:   "compare [flags] ('CMD A' 'CMD B'... | --stress 'CMD' | --suite FILE | --files OLD NEW)",
 		Short: "Tell whether B is slower than A, and where the difference lies",
 		Long: `Run two commands in pairs, in a seeded random order, until the verdict is known: slower,
 faster, same or inconclusive. The ratio is B over A. A command may start with VAR=value.
+Further commands are each set against the first. --judge takes a metric, or a phase of
+HotSpot's collector such as 'Concurrent Marking'.
 
 No stress is applied unless --stress or --force asks for it. With one command, B is that
 command under stress; with two, both are stressed alike.
 
 --files compares saved results: an --out folder, saved --json output, or files of
-BenchmarkDotNet, JMH, hyperfine, go test -bench or HotSpot's -Xlog:gc*.
-One file is enough if it marks a baseline, or holds two benchmarks or two jobs.
+BenchmarkDotNet, JMH, hyperfine, Google Benchmark, go test -bench, -Xlog:gc* or plain CSV.
+One file is enough if it marks a baseline, or holds several jobs or commands.
 
 Exit 1 means that something got slower, or that a run failed.`,
 		Example: `  jitstress compare 'old/bin/java -cp classes App' 'new/bin/java -cp classes App'
@@ -85,7 +85,7 @@ func (f *compareFlags) criterion() measure.Criterion {
 
 func (a *app) compareFiles(cmd *cobra.Command, flags *compareFlags, filter *regexp.Regexp, paths []string) error {
 	if len(paths) < 1 || len(paths) > 2 {
-		return errors.New("--files takes an old result and a new one, as in: --files old.json new.json")
+		return errors.New("--files takes an old result and a new one, as in: --files old.json new.json; for a history, use jitstress trend")
 	}
 	if err := refuseFlagsBut(cmd, "with --files", "files", "judge", "band", "higher-is-better", "filter"); err != nil {
 		return err
@@ -124,11 +124,8 @@ func (a *app) compareFiles(cmd *cobra.Command, flags *compareFlags, filter *rege
 }
 
 func (a *app) printComparison(flags *compareFlags, c measure.Comparison) error {
-	write := report.WriteComparison
-	if flags.markdown {
-		write = report.WriteComparisonMarkdown
-	}
-	if err := errors.Join(a.print(c, func(w io.Writer) { write(w, c) }), flags.export(c.Samples()), writePage(flags.html, page.Comparison, c)); err != nil {
+	view := report.Comparison(c)
+	if err := errors.Join(a.showAs(flags.markdown, c, view), flags.export(c.Samples()), flags.html.write(view)); err != nil {
 		return err
 	}
 	return finding(c.Regressed())

@@ -99,14 +99,26 @@ func (f *compareFlags) cases(filter *regexp.Regexp, args []string) ([]measure.Ca
 	switch {
 	case f.filter != "" || f.shard.Count > 0:
 		return nil, errors.New("--filter and --shard choose among benchmarks; give those with --suite")
-	case len(args) == 2:
-		c.Name, c.A, c.B = args[0]+" vs "+args[1], args[0], args[1]
+	case len(args) == 2 || len(args) > 2 && !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }):
+		return eachAgainstFirst(c, args)
 	case len(args) == 1 && f.stressAsked():
 		c.Name, c.A, c.B = args[0], args[0], args[0]
 	default:
 		return nil, errors.New("give two commands, each in quotes, or one with --stress, as in: jitstress compare 'java Old' 'java New'")
 	}
 	return []measure.Case{c}, checkLines(c)
+}
+
+func eachAgainstFirst(c measure.Case, commands []string) (cases []measure.Case, err error) {
+	for i, command := range commands[1:] {
+		c.Name, c.A, c.B = commands[0]+" vs "+command, commands[0], command
+		if slices.Contains(commands[1:i+1], command) {
+			return nil, fmt.Errorf("%s is given twice; put each command in quotes, once", command)
+		}
+		cases, err = append(cases, c), cmp.Or(err, checkLines(c))
+		c.Setup = "" // it runs once
+	}
+	return cases, err
 }
 
 func (f *compareFlags) suiteCases(filter *regexp.Regexp, args []string) ([]measure.Case, error) {
@@ -150,7 +162,7 @@ func (f *compareFlags) benchmark(cmd *cobra.Command, c measure.Case, onlyB bool)
 	skip := slices.Concat(presentationFlags, []string{"suite", "filter", "shard", "setup", "prepare"})
 	words := slices.Concat(strings.Fields(cmd.CommandPath()), flagWords(cmd, skip...))
 	setup := c.Setup
-	if f.suite != "" && f.setup != "" {
+	if f.setup != "" && (f.suite != "" || c.Setup == "") {
 		setup = strings.TrimSuffix(f.setup+" && "+c.Setup, " && ")
 	}
 	if setup != "" {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"github.com/jitstress/jitstress/internal/harness/subject"
 	"github.com/jitstress/jitstress/internal/job/measure"
 	"github.com/jitstress/jitstress/internal/report"
-	"github.com/jitstress/jitstress/internal/report/page"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -35,10 +33,11 @@ func (a *app) varianceCommand() *cobra.Command {
 		Short: "Rerun a target, and show what reproduces",
 		Long: `Run a target many times under one seed and round, and judge three things apart: whether
 the stress decisions were identical, whether the outcome was, and how steady each metric is.
-It also says how many runs a comparison would need, and what timeout is safe.
+It also says which metric the time follows, how many runs a comparison would need,
+and what timeout is safe.
 
 In place of a command it takes a repro file to rerun, or a result to read: an --out folder,
-saved --json output, or a file of BenchmarkDotNet, JMH, hyperfine or go test -bench.
+saved --json output, or any file that compare --files reads.
 
 Exit 1 means that decisions differed, a run failed, or --max-spread was passed.`,
 		Example: `  jitstress variance -- java -cp classes App
@@ -109,10 +108,9 @@ func (a *app) varianceOfPath(cmd *cobra.Command, flags *varianceFlags, args []st
 	if saved.Variance != nil {
 		return a.printVariance(cmd, flags, *saved.Variance)
 	}
+	flags.judge = saved.File.Narrow(flags.judge)
 	all := measure.VariancesOf(saved.File)
-	return a.printVariances(cmd, flags, all, func() error {
-		return a.print(all, func(w io.Writer) { report.WriteVariances(w, all) })
-	})
+	return a.printVariances(cmd, flags, all, all)
 }
 
 func (a *app) varianceOfRepro(cmd *cobra.Command, flags *varianceFlags, args []string) error {
@@ -171,18 +169,17 @@ func (a *app) repeat(cmd *cobra.Command, flags *varianceFlags, s *subject.Subjec
 
 func (a *app) printVariance(cmd *cobra.Command, flags *varianceFlags, v measure.Variance) error {
 	all := measure.Variances{Benchmarks: []measure.Variance{v}}
-	return a.printVariances(cmd, flags, all, func() error {
-		return a.print(all.Benchmarks[0], func(w io.Writer) { report.WriteVariance(w, all.Benchmarks[0]) })
-	})
+	return a.printVariances(cmd, flags, all, &all.Benchmarks[0])
 }
 
 // printVariances applies the threshold, prints, exports and decides the exit code.
-func (a *app) printVariances(cmd *cobra.Command, flags *varianceFlags, all measure.Variances, show func() error) error {
+func (a *app) printVariances(cmd *cobra.Command, flags *varianceFlags, all measure.Variances, asJSON any) error {
 	var unjudged error
 	if cmd.Flags().Changed("max-spread") {
 		unjudged = all.Limit(flags.judge, float64(flags.maxSpread))
 	}
-	if err := errors.Join(show(), flags.export(all.Samples()), writePage(flags.html, page.Variance, all), unjudged); err != nil {
+	view := report.Variances(all)
+	if err := errors.Join(a.show(asJSON, view), flags.export(all.Samples()), flags.html.write(view), unjudged); err != nil {
 		return err
 	}
 	return finding(slices.ContainsFunc(all.Benchmarks, measure.Variance.Failed))

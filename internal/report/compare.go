@@ -45,14 +45,8 @@ func Comparison(c measure.Comparison) *doc.Doc {
 
 // addSuite puts regressions first and folds away what is the same, but for the table in text.
 func addSuite(d *doc.Doc, c measure.Comparison) {
-	addResults(d.In(doc.Text), c.Results, c.BandPercent)
-	urgency := func(r measure.Result) int {
-		if r.Failed() {
-			return -1
-		}
-		return slices.Index(verdictOrder, r.Verdict)
-	}
-	sorted := slices.SortedStableFunc(slices.Values(c.Results), func(a, b measure.Result) int { return urgency(a) - urgency(b) })
+	sorted := c.Ranked()
+	addResults(d.In(doc.Text), sorted, c.BandPercent)
 	same := slices.DeleteFunc(slices.Clone(sorted), func(r measure.Result) bool { return r.Failed() || r.Verdict != stats.Same })
 	tables := d.In(doc.Markdown | doc.HTML)
 	addResults(tables, sorted[:len(sorted)-len(same)], c.BandPercent)
@@ -101,10 +95,27 @@ func addDetails(d, phases *doc.Doc, r measure.Result, bandPercent float64, alone
 	addResults(phases, shown, bandPercent)
 	for i, metric := range slices.Concat([]measure.Difference{r.Difference}, r.Others) {
 		// In a suite, the other metrics are drawn where they have a change to explain.
-		if metric.A != nil && metric.B != nil && (i == 0 || alone || r.Changed() && metric.Changed()) {
-			d.Samples(metric.Metric, doc.Series{Name: "A", Y: metric.A.Samples}, doc.Series{Name: "B", Y: metric.B.Samples})
+		if metric.A != nil && metric.B != nil && (i == 0 || alone || r.Changed() && metric.Changed() || strings.HasSuffix(metric.Metric, "_pause_seconds")) {
+			d.Samples(quantityOf(metric), sidesOf(metric)...)
 		}
 	}
+	for _, phase := range shown {
+		if alone || phase.Changed() {
+			d.Plot(doc.Plot{Title: phase.Name + ": per GC, in run order", X: doc.Whole, Y: phase.Metric, Series: sidesOf(phase.Difference)})
+		}
+	}
+}
+
+func sidesOf(d measure.Difference) []doc.Series {
+	return []doc.Series{{Name: "A", Y: d.A.Samples}, {Name: "B", Y: d.B.Samples}}
+}
+
+// quantityOf gives a judged phase the ending by which a time is known.
+func quantityOf(d measure.Difference) string {
+	if d.IsPhase {
+		return d.Metric + " " + benchfile.PhaseAverage
+	}
+	return d.Metric
 }
 
 // verdictWord says how a metric changed. A count or a size is not itself slow or
@@ -123,7 +134,7 @@ var differenceColumns = []string{"Baseline (A)", "Test (B)", "B/A", "95% interva
 func differenceCells(d measure.Difference) []string {
 	cells := []string{"-", "-", "-", "-"}
 	if d.A != nil && d.B != nil {
-		cells[0], cells[1] = Value(d.Metric, d.A.Median), Value(d.Metric, d.B.Median)
+		cells[0], cells[1] = Value(quantityOf(d), d.A.Median), Value(quantityOf(d), d.B.Median)
 	}
 	if d.Ratio != nil {
 		cells[2] = formatRatio(*d.Ratio)

@@ -61,6 +61,9 @@ func addVariance(d *doc.Doc, v measure.Variance, drawAll bool) {
 	}
 	addAdvice(d.Facts(), v)
 	d.List("Note", v.Remarks...)
+	if v.Follows != "" {
+		addScatter(d, v)
+	}
 	for i, name := range v.MetricNames() {
 		if i == 0 || drawAll {
 			d.Samples(name, doc.Series{Y: v.Metrics[name].Samples})
@@ -157,19 +160,45 @@ func addHistograms(d *doc.Doc, v measure.Variance) {
 	}
 }
 
+// addScatter draws each run's time against the metric that it follows.
+func addScatter(d *doc.Doc, v measure.Variance) {
+	x, y := v.Metrics[v.Follows].Samples, v.Metrics[trial.ElapsedSeconds].Samples
+	points := make([][]float64, min(len(x), len(y)))
+	for i := range points {
+		points[i] = []float64{x[i], y[i]}
+	}
+	var runs doc.Series
+	for _, point := range slices.SortedFunc(slices.Values(points), slices.Compare) {
+		runs.Add(point[0], point[1])
+	}
+	d.Plot(doc.Plot{Title: "elapsed_seconds against " + v.Follows, X: v.Follows, Y: trial.ElapsedSeconds, Series: []doc.Series{runs}})
+}
+
 // addAdvice says what follows from the spread: runs needed, a timeout, steadier settings.
 func addAdvice(facts *doc.Doc, v measure.Variance) {
 	names := v.MetricNames()
+	if v.Follows != "" {
+		facts.Fact("why it varies", fmt.Sprintf("the time follows %s, so steadying that will do more than adding runs", doc.Code(v.Follows)))
+	}
 	facts.Fact("moves with elapsed", describeCorrelations(v.MovesWithElapsed))
 	if len(names) > 0 && len(v.Metrics[names[0]].PairsNeeded) > 0 {
 		var needs []string
 		for _, need := range v.Metrics[names[0]].PairsNeeded {
-			needs = append(needs, fmt.Sprintf("%d for %v%%", need.Pairs, need.ChangePercent))
+			runs := fmt.Sprint("about ", need.Pairs)
+			if need.Pairs > measure.MaxPairs {
+				runs = "more than compare can make"
+			}
+			needs = append(needs, fmt.Sprintf("%s for %v%%", runs, need.ChangePercent))
 		}
-		facts.Fact("runs needed", fmt.Sprintf("to see a change in %s, each side needs about %s", names[0], strings.Join(needs, ", ")))
+		facts.Fact("runs needed", fmt.Sprintf("to see a change in %s, each side needs %s", names[0], strings.Join(needs, ", ")))
 	}
 	if v.TimeoutSeconds > 0 {
-		facts.Fact("safe timeout", fmt.Sprintf("--timeout %v (twice the longest run, rounded up)", time.Duration(v.TimeoutSeconds)*time.Second))
+		advice := fmt.Sprintf("--timeout %v (twice the longest run, rounded up)", time.Duration(v.TimeoutSeconds)*time.Second)
+		if v.TimeoutChance != nil {
+			const rarest = 1e-4 // a few dozen runs say nothing of rarer events
+			advice += fmt.Sprintf("; at most about 1 good run in %.0f will take longer", 1/max(*v.TimeoutChance, rarest))
+		}
+		facts.Fact("safe timeout", advice)
 	} else if v.FailureRate != nil && v.Outcomes[trial.Timeout] == 0 {
 		facts.Fact("safe timeout", fmt.Sprintf("unknown: it takes %d passing runs", measure.TimeoutRuns))
 	}

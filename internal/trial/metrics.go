@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"maps"
 	"math"
 	"slices"
 )
@@ -43,17 +44,66 @@ func PauseMetrics(pauses []float64) Metrics {
 	if pauses == nil {
 		return nil
 	}
-	m := Metrics{GCPauseCount: float64(len(pauses)), GCSeconds: 0, GCMaxPauseSeconds: 0, GCP99PauseSeconds: 0}
-	if len(pauses) == 0 {
-		return m
+	var tally Pauses
+	for _, pause := range pauses {
+		tally.Add(pause)
 	}
-	sorted := slices.Sorted(slices.Values(pauses))
-	for _, pause := range sorted {
-		m[GCSeconds] += pause
+	return tally.Metrics()
+}
+
+// Pauses tallies any number of pauses in bounded memory. Their count, sum and longest are
+// exact. The percentile is the longest pause within 0.1% of the true one.
+type Pauses struct {
+	seconds float64
+	bins    map[uint64]pauseBin // by the exponent and ten leading bits of their length
+}
+
+type pauseBin struct {
+	count   int
+	longest float64
+}
+
+// Add enters one pause.
+func (p *Pauses) Add(seconds float64) {
+	p.seconds += seconds
+	p.fill(pauseBin{1, seconds})
+}
+
+// Merge enters the pauses of another process.
+func (p *Pauses) Merge(other *Pauses) {
+	if other != nil {
+		p.seconds += other.seconds
+		for _, bin := range other.bins {
+			p.fill(bin)
+		}
+	}
+}
+
+func (p *Pauses) fill(bin pauseBin) {
+	if p.bins == nil {
+		p.bins = map[uint64]pauseBin{}
+	}
+	key := math.Float64bits(max(bin.longest, 0)) >> 42
+	p.bins[key] = pauseBin{p.bins[key].count + bin.count, max(p.bins[key].longest, bin.longest)}
+}
+
+// Metrics gives none for nil, which means that the pauses are not known.
+func (p *Pauses) Metrics() Metrics {
+	if p == nil {
+		return nil
+	}
+	m := Metrics{GCPauseCount: 0, GCSeconds: p.seconds, GCMaxPauseSeconds: 0, GCP99PauseSeconds: 0}
+	for _, bin := range p.bins {
+		m[GCPauseCount] += float64(bin.count)
 	}
 	// The percentile is by nearest rank, so it is always a pause that took place.
-	rank := int(math.Ceil(float64(len(sorted)) * 99 / 100))
-	m[GCP99PauseSeconds], m[GCMaxPauseSeconds] = sorted[rank-1], sorted[len(sorted)-1]
+	short := int(math.Ceil(m[GCPauseCount] * 99 / 100))
+	for _, key := range slices.Sorted(maps.Keys(p.bins)) {
+		bin := p.bins[key]
+		if m[GCMaxPauseSeconds] = bin.longest; short > 0 {
+			m[GCP99PauseSeconds], short = bin.longest, short-bin.count
+		}
+	}
 	return m
 }
 

@@ -82,19 +82,20 @@ func (j *jvm) addMetrics(files map[string][]string, seen *trial.Observation) err
 }
 
 func addCollections(jvms []gclog.Run, seen *trial.Observation) {
-	sums, pauses := trial.Metrics{}, []float64{}
+	sums, pauses := trial.Metrics{}, &trial.Pauses{}
 	var collectors []string
 	for _, jvm := range jvms {
 		for name, value := range jvm.Metrics {
 			sums[name] += value
 		}
-		pauses, collectors = append(pauses, jvm.Pauses...), append(collectors, jvm.Collector)
+		pauses.Merge(jvm.Pauses)
+		collectors = append(collectors, jvm.Collector)
 	}
 	if slices.ContainsFunc(jvms, func(jvm gclog.Run) bool { return jvm.Metrics[trial.AllocatedBytes] == 0 }) {
 		delete(sums, trial.AllocatedBytes)
 	}
 	if len(jvms) > 0 {
-		seen.Pauses = pauses
+		seen.Metrics.Fill(pauses.Metrics())
 	}
 	seen.Metrics.Fill(sums)
 	slices.Sort(collectors)

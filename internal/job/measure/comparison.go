@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -60,6 +61,8 @@ type SideInfo struct {
 type Difference struct {
 	Metric         string `json:"metric"`
 	HigherIsBetter bool   `json:"higher_is_better,omitempty"`
+	// IsPhase marks a judged phase of the collector, whose values are its seconds in one collection.
+	IsPhase bool `json:"is_phase,omitempty"`
 	// A and B are absent where no pair has values.
 	A *Sample `json:"a,omitempty"`
 	B *Sample `json:"b,omitempty"`
@@ -147,6 +150,25 @@ func (r Result) Failed() bool { return len(r.Sides[A].Failures)+len(r.Sides[B].F
 // Regressed reports whether any benchmark got slower or failed.
 func (c Comparison) Regressed() bool {
 	return slices.ContainsFunc(c.Results, func(r Result) bool { return r.Verdict == stats.Slower || r.Failed() })
+}
+
+// Ranked returns the rows with what changed first, and within a verdict the largest change.
+func (c Comparison) Ranked() []Result {
+	place := func(r Result) int {
+		if r.Failed() {
+			return -1
+		}
+		return slices.Index([]stats.Verdict{stats.Slower, stats.Faster, stats.Inconclusive, stats.Same}, r.Verdict)
+	}
+	size := func(r Result) float64 {
+		if r.Ratio == nil {
+			return math.Inf(1)
+		}
+		return math.Abs(math.Log(*r.Ratio))
+	}
+	return slices.SortedStableFunc(slices.Values(c.Results), func(a, b Result) int {
+		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(size(b), size(a)))
+	})
 }
 
 // Find returns a metric's difference, judged or not.

@@ -17,10 +17,11 @@
 //     p ≤ 0.005), and the last third is over 5% from the first.
 //   - The median's interval is from order statistics, and needs six runs. The median
 //     absolute deviation is unscaled.
-//   - JIT time or GC count moves with elapsed time if it rises with it (p ≤ 0.005).
+//   - A metric moves with elapsed time if it rises with it (p ≤ 0.005).
 //   - The runs needed are pairs for compare to tell a change from none four times in
 //     five. Drift counts as noise there, though compare cancels it.
 //   - The safe timeout is twice the longest of at least 20 runs, of which none timed out.
+//     The chance that a good run exceeds it is that of [stats.ChanceAbove].
 //   - A distribution has several peaks if, from at least 15 runs, its m-value is over 2.8
 //     and its histogram has a valley too deep for chance. The m-value is 2 for one peak
 //     and 4 for two equal ones. It follows BenchmarkDotNet's rules, so it leaves outliers
@@ -48,5 +49,6 @@
 // the rest of a difference can be negative. On .NET, methods are named by JIT time if that
 // changed and otherwise by code size, among the 300 dearest of each run. On HotSpot, a
 // slowdown gets six more pairs with the compilation log on, which are not timed. Its collector
-// gets its ten longest phases, and any other that changed.
+// gets its ten longest phases, and any other that changed. A judged phase is a metric of its name: its
+// average in one collection.
 package measure

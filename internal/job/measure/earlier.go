@@ -45,6 +45,32 @@ func keepEarlierApart(runs []Run) []Run {
 	return runs
 }
 
+// keepEarlierApart looks at both sides, since a campaign may have stopped between those of a pair.
+func (s runsBySide) keepEarlierApart() {
+	both, n := keepEarlierApart(slices.Concat(s[A], s[B])), len(s[A])
+	s[A], s[B] = both[:n:n], both[n:]
+}
+
+// keepEarlierApart is for a suite in which an earlier release finished some benchmarks. They keep their verdicts.
+func (c *Comparison) keepEarlierApart() {
+	isLater := func(r Result) bool { _, has := r.Find(trial.GCPauseCount); return has }
+	if !slices.ContainsFunc(c.Results, isLater) {
+		return
+	}
+	for i, r := range c.Results {
+		has := func(metric string) bool { _, has := r.Find(metric); return has }
+		if isLater(r) || !has(trial.GCCount) {
+			continue
+		}
+		row := &c.Results[i]
+		row.Metric, row.Others = earlierName(r.Metric, has), slices.Clone(r.Others)
+		for j, other := range r.Others {
+			row.Others[j].Metric = earlierName(other.Metric, has)
+		}
+		c.warn(earlierNote)
+	}
+}
+
 func (r Run) has(metric string) bool {
 	_, measured := r.Metrics[metric]
 	return measured

@@ -17,13 +17,12 @@ const namesShown = 5
 // CompareFiles compares the benchmarks that two files share. An empty metric in
 // the criterion stands for each benchmark's primary one.
 func CompareFiles(before, after benchfile.File, by Criterion) (Comparison, error) {
+	after.Narrow(by.Metric)
+	by.Metric = before.Narrow(by.Metric)
 	pairs, onlyBefore, onlyAfter := benchfile.Match(before, after)
-	if before.Format == savedFormat && after.Format == savedFormat && len(before.Benchmarks) == 1 && len(after.Benchmarks) == 1 {
-		// These are named by their commands, which differ when the runtimes do.
-		pairs, onlyBefore, onlyAfter = []benchfile.Pair{{Name: before.Benchmarks[0].Name, Old: before.Benchmarks[0], New: after.Benchmarks[0]}}, nil, nil
-	}
+	pairs = append(pairs, failedAlone(pairs, before.Benchmarks, after.Benchmarks)...)
 	if len(pairs) == 0 {
-		return Comparison{}, fmt.Errorf("no benchmark is in both files: the first has %s, and the second %s", someOf(onlyBefore), someOf(onlyAfter))
+		return Comparison{}, fmt.Errorf("no benchmark is in both files: the first has %s, and the second %s", SomeOf(onlyBefore), SomeOf(onlyAfter))
 	}
 	c, err := comparePairs(pairs, by)
 	for _, warning := range slices.Concat(before.Warnings, after.Warnings) {
@@ -37,16 +36,35 @@ func CompareFiles(before, after benchfile.File, by Criterion) (Comparison, error
 // CompareWithin compares the sides of one file, such as hyperfine's export of
 // two commands, or BenchmarkDotNet's of two jobs.
 func CompareWithin(file benchfile.File, by Criterion) (Comparison, error) {
+	by.Metric = file.Narrow(by.Metric)
 	pairs, note, err := benchfile.Within(file)
 	if err != nil {
 		return Comparison{}, err
 	}
-	c, err := comparePairs(pairs, by)
+	c, err := comparePairs(append(pairs, failedAlone(pairs, nil, file.Benchmarks)...), by)
 	if note != "" {
 		c.Warnings = slices.Insert(c.Warnings, 0, note)
 	}
 	c.Warnings = append(c.Warnings, file.Warnings...)
 	return c, err
+}
+
+// failedAlone gives a row to each benchmark that failed and is in no pair, since a failure is a finding.
+func failedAlone(pairs []benchfile.Pair, before, after []benchfile.Benchmark) (alone []benchfile.Pair) {
+	paired := map[string]bool{}
+	for _, pair := range pairs {
+		paired[pair.Old.Name], paired[pair.New.Name] = true, true
+	}
+	for i, b := range slices.Concat(before, after) {
+		switch {
+		case b.Failed == 0 || paired[b.Name]:
+		case i < len(before):
+			alone = append(alone, benchfile.Pair{Name: b.Name, Old: b})
+		default:
+			alone = append(alone, benchfile.Pair{Name: b.Name, New: b})
+		}
+	}
+	return alone
 }
 
 func comparePairs(pairs []benchfile.Pair, by Criterion) (Comparison, error) {
@@ -92,11 +110,8 @@ func importedResult(pair benchfile.Pair, by Criterion) (Result, bool) {
 	r := Result{Name: pair.Name, Sides: map[Side]SideInfo{A: importedSide(pair.Old), B: importedSide(pair.New)}}
 	judged, inOld := pair.Old.Metric(by.Metric)
 	r.Metric = cmp.Or(judged.Name, by.Metric)
-	if len(pair.Old.Metrics) == 0 || len(pair.New.Metrics) == 0 {
-		return r, r.Failed()
-	}
 	if _, inNew := pair.New.Metric(judged.Name); !inOld || !inNew {
-		return r, false
+		return r, r.Failed()
 	}
 	var unlike []string
 	for _, a := range pair.Old.Metrics {
@@ -199,11 +214,12 @@ func (c *Comparison) warn(warning string) {
 // warnOf adds a warning about some benchmarks, if there are any.
 func (c *Comparison) warnOf(format string, names []string) {
 	if len(names) > 0 {
-		c.warn(fmt.Sprintf(format, someOf(names)))
+		c.warn(fmt.Sprintf(format, SomeOf(names)))
 	}
 }
 
-func someOf(names []string) string {
+// SomeOf lists the first few of many names.
+func SomeOf(names []string) string {
 	if len(names) <= namesShown {
 		return strings.Join(names, ", ")
 	}
@@ -240,9 +256,8 @@ func VariancesOf(file benchfile.File) Variances {
 			}
 		}
 		// The time of one operation says nothing about how long a process needs.
-		if elapsed, _ := benchmark.Metric(trial.ElapsedSeconds); elapsed.WholeProcess && benchmark.Failed == 0 {
-			v.TimeoutSeconds = safeTimeout(v.Metrics[trial.ElapsedSeconds].Summary)
-		}
+		elapsed, _ := benchmark.Metric(trial.ElapsedSeconds)
+		v.explain(true, elapsed.WholeProcess && benchmark.Failed == 0)
 		v.Remarks = append(v.remarks(), stated...)
 		all.Benchmarks = append(all.Benchmarks, v)
 	}

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/store"
-	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // giveUpAfter is how many pairs in a row must be lost to failures for a
@@ -87,6 +87,9 @@ func (in Interleaver) measureAll(ctx context.Context, journal *store.Journal[Pla
 		if err == nil {
 			err = in.measureOne(ctx, i, sides.Targets, runs, record)
 		}
+		if err == nil && mayBePhase(in.Plan.Metric) {
+			err = cmp.Or(in.Plan.checkMeasured(A, runs[A]...), in.Plan.checkMeasured(B, runs[B]...))
+		}
 		if err == nil && in.Plan.verdict(runs) == stats.Slower {
 			err = in.inspect(ctx, i, sides.Inspectors, inspected[benchmark.Name], record)
 		}
@@ -119,7 +122,8 @@ func (in Interleaver) measureOne(ctx context.Context, i int, targets map[Side]Ta
 			if err != nil {
 				return err
 			}
-			runs[side] = keepEarlierApart(append(runs[side], run))
+			runs[side] = append(runs[side], run)
+			runs.keepEarlierApart()
 			if err := record(Entry{Benchmark: name, Side: side, Run: run}); err != nil {
 				return err
 			}
@@ -172,14 +176,34 @@ func (in Interleaver) runOnce(ctx context.Context, side Side, target Target) (Ru
 	if err != nil {
 		return Run{}, err
 	}
-	if _, measured := seen.Metrics[in.Plan.Metric]; !measured && seen.Outcome == trial.Pass {
-		return Run{}, fmt.Errorf("side %s did not measure %s; give --judge one of %s",
-			side.Label(), in.Plan.Metric, strings.Join(metricNames(seen.Metrics), ", "))
-	}
 	run := newRun(seen)
 	run.Costs = slices.Clone(seen.Costs[:min(len(seen.Costs), maxCosts)])
 	run.Phases = seen.Phases
+	for _, phase := range run.Phases {
+		if strings.EqualFold(phase.Name, in.Plan.Metric) && phase.Cycles > 0 {
+			run.Metrics[in.Plan.Metric] = phase.Seconds / float64(phase.Cycles)
+		}
+	}
+	// A phase may be missing from one run by chance, but not a metric.
+	if !mayBePhase(in.Plan.Metric) {
+		return run, in.Plan.checkMeasured(side, run)
+	}
 	return run, nil
+}
+
+// checkMeasured refuses a judged metric that a side's runs lack, though one passed.
+func (p Plan) checkMeasured(side Side, runs ...Run) error {
+	measured := passedValues(runs)
+	if len(measured) == 0 || measured[p.Metric] != nil {
+		return nil
+	}
+	names := append(metricNames(measured), distinct(runs, func(run Run) (phases []string) {
+		for _, phase := range run.Phases {
+			phases = append(phases, strconv.Quote(phase.Name))
+		}
+		return phases
+	})...)
+	return fmt.Errorf("side %s did not measure %s; give --judge one of %s", side.Label(), p.Metric, strings.Join(names, ", "))
 }
 
 func (in Interleaver) progress(i int, text string) {
@@ -226,5 +250,8 @@ func (p Plan) hopeless(runs runsBySide) bool {
 	}
 	latest := runsBySide{A: runs[A][pairs-giveUpAfter:], B: runs[B][pairs-giveUpAfter:]}
 	a, _ := latest.paired(p.Metric, giveUpAfter)
+	if len(a) == 0 && mayBePhase(p.Metric) && failuresOf(slices.Concat(latest[A], latest[B])) == nil {
+		a, _ = runs.paired(p.Metric, pairs) // a phase that is rare will come again
+	}
 	return len(a) == 0
 }

@@ -3,6 +3,7 @@ package measure
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -39,6 +40,7 @@ func (p Plan) report(entries []Entry, expected func(i int) bool) Comparison {
 			result.Warnings = append(result.Warnings, p.whyInconclusive(*result, runs))
 		}
 	}
+	c.keepEarlierApart()
 	return c
 }
 
@@ -72,7 +74,8 @@ func (p Plan) result(benchmark Benchmark, runs runsBySide) Result {
 		}
 	}
 	result.Phases = p.phases(runs)
-	result.Warnings = append(result.gcWarnings(), notesOf(slices.Concat(runs[A], runs[B]))...)
+	result.IsPhase = slices.ContainsFunc(result.Phases, func(phase Result) bool { return strings.EqualFold(phase.Name, p.Metric) })
+	result.Warnings = slices.Concat(result.gcWarnings(), p.phaseWarnings(result.Phases), notesOf(slices.Concat(runs[A], runs[B])))
 	return result
 }
 

@@ -2,11 +2,31 @@ package measure
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/metrics/benchfile"
+	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/trial"
 )
+
+// mayBePhase tells the name of a collector's phase from that of a metric, which is one word.
+func mayBePhase(judged string) bool { return strings.Contains(judged, " ") }
+
+// phaseWarnings names the phases that got slower while something else was judged.
+func (p Plan) phaseWarnings(phases []Result) []string {
+	var slower []string
+	for _, phase := range phases {
+		if phase.Verdict == stats.Slower && phase.Ratio != nil && !strings.EqualFold(phase.Name, p.Metric) {
+			slower = append(slower, fmt.Sprintf("%s (%.3g times)", phase.Name, *phase.Ratio))
+		}
+	}
+	if slower == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("These phases look slower in B: %s. Give --judge a phase's name for a verdict on it.", SomeOf(slower))}
+}
 
 // phases compares the collector's phases, the longest first. Each is judged on
 // its average per cycle: a collector that runs flat out fits more cycles into

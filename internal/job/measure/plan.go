@@ -94,9 +94,7 @@ func byBenchmark(entries []Entry, inspections bool) map[string]runsBySide {
 		all[entry.Benchmark][entry.Side] = append(all[entry.Benchmark][entry.Side], entry.Run)
 	}
 	for _, runs := range all {
-		for side := range runs {
-			runs[side] = keepEarlierApart(runs[side])
-		}
+		runs.keepEarlierApart()
 	}
 	return all
 }

@@ -7,12 +7,9 @@ import (
 	"github.com/jitstress/jitstress/internal/metrics/benchfile"
 )
 
-// savedFormat marks a file made from one of our own reports.
-const savedFormat = "jitstress"
-
 // Samples returns the raw samples, in the shape that is exported and compared.
 func (all Variances) Samples() benchfile.File {
-	file := benchfile.File{Format: savedFormat}
+	file := benchfile.File{Format: benchfile.OwnFormat}
 	for _, v := range all.Benchmarks {
 		benchmark := benchfile.Benchmark{Name: v.Name, GC: v.GC, Failed: countFailed(v.Failures)}
 		for _, name := range v.MetricNames() {
@@ -26,7 +23,7 @@ func (all Variances) Samples() benchfile.File {
 
 // Samples returns the raw samples of each benchmark's two sides.
 func (c Comparison) Samples() benchfile.File {
-	file := benchfile.File{Format: savedFormat}
+	file := benchfile.File{Format: benchfile.OwnFormat}
 	for _, r := range c.Results {
 		for _, side := range []Side{A, B} {
 			benchmark := benchfile.Benchmark{Name: r.Name, Side: side.Label(), GC: r.Sides[side].GC, Failed: countFailed(r.Sides[side].Failures)}

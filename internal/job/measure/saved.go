@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"regexp"
@@ -73,7 +72,7 @@ func loadOwn(path string) (Saved, error) {
 	if info.IsDir() {
 		return loadJournal(path)
 	}
-	start, err := startOf(path)
+	start, err := benchfile.Start(path, 64<<10)
 	switch {
 	case err != nil:
 		return Saved{}, err
@@ -91,20 +90,6 @@ func loadOwn(path string) (Saved, error) {
 		return Saved{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return saved, nil
-}
-
-// startOf reads enough of a file to tell JSON from a log, which may be large.
-func startOf(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := textfile.Decode(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return io.ReadAll(io.LimitReader(text, 64<<10))
 }
 
 func loadJournal(path string) (Saved, error) {

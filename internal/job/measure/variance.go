@@ -45,10 +45,14 @@ type Variance struct {
 	Metrics map[string]Metric `json:"metrics"`
 	// Stated holds the metrics of which a file kept only a summary.
 	Stated map[string]Stated `json:"stated,omitempty"`
-	// MovesWithElapsed has an entry for JIT time and for GC count, where they vary.
+	// MovesWithElapsed has JIT time and GC count where they vary, and any other metric that moves.
 	MovesWithElapsed []Correlation `json:"moves_with_elapsed,omitempty"`
-	// TimeoutSeconds is twice the longest of at least TimeoutRuns runs.
-	TimeoutSeconds float64 `json:"timeout_seconds,omitempty"`
+	// Follows names the metric that elapsed time follows most closely.
+	Follows string `json:"follows,omitempty"`
+	// TimeoutSeconds is twice the longest of at least TimeoutRuns runs, and
+	// TimeoutChance the estimated chance that a good run takes longer.
+	TimeoutSeconds float64  `json:"timeout_seconds,omitempty"`
+	TimeoutChance  *float64 `json:"timeout_chance,omitempty"`
 
 	Limit *Limit `json:"limit,omitempty"`
 
@@ -132,13 +136,8 @@ func (r Repetition) Report(runs []Run) Variance {
 		}
 		v.Metrics[name] = metric
 	}
-	if !r.TimedApart {
-		v.MovesWithElapsed = movesWithElapsed(passed)
-	}
 	// After a timeout the longest run is unknown.
-	if v.Outcomes[trial.Timeout] == 0 {
-		v.TimeoutSeconds = safeTimeout(v.Metrics[trial.ElapsedSeconds].Summary)
-	}
+	v.explain(!r.TimedApart, v.Outcomes[trial.Timeout] == 0)
 	v.Remarks = append(v.remarks(), notesOf(runs)...)
 	return v
 }
@@ -163,29 +162,33 @@ func describe(name string, values []float64) Metric {
 	return m
 }
 
-func movesWithElapsed(passed []Run) []Correlation {
-	var all []Correlation
-	for _, name := range []string{trial.JITSeconds, trial.GCCount} {
-		var elapsed, values []float64
-		for _, run := range passed {
-			if value, ok := run.Metrics[name]; ok {
-				elapsed, values = append(elapsed, run.Metrics[trial.ElapsedSeconds]), append(values, value)
-			}
+// explain says what elapsed time follows, if each sample is of one run, and
+// what timeout is safe, if the times are those of whole runs.
+func (v *Variance) explain(sameRuns, wholeRuns bool) {
+	elapsed := v.Metrics[trial.ElapsedSeconds]
+	if wholeRuns && elapsed.N >= TimeoutRuns && elapsed.Min > 0 {
+		v.TimeoutSeconds = math.Ceil(2 * elapsed.Max)
+		v.TimeoutChance = new(stats.ChanceAbove(elapsed.Samples, v.TimeoutSeconds))
+	}
+	closest := 0.0
+	for _, name := range v.MetricNames() {
+		// CPU time and a rate are the time over again, and explain nothing.
+		m := v.Metrics[name]
+		if !sameRuns || name == trial.ElapsedSeconds || name == trial.CPUSeconds || m.HigherIsBetter || m.N != elapsed.N || m.N < 3 || m.Min == m.Max {
+			continue
 		}
-		if len(values) > 2 && slices.Min(values) < slices.Max(values) {
-			rho, p := stats.Correlate(elapsed, values)
-			all = append(all, Correlation{name, rho, rho > 0 && p <= stats.Strict})
+		rho, p := stats.Correlate(elapsed.Samples, m.Samples)
+		moves := rho > 0 && p <= stats.Strict
+		if moves || name == trial.JITSeconds || name == trial.GCCount {
+			v.MovesWithElapsed = append(v.MovesWithElapsed, Correlation{name, rho, moves})
+		}
+		if name == trial.GCCount {
+			rho += stats.Tolerance // other GC metrics follow the count, so it wins a near tie
+		}
+		if moves && rho > closest {
+			v.Follows, closest = name, rho
 		}
 	}
-	return all
-}
-
-// safeTimeout is twice the maximum, rounded up to a whole second.
-func safeTimeout(elapsed stats.Summary) float64 {
-	if elapsed.N < TimeoutRuns {
-		return 0
-	}
-	return math.Ceil(2 * elapsed.Max)
 }
 
 // Limit is a threshold on one metric's spread: its standard deviation as a

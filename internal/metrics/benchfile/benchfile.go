@@ -3,8 +3,10 @@ package benchfile
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/metrics/stats"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // A File is what one result file states.
@@ -13,6 +15,9 @@ type File struct {
 	Warnings   []string
 	Benchmarks []Benchmark // in the file's order, with distinct names
 }
+
+// OwnFormat marks a file made from a report of variance or compare.
+const OwnFormat = "jitstress"
 
 // A Benchmark is one measured thing, with one set of parameters.
 type Benchmark struct {
@@ -90,6 +95,18 @@ func (b *Benchmark) addSample(name string, value float64) {
 		i, b.Metrics = len(b.Metrics), append(b.Metrics, Metric{Name: name})
 	}
 	b.Metrics[i].Samples = append(b.Metrics[i].Samples, value)
+}
+
+func (b Benchmark) putTimeFirst() {
+	if i := slices.IndexFunc(b.Metrics, func(m Metric) bool { return m.Name == trial.ElapsedSeconds }); i > 0 {
+		time := b.Metrics[i]
+		copy(b.Metrics[1:], b.Metrics[:i])
+		b.Metrics[0] = time
+	}
+}
+
+func isRate(name string) bool {
+	return strings.HasSuffix(name, "_per_second") || strings.HasSuffix(name, "/s") || strings.HasSuffix(name, "/sec")
 }
 
 // Value is the median of the samples, or else the summary's mean.

@@ -3,7 +3,7 @@
 //
 // The format is told from the content. Times become seconds and sizes become
 // bytes. Failed runs are counted apart, and are never timings. A file may hold
-// 512 MiB and 250,000 benchmarks.
+// 512 MiB and 250,000 benchmarks, and a GC log any amount.
 //
 // # How benchmarks pair up
 //
@@ -62,6 +62,19 @@
 // allocated_bytes, allocs/op is allocs, and MB/s is bytes_per_second. Any other unit is
 // a metric of that name, less its "/op". Higher is better for a unit that ends in /s or
 // /sec, or that a "Unit … better=higher" line declares.
+//
+// # Google Benchmark
+//
+// A sample is a repetition, and an error is a failed run. real_time is elapsed_seconds,
+// cpu_time is cpu_seconds, and a counter is a metric of its name.
+//
+// # Plain CSV
+//
+// A row is a run, and each column of numbers a metric; or the columns metric and value give
+// one figure a row. A unit may be in the heading, the cells or a column named unit. A column
+// named benchmark, name, test, case, command or method names the benchmark, and side, or any
+// text that repeats, parts it further. Columns such as run, seed and date are left aside. A run
+// has failed if its exit_code is not 0, or its outcome not pass.
 //
 // # HotSpot's GC logs
 //

@@ -2,31 +2,87 @@ package benchfile
 
 import (
 	"bytes"
+	"io"
 	"maps"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/metrics/gclog"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// wholeRun names the row that has a log's counts and pauses.
-const wholeRun = "Whole run"
+const (
+	gcLogFormat = "HotSpot GC log"
+	// wholeRun names the row that has a log's counts and pauses.
+	wholeRun = "Whole run"
+	// longLog is the size from which a GC log is not held in memory.
+	longLog = 1 << 20
+)
+
+// isLongGCLog looks at the start of a file. A pipe can be read only once, and so is none.
+func isLongGCLog(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	start, _ := Start(path, longLog)
+	if len(start) < longLog || !holds(start, "GC(") {
+		return false
+	}
+	file, _ := read(start)
+	return file.Format == gcLogFormat
+}
+
+func streamGCLog(path string) (File, error) {
+	log, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer func() { _ = log.Close() }()
+	file, err := readRuns(path, log, false)
+	if err != nil {
+		return File{}, err
+	}
+	return finish(file)
+}
 
 // readGCLog reads HotSpot's -Xlog:gc*. Each JVM in the file is a sample.
 func readGCLog(text []byte) (File, error) {
 	if !holds(text, "[gc", "GC(", "(a =", "Pause ") {
 		return File{}, ErrUnrecognised
 	}
-	runs, err := gclog.Read("the GC log", bytes.NewReader(text))
+	return readRuns("the GC log", bytes.NewReader(text), !holds(text, "GC STATISTICS:", "Using "))
+}
+
+// Narrow keeps the rows of a GC log on which a phase or a metric can be judged, and returns
+// the metric to judge on them. It leaves any other file, and any other name, as it is.
+func (f *File) Narrow(judged string) (metric string) {
+	if f.Format != gcLogFormat || judged == "" {
+		return judged
+	}
+	lacksPhase := func(b Benchmark) bool { return !strings.EqualFold(b.id.base, judged) }
+	lacksMetric := func(b Benchmark) bool { _, has := b.Metric(judged); return !has }
+	if kept := slices.DeleteFunc(slices.Clone(f.Benchmarks), lacksPhase); len(kept) > 0 {
+		f.Benchmarks = kept
+		return ""
+	}
+	if kept := slices.DeleteFunc(slices.Clone(f.Benchmarks), lacksMetric); len(kept) > 0 {
+		f.Benchmarks = kept
+	}
+	return judged
+}
+
+func readRuns(name string, log io.Reader, excerpts bool) (File, error) {
+	runs, err := gclog.Read(name, log)
 	if err != nil {
 		return File{}, err
 	} else if runs == nil {
 		return File{}, ErrUnrecognised
 	}
-	file := File{Format: "HotSpot GC log"}
+	file := File{Format: gcLogFormat}
 	if len(runs) == 1 {
 		file.warn("A GC log is one run; for a verdict, join the logs of several runs of a side into one file.")
-	} else if !holds(text, "GC STATISTICS:", "Using ") {
+	} else if excerpts {
 		file.warn("The %d excerpts in this file are taken as runs of one program; a baseline and a candidate need a file each.", len(runs))
 	}
 	places := map[identity]int{}
@@ -46,7 +102,7 @@ func readGCLog(text []byte) (File, error) {
 		}
 	}
 	for _, run := range runs {
-		maps.Copy(run.Metrics, trial.PauseMetrics(run.Pauses))
+		maps.Copy(run.Metrics, run.Pauses.Metrics())
 		if paused, known := run.Metrics[trial.GCSeconds]; known {
 			add(run, wholeRun, trial.GCSeconds, paused)
 			delete(run.Metrics, trial.GCSeconds)

@@ -32,6 +32,7 @@ var (
 type goBenchmark struct {
 	Benchmark
 	config settings
+	loops  bool // some line is the mean of several iterations
 }
 
 func readGoBench(text []byte) (File, error) {
@@ -56,6 +57,7 @@ func readGoBench(text []byte) (File, error) {
 			if len(found) > maxBenchmarks {
 				return File{}, errTooMany
 			}
+			byKey[key].loops = byKey[key].loops || record.Iters > 1
 			for _, value := range record.Values {
 				if !measurable(value.Value) {
 					file.warn("Values that are negative or not finite are left out.")
@@ -99,7 +101,7 @@ func reportBroken(text []byte, broken map[int]string, file *File) error {
 }
 
 func newGoBenchmark(result *benchfmt.Result) *goBenchmark {
-	b := &goBenchmark{Benchmark{Name: plainGoName(result.Name.String())}, settings{}}
+	b := &goBenchmark{Benchmark: Benchmark{Name: plainGoName(result.Name.String())}, config: settings{}}
 	for _, config := range result.Config {
 		if config.Key != "panic" && config.Key != "signal" { // these only look like settings
 			b.config[config.Key] = string(config.Value)
@@ -146,12 +148,11 @@ func (b *goBenchmark) nameMetrics(units benchfmt.UnitMetadataMap) {
 	for i, metric := range b.Metrics {
 		unit, better := metric.Name, units.GetBetter(metric.Name)
 		metric.Name = goMetricName(unit)
-		metric.HigherIsBetter = better > 0 || better == 0 && (strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec"))
-		if b.Metrics[i] = metric; metric.Name == trial.ElapsedSeconds {
-			copy(b.Metrics[1:], b.Metrics[:i])
-			b.Metrics[0] = metric
-		}
+		metric.HigherIsBetter = better > 0 || better == 0 && isRate(unit)
+		metric.WholeProcess = metric.Name == trial.ElapsedSeconds && !b.loops
+		b.Metrics[i] = metric
 	}
+	b.putTimeFirst()
 }
 
 func goMetricName(unit string) string {

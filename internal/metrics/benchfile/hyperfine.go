@@ -8,6 +8,8 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
+const hyperfineFormat = "hyperfine JSON"
+
 type hyperfineResult struct {
 	Command      string
 	Mean         *float64
@@ -24,7 +26,7 @@ func readHyperfine(text []byte) (File, error) {
 	if err := decodeJSON(text, &export, "results", "command", "mean"); err != nil {
 		return File{}, err
 	}
-	file := File{Format: "hyperfine JSON"}
+	file := File{Format: hyperfineFormat}
 	highest := 0.0
 	for _, result := range export.Results {
 		benchmark, err := result.benchmark()

@@ -18,6 +18,10 @@ type Pair struct {
 // those left over. Equal names pair first. The rest pair where no doubt is
 // left after ignoring a class that only one file states, and then the job.
 func Match(before, after File) (pairs []Pair, onlyOld, onlyNew []string) {
+	if before.Format == OwnFormat && after.Format == OwnFormat && len(before.Benchmarks) == 1 && len(after.Benchmarks) == 1 {
+		// These are named by their commands, which differ when the runtimes do.
+		return []Pair{{before.Benchmarks[0].Name, before.Benchmarks[0], after.Benchmarks[0]}}, nil, nil
+	}
 	partner, taken := map[int]int{}, map[int]bool{}
 	for _, key := range []func(Benchmark) [2]string{
 		func(b Benchmark) [2]string { return [2]string{b.Name} },
@@ -97,7 +101,7 @@ func byMethod(id identity) (method string, _ identity) {
 
 // Within pairs the benchmarks of a file that is a comparison by itself, and says
 // how. Each is set against the baseline that the file marks, which is a job or a
-// method. Without one, the file must hold two jobs or two benchmarks.
+// method. Without one, A is the first job, or the first of hyperfine's commands or of two benchmarks.
 func Within(file File) (pairs []Pair, note string, err error) {
 	all := file.Benchmarks
 	for _, split := range []axis{byJob, byMethod} {
@@ -110,12 +114,18 @@ func Within(file File) (pairs []Pair, note string, err error) {
 	if len(all) == 2 {
 		return []Pair{{all[0].Name, all[0], all[1]}}, "", nil
 	}
-	if first, levels, _ := findBaseline(all, byJob); levels == 2 {
+	if first, levels, _ := findBaseline(all, byJob); levels >= 2 {
 		if pairs, note = against(all, byJob, first); pairs != nil {
-			return pairs, fmt.Sprintf("The file marks neither job as its baseline, so A is %s.%s", first, note), nil
+			return pairs, fmt.Sprintf("The file marks no job as its baseline, so A is %s.%s", first, note), nil
 		}
 	}
-	return nil, "", errors.New("one file is enough only if it marks a baseline, or holds exactly two benchmarks or two jobs; give an old file and a new one")
+	if file.Format == hyperfineFormat && len(all) > 2 {
+		for _, b := range all[1:] {
+			pairs = append(pairs, Pair{b.Name, all[0], b})
+		}
+		return pairs, fmt.Sprintf("A is the first command, %s.", all[0].Name), nil
+	}
+	return nil, "", errors.New("one file is enough only if it marks a baseline, or holds several jobs or commands, or exactly two benchmarks; give an old file and a new one")
 }
 
 // findBaseline returns the first level with the most rows that are marked as a

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +18,8 @@ import (
 
 // ErrUnrecognised marks a file that is in none of the known formats.
 var ErrUnrecognised = errors.New("not a result file in a known format " +
-	"(BenchmarkDotNet's JSON, log or CSV; JMH's JSON, log or CSV; hyperfine's --export-json; go test -bench, with or without -json; HotSpot's -Xlog:gc*)")
+	"(BenchmarkDotNet's JSON, log or CSV; JMH's JSON, log or CSV; hyperfine's --export-json; go test -bench, with or without -json; " +
+	"Google Benchmark's JSON; HotSpot's -Xlog:gc*; CSV with a heading)")
 
 // A benchmark takes far more memory than its line, so their number has a limit too.
 const (
@@ -28,6 +31,9 @@ var errTooMany = fmt.Errorf("the file is over the limit of %d benchmarks; split 
 
 // ReadFile reads a result file, and tells its format by its content.
 func ReadFile(path string) (File, error) {
+	if isLongGCLog(path) {
+		return streamGCLog(path)
+	}
 	text, err := textfile.Read(path, maxFileBytes)
 	if err != nil {
 		return File{}, err
@@ -41,14 +47,28 @@ func ReadFile(path string) (File, error) {
 	return file, nil
 }
 
+// Start returns the first bytes of a regular file's text, which tell its format.
+func Start(path string, size int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := textfile.Decode(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return io.ReadAll(io.LimitReader(text, size))
+}
+
 // A reader answers ErrUnrecognised for text in another format than its own.
 type reader func(text []byte) (File, error)
 
 var (
 	jsonStart   = regexp.MustCompile(`^\s*(\{\s*"|\[\s*\{)`)
-	jsonReaders = []reader{readGoJSON, readJMHJSON, readBDNJSON, readHyperfine}
-	// The last two pick their lines out of any text, which may be another tool's log.
-	textReaders = []reader{readGoJSON, readJMHCSV, readBDNCSV, readJMHLog, readJMHTable, readBDNLog, readGoBench, readGCLog}
+	jsonReaders = []reader{readGoJSON, readJMHJSON, readBDNJSON, readHyperfine, readGoogleJSON}
+	// The last three pick their lines out of any text, which may be another tool's log.
+	textReaders = []reader{readGoJSON, readJMHCSV, readBDNCSV, readJMHLog, readJMHTable, readBDNLog, readGoBench, readGCLog, readPlainCSV}
 )
 
 func read(text []byte) (File, error) {

@@ -72,17 +72,25 @@ func (t *table) cell(cells []string, key string) string {
 // headingWithin is how far into a file a title may push the heading.
 const headingWithin = 64 << 10
 
-// readCSV reads the table under the first line that has the required keys. The
-// separator is that of the locale which wrote the file.
+// readCSV reads the table under the first line that has the required keys.
 func readCSV(text []byte, required ...string) (*table, error) {
-	above, offset := 0, 0
-	for line := range bytes.Lines(text[:min(len(text), headingWithin)]) {
+	if start := bytes.ToLower(text[:min(len(text), headingWithin)]); !holds(start, required[0]) {
+		return nil, ErrUnrecognised
+	}
+	return findTable(text, func(cells []string, _ []byte, _ rune) *table { return newTable(cells, required...) })
+}
+
+// findTable reads the table under the first line that is a heading. The separator
+// is that of the locale which wrote the file.
+func findTable(text []byte, heading func(cells []string, below []byte, separator rune) *table) (*table, error) {
+	start, above, offset := text[:min(len(text), headingWithin)], 0, 0
+	for line := range bytes.Lines(start) {
 		for _, separator := range ",;\t" {
-			if !bytes.ContainsRune(line, separator) {
+			if separator != ';' && !bytes.ContainsRune(line, separator) { // one column has none, and may have decimal commas
 				continue
 			}
-			headings, _ := newRecords(line, separator).Read()
-			if t := newTable(headings, required...); t != nil {
+			cells, _ := newRecords(line, separator).Read()
+			if t := heading(cells, start[offset+len(line):], separator); t != nil {
 				t.line = above + 1
 				return t, t.addRecords(newRecords(text[offset:], separator))
 			}
@@ -110,7 +118,10 @@ func (t *table) addRecords(records *csv.Reader) error {
 var paddedQuote = regexp.MustCompile(`(?m)" +$`)
 
 func newRecords(text []byte, separator rune) *csv.Reader {
-	records := csv.NewReader(bytes.NewReader(paddedQuote.ReplaceAllLiteral(text, []byte(`"`))))
+	if holds(text, `" `) {
+		text = paddedQuote.ReplaceAllLiteral(text, []byte(`"`))
+	}
+	records := csv.NewReader(bytes.NewReader(text))
 	records.Comma = separator
 	records.FieldsPerRecord = -1
 	records.LazyQuotes = true

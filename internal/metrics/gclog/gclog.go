@@ -3,7 +3,7 @@
 //
 // A collection is counted once, however many pauses and phases it has. A pause stops
 // all of the program's threads, so a stall of one thread that waits for memory is none.
-// The log is read a line at a time, and only the length of each pause is kept.
+// The log is read a line at a time, in constant memory.
 package gclog
 
 import (
@@ -38,8 +38,8 @@ type Run struct {
 	Collector string
 	// Metrics has the counts of collections and allocated_bytes, as far as the log shows them.
 	Metrics trial.Metrics
-	// Pauses are in seconds, for [trial.PauseMetrics]. They are nil if the log does not show them.
-	Pauses []float64
+	// Pauses are nil if the log does not show them.
+	Pauses *trial.Pauses
 	// Phases are named by their paths, as in "Concurrent Marking / Flush SATB".
 	Phases []trial.Phase
 }
@@ -65,7 +65,7 @@ type jvm struct {
 	collector   string
 	collections trial.Metrics // nil until a line shows that collections are logged
 	lastID      string
-	pauses      []float64
+	pauses      *trial.Pauses
 	timed       phaseTable
 	stats       shenandoahStats
 	heap        heapUse
@@ -114,7 +114,10 @@ func (j *jvm) readCollection(id, generation, text string) {
 		return
 	}
 	if strings.HasPrefix(name, "Pause ") {
-		j.pauses = append(j.pauses, seconds)
+		if j.pauses == nil {
+			j.pauses = &trial.Pauses{}
+		}
+		j.pauses.Add(seconds)
 	}
 	// G1 indents the parts of a young pause, and at the debug level their parts too.
 	if part, indented := strings.CutPrefix(name, "  "); indented {
@@ -186,7 +189,7 @@ func (r *reader) endRun() {
 	if r.collections != nil {
 		run.Metrics = r.counts()
 		if run.Metrics[trial.GCCount] == 0 && run.Pauses == nil {
-			run.Pauses = []float64{}
+			run.Pauses = &trial.Pauses{}
 		}
 		if bytes, known := r.heap.allocated(r.collector, run.Metrics[trial.GCCount]); known {
 			run.Metrics[trial.AllocatedBytes] = bytes

@@ -30,11 +30,19 @@ Heap
 var g1Run = Run{
 	Collector: "G1",
 	Metrics:   trial.Metrics{trial.GCCount: 3, young: 2, full: 0, concurrent: 1, trial.AllocatedBytes: 21 << 20},
-	Pauses:    []float64{0.003, 0.001, 0.002},
+	Pauses:    pauses(0.003, 0.001, 0.002),
 	Phases: []trial.Phase{
 		phase("Pause Young / Merge Heap Roots", 0.0005, 1), phase("Pause Young", 0.004, 2),
 		phase("Pause Remark", 0.002, 1), phase("Concurrent Mark Cycle", 0.03, 1),
 	},
+}
+
+func pauses(lengths ...float64) *trial.Pauses {
+	var p trial.Pauses
+	for _, length := range lengths {
+		p.Add(length)
+	}
+	return &p
 }
 
 func phase(name string, seconds float64, cycles int) trial.Phase {
@@ -44,7 +52,7 @@ func phase(name string, seconds float64, cycles int) trial.Phase {
 func expect(t *testing.T, log string, want ...Run) {
 	t.Helper()
 	got, err := Read("gc.log", strings.NewReader(log))
-	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-9, 0)); err != nil || diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-9, 0), cmp.Transformer("Metrics", (*trial.Pauses).Metrics)); err != nil || diff != "" {
 		t.Errorf("%v %s\nin\n%s", err, diff, log)
 	}
 }
@@ -72,7 +80,7 @@ func TestShenandoahWithNoSummary(t *testing.T) {
 		phase("Pause Init Mark (G)", 80e-6, 2), phase("Concurrent Cleanup", 2e-6, 2), phase("Concurrent Cleanup #2", 4e-6, 2),
 	}})
 	expect(t, "GC(7) Concurrent reset 1.000ms\nGC(7) Pause Init Mark (unload classes) 1.000ms\nGC(8) Pause Degenerated GC (Mark) 9M->4M(32M) 5.000ms\n", Run{
-		Collector: "Shenandoah", Pauses: []float64{0.001, 0.005},
+		Collector: "Shenandoah", Pauses: pauses(0.001, 0.005),
 		Metrics: trial.Metrics{trial.GCCount: 2, young: 0, full: 0, concurrent: 1, degenerated: 1},
 		Phases:  []trial.Phase{phase("Concurrent reset", 0.001, 1), phase("Pause Init Mark", 0.001, 1), phase("Pause Degenerated GC", 0.005, 1)},
 	})

@@ -1,0 +1,156 @@
+package benchfile
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+var (
+	nameColumns = []string{"benchmark", "name", "test", "case", "command", "method"}
+	// idleColumn numbers or dates the rows, and measures nothing.
+	idleColumn = regexp.MustCompile(`^(|#|n|no|id|index|run|round|sample|iterations?|trial|seed|night|date|timestamp|commit|build|version)$`)
+	// unitHeading is as in "Time (ms)", "time [ms]" and "time_ms".
+	unitHeading = regexp.MustCompile(`^(?:(.*?)[\s_(\[]+)?([^\s_(\[]+?)(?:/op|_per_op)?[)\]]?$`)
+	timeHeading = regexp.MustCompile(`^(|time|elapsed|elapsed_time|duration|wall|wall_time|real|real_time|mean|value)$`)
+	unitWords   = strings.NewReplacer("milliseconds", "ms", "seconds", "s", "secs", "s", "sec", "s", "bytes", "B", "kb", "KB", "mb", "MB", "gb", "GB")
+	noValue     = []string{"", "-", "na", "n/a", "nan"}
+)
+
+// readPlainCSV reads a row for each run and a column for each metric, or else, as
+// [WriteCSV] writes them, the columns "metric" and "value".
+func readPlainCSV(text []byte) (File, error) {
+	t, err := findTable(text, headsNumbers)
+	if err != nil {
+		return File{}, err
+	}
+	var marks notation
+	for _, r := range t.rows {
+		for _, cell := range r.cells {
+			if marks.point {
+				break
+			}
+			marks.observe(cell)
+		}
+	}
+	nameKey := ""
+	if i := slices.IndexFunc(nameColumns, func(key string) bool { return slices.Contains(t.keys, key) }); i >= 0 {
+		nameKey = nameColumns[i]
+	}
+	measured, labels := t.sortColumns(nameKey)
+	file, places, metrics := File{Format: "CSV file"}, map[identity]int{}, map[string]column{}
+	for _, r := range t.rows {
+		id := identity{base: "All rows", variant: t.cell(r.cells, "side")}
+		if nameKey != "" {
+			id.base = strings.TrimPrefix(t.cell(r.cells, nameKey), "'")
+		}
+		for _, i := range labels {
+			id.variant = strings.TrimSpace(id.variant + " " + r.cells[i])
+		}
+		if _, known := places[id]; !known {
+			places[id], file.Benchmarks = len(file.Benchmarks), append(file.Benchmarks, Benchmark{id: id})
+		}
+		b := &file.Benchmarks[places[id]]
+		if status := cmp.Or(t.cell(r.cells, "exit_code"), t.cell(r.cells, "outcome")); status != "" && status != "0" && !strings.EqualFold(status, string(trial.Pass)) {
+			b.Failed++
+			continue
+		}
+		for _, i := range measured {
+			if slices.Contains(noValue, strings.ToLower(r.cells[i])) {
+				continue
+			}
+			heading := strings.TrimSpace(cmp.Or(strings.TrimPrefix(t.cell(r.cells, "metric"), "'"), t.headings[i]) + " " + t.cell(r.cells, "unit"))
+			_, unit := splitQuantity(r.cells[i])
+			if _, known := metrics[heading]; !known {
+				metrics[heading] = columnOf(heading, unit)
+			}
+			c := metrics[heading]
+			value, err := marks.read(r.cells[i], c.units, c.unit)
+			if err != nil {
+				return File{}, errorAt(r.line, "%s: %w", heading, err)
+			}
+			b.addSample(c.metric, value)
+		}
+	}
+	for _, b := range file.Benchmarks {
+		for i, metric := range b.Metrics {
+			b.Metrics[i].HigherIsBetter = isRate(metric.Name)
+			b.Metrics[i].WholeProcess = metric.Name == trial.ElapsedSeconds
+		}
+		b.putTimeFirst()
+	}
+	return file, nil
+}
+
+// headsNumbers finds a heading, which is words with a number under one of them.
+func headsNumbers(cells []string, below []byte, separator rune) *table {
+	var next []string
+	for line := range bytes.Lines(below) {
+		if next, _ = newRecords(line, separator).Read(); strings.TrimSpace(strings.Join(next, "")) != "" {
+			break
+		}
+	}
+	alone := len(cells) == 1 && (separator != ';' || strings.ContainsAny(cells[0], ",\t") || columnOf(cells[0], "").unit == "")
+	if alone || strings.Join(cells, "") == "" || len(next) < len(cells) || slices.ContainsFunc(cells, isQuantity) || !slices.ContainsFunc(next, isQuantity) {
+		return nil
+	}
+	return newTable(cells)
+}
+
+func isQuantity(cell string) bool {
+	number, unit := splitQuantity(strings.TrimSpace(cell))
+	return number != "" && noUnit[unit]+timeUnits[unit]+sizeUnits[unit] > 0
+}
+
+// sortColumns tells the columns that measure from those of text that tell benchmarks apart.
+// Text that differs in most rows, such as a file's name, only labels a run.
+func (t *table) sortColumns(nameKey string) (measured, labels []int) {
+	for i, key := range t.keys {
+		if idleColumn.MatchString(key) || slices.Contains([]string{nameKey, "side", "metric", "unit", "exit_code", "outcome"}, key) {
+			continue
+		}
+		if slices.ContainsFunc(t.rows, func(r row) bool { return isQuantity(r.cells[i]) }) {
+			measured = append(measured, i)
+			continue
+		}
+		texts := map[string]bool{}
+		for _, r := range t.rows {
+			texts[r.cells[i]] = true
+		}
+		if 2*len(texts) <= len(t.rows) {
+			labels = append(labels, i)
+		}
+	}
+	return measured, labels
+}
+
+// A column says how to read the cells under one heading.
+type column struct {
+	metric, unit string
+	units        map[string]float64
+}
+
+func columnOf(heading, cellUnit string) column {
+	heading = strings.ToLower(strings.TrimSpace(heading))
+	stem, unit := heading, cellUnit
+	if parts := unitHeading.FindStringSubmatch(heading); parts != nil {
+		// A heading that ends in min, m or d is far more often a minimum or a name than a time.
+		if word := unitWords.Replace(parts[2]); timeUnits[word] > 0 && timeUnits[word] <= 1 || sizeUnits[word] > 0 {
+			stem, unit = parts[1], word
+		}
+	}
+	stem = strings.Join(strings.Fields(stem), "_")
+	switch {
+	case timeUnits[unit] > 0 && timeHeading.MatchString(stem):
+		return column{trial.ElapsedSeconds, unit, timeUnits}
+	case timeUnits[unit] > 0:
+		return column{stem + "_seconds", unit, timeUnits}
+	case sizeUnits[unit] > 0:
+		return column{cmp.Or(stem, "size") + "_bytes", unit, sizeUnits}
+	}
+	return column{stem, "", noUnit}
+}
