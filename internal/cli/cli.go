@@ -133,7 +133,7 @@ Exit codes: 0 nothing found, 1 a finding, 2 the job could not be done, 130 inter
 		{"Stress:", []*cobra.Command{
 			a.modesCommand(), a.methodsCommand(), a.runCommand(), a.sweepCommand(), a.replayCommand(), a.reduceCommand(), a.shrinkCommand(), a.interestingCommand(), a.diagnoseCommand(), a.reportCommand(),
 		}},
-		{"Measure:", []*cobra.Command{a.varianceCommand(), a.compareCommand()}},
+		{"Measure:", []*cobra.Command{a.varianceCommand(), a.compareCommand(), a.trendCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {
