@@ -32,6 +32,10 @@ func slowedByTracing(s *subject.Subject) bool {
 	return info.TracingSlows || info.CostsNeedListing && s.Request.Stress.Active()
 }
 
+func hasOwnMetrics(s *subject.Subject) bool {
+	return s.Harness.Command.Runtime != subject.Generic && !s.Harness.Runtime.Info().NoMetrics
+}
+
 func (s *sampler) sample(ctx context.Context) (trial.Observation, error) {
 	if !s.timedApart {
 		return s.traced(ctx)
@@ -70,7 +74,7 @@ func (s *sampler) traced(ctx context.Context) (trial.Observation, error) {
 		return seen, err
 	}
 	s.begun = true
-	if _, measured := seen.Metrics[trial.GCCount]; measured || s.subject.Harness.Command.Runtime == subject.Generic {
+	if _, measured := seen.Metrics[trial.GCCount]; measured || !hasOwnMetrics(s.subject) {
 		return seen, nil
 	}
 	return s.run(ctx, patient)

@@ -104,7 +104,7 @@ func (b *Bench) Open(ctx context.Context, c Case) (Sides, error) {
 		for name, value := range s.Identity() {
 			sides.Identity[name+" of side "+side.Label()] = value
 		}
-		sampler := &sampler{subject: s, prepare: prepare, timedApart: apart && s.Harness.Command.Runtime != subject.Generic}
+		sampler := &sampler{subject: s, prepare: prepare, timedApart: apart && hasOwnMetrics(s)}
 		sides.Targets[side] = sampler.sample
 		if s.Harness.Runtime.Info().CostsNeedListing {
 			sides.Inspectors[side] = sampler.inspect
