@@ -94,6 +94,19 @@ func Decide(e Evidence) Judgement {
 	return j
 }
 
+// Instead restates what was found in place of a crash that was sought. It clears the JIT of nothing.
+func Instead(sought string, found Judgement) Judgement {
+	missed := "The log's failure (" + sought + ") did not recur"
+	if found.Verdict == NoFailure {
+		return judged(Unknown, missed+". "+found.Reason, "Use the runtime, the folder and the input that it crashed with.")
+	}
+	found.Reason = missed + ", and another came instead, which the rest is about. " + found.Reason
+	if found.Verdict == NotTheJIT {
+		found.Verdict = Unknown
+	}
+	return found
+}
+
 func (e Evidence) byExperiment() Judgement {
 	switch {
 	case e.Rate.Failures == 0 && e.Stored:

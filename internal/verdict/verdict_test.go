@@ -30,6 +30,8 @@ func TestDecide(t *testing.T) {
 		"every compiler off":            {Evidence{EveryTier: true}, NotTheJIT, "every compiler off"},
 		"slow or hung":                  {Evidence{Failure: hang, EveryTier: true}, Unknown, "slow code"},
 		"a hang in compiled code":       {Evidence{Failure: hang, Methods: method}, Unknown, "volatile"},
+		"a hang in the compiler":        {Evidence{Failure: hang, Methods: method, CompilerStuck: true}, JITBug, "compiler itself"},
+		"a hazard with no method":       {Evidence{NeedsCompiler: true, Hazards: race}, Unknown, "It races."},
 		"no interpreter":                {Evidence{EveryTier: true, AlwaysCompiles: true}, Unknown, "no interpreter"},
 		"no interpreter, but a version": {Evidence{EveryTier: true, AlwaysCompiles: true, PassesOn: []string{"10.0.12"}}, Unknown, "not come on 10.0.12"},
 		"no interpreter, but a cure":    {Evidence{EveryTier: true, AlwaysCompiles: true, Cure: "NoAVX512"}, JITBug, "every tier"},

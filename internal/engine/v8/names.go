@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -49,7 +51,7 @@ func methodName(logged string) string {
 // confiningFlags keep the compilers to the functions of a confined stress.
 func (n *node) confiningFlags(stress trial.Stress) ([]string, error) {
 	if !stress.Confined {
-		return nil, nil
+		return n.wasmFlags(stress), nil
 	}
 	if own := n.ownFilter(); own != "" {
 		return nil, fmt.Errorf("the compilers cannot be confined to some functions, because the command sets %s; remove it", own)
@@ -59,7 +61,18 @@ func (n *node) confiningFlags(stress trial.Stress) ([]string, error) {
 	if stress.AllTiers {
 		flags = append(flags, "--sparkplug-filter="+filter)
 	}
-	return flags, err
+	return append(flags, n.wasmFlags(stress)...), err
+}
+
+// wasmFlags keep TurboFan from WebAssembly in a confined run or a reference. Neither a filter nor --max-opt does.
+func (n *node) wasmFlags(stress trial.Stress) (flags []string) {
+	trusted := slices.ContainsFunc(stress.Modes, func(mode catalog.Mode) bool { return mode.Reference > 0 && stress.Names(mode.Name) })
+	for _, flag := range []string{"wasm-tier-up", "wasm-dynamic-tiering"} {
+		if (stress.Confined || trusted) && n.defaults[flag] != "" {
+			flags = append(flags, "--no-"+flag)
+		}
+	}
+	return flags
 }
 
 func (n *node) ownFilter() string {

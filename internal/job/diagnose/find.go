@@ -64,7 +64,12 @@ func (s *session) findAndJudge(ctx context.Context) error {
 // settled reports whether there is no point in looking for another failure.
 // In a suite, a harmless one says nothing of the other tests.
 func (s *session) settled() bool {
-	return s.chosen != nil && (s.chosen.Verdict == verdict.JITBug || s.chosen.failing.Failure.Test == "")
+	return s.chosen != nil && s.sought(s.chosen.failing) && (s.chosen.Verdict == verdict.JITBug || s.chosen.failing.Failure.Test == "")
+}
+
+// sought reports whether a case has the failure that the job is about, as any has unless a crash log names one.
+func (s *session) sought(c lab.Case) bool {
+	return s.job.Sought == "" || c.Failure.Signature() == s.job.Sought
 }
 
 func judgeNothingFound(start *isolate.Start, summary sweep.Summary) verdict.Judgement {
@@ -165,10 +170,10 @@ func (s *session) judgeAll(ctx context.Context, cases []lab.Case) error {
 			break
 		}
 		s.judged = append(s.judged, c.Failure.Signature())
-		q := &inquiry{session: s, failing: c, brief: s.chosen != nil && s.chosen.Verdict == verdict.JITBug}
+		q := &inquiry{session: s, failing: c, brief: s.chosen != nil && s.chosen.Verdict == verdict.JITBug && s.sought(s.chosen.failing)}
 		s.current = q
 		err := q.run(ctx)
-		if q.Verdict != "" && (s.chosen == nil || weight(q.Verdict) > weight(s.chosen.Verdict)) {
+		if q.Verdict != "" && (s.chosen == nil || s.weight(q) > s.weight(s.chosen)) {
 			s.chosen = q
 		}
 		if err != nil {
@@ -189,9 +194,13 @@ func hangs(c lab.Case) int {
 	return 0
 }
 
-// weight says which of several verdicts the result is about.
-func weight(v verdict.Verdict) int {
-	return slices.Index([]verdict.Verdict{verdict.NoFailure, verdict.NotTheJIT, verdict.Unknown, verdict.JITBug}, v)
+// weight says which of several failures the result is about.
+func (s *session) weight(q *inquiry) int {
+	verdicts := []verdict.Verdict{verdict.NoFailure, verdict.NotTheJIT, verdict.Unknown, verdict.JITBug}
+	if !s.sought(q.failing) {
+		return slices.Index(verdicts, q.Verdict) - len(verdicts)
+	}
+	return slices.Index(verdicts, q.Verdict)
 }
 
 func (s *session) list(q *inquiry) error {

@@ -31,6 +31,8 @@ type Job struct {
 	Repro   *trial.Repro
 	Store   store.Folder
 	Lab     lab.Options
+	// Sought is the signature of the crash to follow, where a crash log gave one.
+	Sought string
 	// Also are other installations of the runtime.
 	Also []string
 	// ExitGiven says that the user chose the command's ExpectExit.
@@ -126,6 +128,9 @@ func (s *session) finish(err error) (Diagnosis, error) {
 		err = errors.Join(err, s.describe(s.chosen))
 	}
 	d := s.result
+	if s.job.Sought != "" && d.Verdict != "" && d.Signature != s.job.Sought {
+		d.Judgement = verdict.Instead(s.job.Sought, d.Judgement)
+	}
 	d.Runs = s.count()
 	d.Count = d.Total()
 	if len(d.Failures) < 2 {
