@@ -136,7 +136,6 @@ func (j *jvm) Info() engine.Info {
 		Version: j.version, NeedsMethods: true, CostsNeedListing: true, Confinable: !j.user.sets("CompilerDirectivesFile"),
 		Libraries: librariesOf(j.command), Program: j.program,
 		Unoptimized: "run more rounds, or name the methods that you mean with --only PATTERN",
-		Chatter:     chatter,
 		Settings:    engine.Inherited("JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=", "CLASSPATH="),
 		Steadying: map[string]string{
 			trial.CompiledMethods: steadyCounts, trial.CodeBytes: steadyCounts, trial.GCCount: steadyCounts,
