@@ -24,14 +24,29 @@ func ModeKey(seed, cycle uint64, mode string) uint64 {
 	return xxhash.Sum64(append(input, mode...))
 }
 
+// ValueKey hashes a mode's name for its values in one seed and round. The last
+// byte, which no name has, keeps it apart from every ModeKey.
+func ValueKey(seed, round uint64, mode string) uint64 {
+	return ModeKey(seed, round, mode+"\x00")
+}
+
 // Draw is the uniform number that decides one mode for one method: the upper
 // half of XXH64's final mixing step over the two keys.
 func Draw(methodKey, modeKey uint64) uint32 {
-	h := methodKey ^ modeKey
+	// XXH64 ends with h ^= h >> 32, which leaves the upper half as it is.
+	return uint32(mix(methodKey^modeKey) >> 32)
+}
+
+// Value is the number that one mode has for one method: XXH64's final mixing
+// step over the two keys.
+func Value(methodKey, valueKey uint64) uint64 {
+	h := mix(methodKey ^ valueKey)
+	return h ^ h>>32
+}
+
+func mix(h uint64) uint64 {
 	h ^= h >> 33
 	h *= 0xC2B2AE3D27D4EB4F
 	h ^= h >> 29
-	h *= 0x165667B19E3779F9
-	// XXH64 ends with h ^= h >> 32, which leaves the upper half as it is.
-	return uint32(h >> 32)
+	return h * 0x165667B19E3779F9
 }

@@ -11,7 +11,11 @@ import (
 // It tells the command which methods were asked about and which modes were on,
 // in a way that survives a crash. Outside the command, the Selector answers
 // "off" at almost no cost. Call FromEnv once, when the process starts.
-func FromEnv() (*Selector, error) {
+//
+// The declared modes are the JIT's catalog, unless the command is given another.
+// To learn them, the command starts the JIT once more, and FromEnv then ends
+// that process.
+func FromEnv(declared ...Mode) (*Selector, error) {
 	s := &Selector{}
 	var err error
 	if path := os.Getenv(protocol.RecordVariable); path != "" {
@@ -20,23 +24,43 @@ func FromEnv() (*Selector, error) {
 			return nil, fmt.Errorf("stress: %s: %w", protocol.RecordVariable, err)
 		}
 	}
-	path := os.Getenv(protocol.PlanVariable)
-	if path == "" {
-		return s, nil
-	}
-	s.decisions = s.metrics
-	plan, err := protocol.ReadPlan(path)
-	if err == nil {
-		err = s.follow(plan)
-	}
-	if err != nil {
+	if err := s.start(declared); err != nil {
 		// On record, so that a target which ignores the error cannot pass as stressed.
 		if s.metrics != nil {
 			s.metrics.Fail(err)
 		}
-		return nil, fmt.Errorf("stress: %s: %w", protocol.PlanVariable, err)
+		return nil, fmt.Errorf("stress: %w", err)
 	}
 	return s, nil
+}
+
+func (s *Selector) start(declared []Mode) error {
+	modes, err := selected(declared)
+	if err != nil {
+		return err
+	}
+	if len(modes) > 0 && s.metrics != nil && os.Getenv(protocol.DeclareVariable) != "" {
+		for i, mode := range declared {
+			d := protocol.Declaration{Mode: modes[i], Process: mode.Process, Cure: mode.Cure, Reference: mode.Reference}
+			if err := s.metrics.Declare(d); err != nil {
+				return err
+			}
+		}
+		os.Exit(protocol.DeclaredExit)
+	}
+	path := os.Getenv(protocol.PlanVariable)
+	if path == "" {
+		return nil
+	}
+	s.decisions = s.metrics
+	plan, err := protocol.ReadPlan(path)
+	if err == nil {
+		err = s.follow(plan, modes)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", protocol.PlanVariable, err)
+	}
+	return nil
 }
 
 // Add adds to a metric that the jitstress command reports, such as 1 to

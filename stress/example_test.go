@@ -22,13 +22,16 @@ func ExampleNew() {
 }
 
 func ExampleFromEnv() {
-	selector, err := stress.FromEnv()
+	selector, err := stress.FromEnv(
+		stress.Mode{Name: "no-unroll", Weight: 50, Cure: true},
+		stress.Mode{Name: "interpret", Reference: true},
+	)
 	if err != nil {
 		log.Fatal(err)
 	}
 	// Outside the jitstress command, every mode is off and metrics go nowhere.
 	fmt.Println(selector.Enabled("List.Add", "no-unroll"))
-	selector.Metric("compiled_methods", 1)
+	selector.Add("compiled_methods", 1)
 	// Output: false
 }
 

@@ -30,6 +30,8 @@ func TestHeader(t *testing.T) {
 			d := compileDriver(t, compiler, append(language, "-fsanitize=address,undefined", "-fno-sanitize-recover=all")...)
 			t.Run("vectors", d.testVectors)
 			t.Run("random plans", d.testRandomPlans)
+			t.Run("sites and values", d.testSitesAndValues)
+			t.Run("declaring", d.testDeclaring)
 			t.Run("outside the harness", d.testOutsideTheHarness)
 			t.Run("bad plans", d.testBadPlans)
 			t.Run("threads and a crash", d.testThreadsAndACrash)
@@ -62,7 +64,7 @@ func (d driver) testVectors(t *testing.T) {
 	var want strings.Builder
 	for _, v := range readVectors(t) {
 		fields = append(fields, v.method, v.mode, fmt.Sprint(v.weight), fmt.Sprint(v.seed), fmt.Sprint(v.round))
-		fmt.Fprintf(&want, "%016x %s\n", v.methodKey, digit(v.enabled))
+		fmt.Fprintf(&want, "%016x %s %016x\n", v.methodKey, digit(v.enabled), v.value)
 	}
 	for _, weight := range []string{"120", "-1", "0.001", "nan"} {
 		fields = append(fields, "f", "m", weight, "1", "0")

@@ -4,13 +4,14 @@
 // the seed and the round. So it is the same on every machine, and adding,
 // removing or reordering other modes never changes it.
 //
-// A JIT that runs under the jitstress command calls [FromEnv]. One that
-// chooses its own modes, seed and round calls [New].
+// A JIT that runs under the jitstress command declares its modes to [FromEnv].
+// One that chooses its own modes, seed and round calls [New].
 package stress
 
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/jitstress/jitstress/hash"
 	"github.com/jitstress/jitstress/internal/modes/protocol"
@@ -25,6 +26,36 @@ type Mode struct {
 	Weight float64
 	// Key, if set, is hashed in place of Name, so that a rename moves nothing.
 	Key string
+
+	// The rest tell the jitstress command how to use a mode that is declared to [FromEnv].
+
+	// Process marks a mode that is on for all methods of a run, or for none.
+	Process bool
+	// Cure marks a mode that takes an optimisation away.
+	Cure bool
+	// Reference marks a process-wide mode that turns the compiler off. A failure
+	// that stays with it is not the JIT's.
+	Reference bool
+}
+
+// selected checks modes, and gives them the form that the selection function needs.
+func selected(modes []Mode) ([]selection.Mode, error) {
+	if len(modes) > selection.MaxModes {
+		return nil, fmt.Errorf("%d modes are over the limit of %d", len(modes), selection.MaxModes)
+	}
+	list := make([]selection.Mode, len(modes))
+	listed := make(map[string]bool, len(modes))
+	for i, mode := range modes {
+		points, err := selection.Points(mode.Weight)
+		if err != nil {
+			return nil, fmt.Errorf("mode %q: %w", mode.Name, err)
+		}
+		if listed[mode.Name] {
+			return nil, fmt.Errorf("mode %q is listed twice", mode.Name)
+		}
+		list[i], listed[mode.Name] = selection.Mode{Name: mode.Name, Key: cmp.Or(mode.Key, mode.Name), Points: points}, true
+	}
+	return list, nil
 }
 
 // Config determines every decision of a Selector.
@@ -42,6 +73,9 @@ type Config struct {
 type Selector struct {
 	modes map[string]*boundMode
 	table *selection.Table
+	// keys has the hashed name of each mode, planned or only declared, for its values.
+	keys        map[string]string
+	seed, round uint64
 	// overrides is set when the harness forces, forbids or lists pairs.
 	overrides *selection.Decider
 	metrics   *protocol.Recorder
@@ -50,22 +84,18 @@ type Selector struct {
 
 // New returns a Selector for up to 1,024 modes with distinct names.
 func New(config Config) (*Selector, error) {
-	plan := selection.Plan{Seed: config.Seed, Round: config.Round}
-	for _, mode := range config.Modes {
-		points, err := selection.Points(mode.Weight)
-		if err != nil {
-			return nil, fmt.Errorf("stress: mode %q: %w", mode.Name, err)
-		}
-		plan.Modes = append(plan.Modes, selection.Mode{Name: mode.Name, Key: cmp.Or(mode.Key, mode.Name), Points: points})
-	}
 	s := &Selector{}
-	if err := s.follow(plan); err != nil {
+	modes, err := selected(config.Modes)
+	if err == nil {
+		err = s.follow(selection.Plan{Modes: modes, Seed: config.Seed, Round: config.Round}, nil)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("stress: %w", err)
 	}
 	return s, nil
 }
 
-func (s *Selector) follow(plan selection.Plan) error {
+func (s *Selector) follow(plan selection.Plan, declared []selection.Mode) error {
 	decider, err := selection.NewDecider(plan)
 	if err != nil {
 		return err
@@ -77,6 +107,10 @@ func (s *Selector) follow(plan selection.Plan) error {
 	s.modes = make(map[string]*boundMode, len(plan.Modes))
 	for i, mode := range plan.Modes {
 		s.modes[mode.Name] = &boundMode{s, i, mode.Name}
+	}
+	s.seed, s.round, s.keys = plan.Seed, plan.Round, map[string]string{}
+	for _, mode := range slices.Concat(declared, plan.Modes) {
+		s.keys[mode.Name] = mode.Key
 	}
 	return nil
 }
@@ -92,7 +126,7 @@ func (s *Selector) Enabled(method, mode string) bool {
 		return false
 	}
 	key, bound := s.keyOf(method), s.find(mode)
-	return bound != nil && bound.decide(method, key)
+	return bound != nil && bound.decide(method, key, "")
 }
 
 func (s *Selector) find(mode string) *boundMode {

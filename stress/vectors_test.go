@@ -8,11 +8,11 @@ import (
 )
 
 type vector struct {
-	method, mode           string
-	weight                 float64
-	seed, round, methodKey uint64
-	draw                   uint32
-	enabled                bool
+	method, mode                  string
+	weight                        float64
+	seed, round, methodKey, value uint64
+	draw                          uint32
+	enabled                       bool
 }
 
 func readVectors(t *testing.T) (vectors []vector) {
@@ -25,7 +25,7 @@ func readVectors(t *testing.T) (vectors []vector) {
 	for row := range strings.Lines(rows) {
 		fields := strings.SplitN(row, "\t", 3)
 		v := vector{method: fields[0], mode: fields[1]}
-		if _, err := fmt.Sscanf(fields[2], "%g %d %d %x %x %t", &v.weight, &v.seed, &v.round, &v.methodKey, &v.draw, &v.enabled); err != nil {
+		if _, err := fmt.Sscanf(fields[2], "%g %d %d %x %x %t %x", &v.weight, &v.seed, &v.round, &v.methodKey, &v.draw, &v.enabled, &v.value); err != nil {
 			t.Fatalf("%q: %v", row, err)
 		}
 		vectors = append(vectors, v)

@@ -43,7 +43,7 @@ var _ = struct {
 }{
 	hash.MethodKey, hash.ModeKey, hash.Draw,
 	stress.Config{Modes: []stress.Mode{{Name: "", Weight: float64(0), Key: ""}}, Seed: uint64(0), Round: uint64(0)},
-	stress.New, stress.FromEnv,
+	stress.New, func() (*stress.Selector, error) { return stress.FromEnv() },
 	(*stress.Selector).Enabled, (*stress.Selector).Handle, (*stress.Selector).Method, (*stress.Selector).Metric, stress.Method.Enabled,
 	corpus.Read, corpus.ReadFile, corpus.Embedded, corpus.ErrEmpty,
 }

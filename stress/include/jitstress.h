@@ -46,12 +46,19 @@
 /* A row of a compiled-in table. The weight is a percentage. The key, unless it
  * is NULL, is hashed in place of the name, so that a rename moves nothing. */
 typedef struct { const char *name; double weight; const char *key; } jitstress_mode;
+/* A row of the table that a JIT declares to the harness. Its traits are 0, or any of: */
+enum {
+    JITSTRESS_PROCESS = 1,  /* on for all methods of a run, or for none */
+    JITSTRESS_CURE = 2,     /* takes an optimisation away */
+    JITSTRESS_REFERENCE = 4 /* process-wide, and turns the compiler off: a failure that stays is not the JIT's */
+};
+typedef struct { const char *name; double weight; int traits; const char *key; } jitstress_declaration;
 /* A hashed method. It borrows its name. */
 typedef struct { const char *name; uint64_t key; } jitstress_method;
 
 enum { JITSTRESS_IMPL_MODE, JITSTRESS_IMPL_PAIR, JITSTRESS_IMPL_FORCE, JITSTRESS_IMPL_FORBID };
 /* A mode, pair or rule. Entries are chained by their place, counted from 1. */
-typedef struct { uint64_t hash; const char *text; size_t next; int kind, mode; } jitstress_impl_entry;
+typedef struct { uint64_t hash; const char *text, *site; size_t next; int kind, mode; } jitstress_impl_entry;
 /* A mode's key and window, scaled so that a draw needs no last shift. */
 typedef struct { uint64_t key, start, width; } jitstress_impl_window;
 typedef struct { uint64_t key, recorded; } jitstress_impl_slot;
@@ -60,9 +67,10 @@ typedef struct { uint64_t key, recorded; } jitstress_impl_slot;
 typedef struct {
     int mode_count;    /* modes are numbered from 0, in the order of the table or plan */
     const char *error; /* why setting up failed */
-    int recording, file;
+    int recording, file, declared_count;
     uint64_t seed, round, always[JITSTRESS_MAX_MODES / 64];
     jitstress_impl_window *windows;
+    uint64_t *value_keys;
     jitstress_impl_entry *entries; /* the modes come first */
     size_t entry_count, *buckets, bucket_mask, last_rule;
     jitstress_impl_slot *seen;
@@ -264,8 +272,8 @@ static inline int jitstress_impl_match(const char *pattern, const char *name) {
     return !pattern[strspn(pattern, "*")];
 }
 
-/* Decides up to 64 modes of one block, from mode first on, which becomes bit 0. */
-static inline uint64_t jitstress_impl_decide(const jitstress *js, jitstress_method method, int first, int count) {
+/* Decides up to 64 modes of one block, from mode first on, which becomes bit 0. A NULL site is any site. */
+static inline uint64_t jitstress_impl_decide(const jitstress *js, jitstress_method method, const char *site, int first, int count) {
     uint64_t key = jitstress_impl_spread(method.key), on = 0, ruled = 0, forced = 0;
     for (const jitstress_impl_window *w = js->windows + first + count; w != js->windows + first;) {
         w--;
@@ -275,7 +283,8 @@ static inline uint64_t jitstress_impl_decide(const jitstress *js, jitstress_meth
     if (js->entry_count == (size_t)js->mode_count) return on;
     for (size_t at = js->buckets[method.key & js->bucket_mask]; at; at = js->entries[at - 1].next) {
         const jitstress_impl_entry *pair = &js->entries[at - 1];
-        if (pair->kind == JITSTRESS_IMPL_PAIR && pair->mode >= first && pair->mode < first + count && !strcmp(pair->text, method.name))
+        if (pair->kind == JITSTRESS_IMPL_PAIR && pair->mode >= first && pair->mode < first + count && !strcmp(pair->text, method.name) &&
+            (!site || !pair->site || !strcmp(pair->site, site)))
             on |= (uint64_t)1 << (pair->mode - first);
     }
     for (size_t at = js->last_rule; at; at = js->entries[at - 1].next) {
@@ -293,7 +302,7 @@ static inline uint64_t jitstress_impl_decide(const jitstress *js, jitstress_meth
 static inline uint64_t jitstress_decide(const jitstress *js, jitstress_method method, int block) {
     if (block < 0 || block >= (js->mode_count + 63) / 64) return 0;
     int left = js->mode_count - 64 * block;
-    return jitstress_impl_decide(js, method, 64 * block, left < 64 ? left : 64);
+    return jitstress_impl_decide(js, method, NULL, 64 * block, left < 64 ? left : 64);
 }
 
 /* Tells the harness that a mode is on for a method. */
@@ -305,12 +314,31 @@ static inline void jitstress_applied(const jitstress *js, jitstress_method metho
 
 /* Decides one mode for a method, and records it if it is on. */
 static inline int jitstress_on(const jitstress *js, jitstress_method method, int mode) {
-    if (mode < 0 || mode >= js->mode_count || !jitstress_impl_decide(js, method, mode, 1)) return 0;
+    if (mode < 0 || mode >= js->mode_count || !jitstress_impl_decide(js, method, NULL, mode, 1)) return 0;
     jitstress_applied(js, method, mode);
     return 1;
 }
 
-/* The same by names alone, which hashes both on each call. */
+/* The same for one site in the method, such as one transformation. A method that draws a mode has it
+ * at every site, and jitstress reduce then finds the sites that a failure needs. A site's name
+ * must be the same in every run, whatever was decided at the others. */
+static inline int jitstress_on_at(const jitstress *js, jitstress_method method, int mode, const char *site) {
+    if (!site || !*site) return jitstress_on(js, method, mode);
+    if (mode < 0 || mode >= js->mode_count || !jitstress_impl_decide(js, method, site, mode, 1)) return 0;
+    const char *fields[3] = {jitstress_mode_name(js, mode), method.name, site};
+    if (js->seen) jitstress_impl_once(js, jitstress_impl_absorb(method.key, jitstress_impl_hash(site)), 2 + mode, "on", fields, 3);
+    return 1;
+}
+
+/* A uniform number for a method and a mode, such as how many registers to use. It changes with the seed
+ * and the round, does not depend on whether the mode is on, and is kept by a repro. With no stress it is 0. */
+static inline uint64_t jitstress_value(const jitstress *js, jitstress_method method, int mode) {
+    if (mode < 0 || mode >= js->mode_count) return 0;
+    uint64_t h = jitstress_impl_mix(jitstress_impl_spread(method.key ^ js->value_keys[mode]));
+    return h ^ h >> 32;
+}
+
+/* jitstress_on by names alone, which hashes both on each call. */
 static inline int jitstress_enabled(const jitstress *js, const char *method, const char *mode) {
     return jitstress_on(js, jitstress_method_of(js, method), jitstress_find(js, mode));
 }
@@ -320,7 +348,7 @@ static inline int jitstress_enabled(const jitstress *js, const char *method, con
 /* Frees a selector that no thread is using, and leaves it off. */
 static inline void jitstress_close(jitstress *js) {
     if (js->recording) jitstress_impl_close(js->file);
-    free(js->windows), free(js->entries), free(js->buckets), free(js->seen), free(js->plan);
+    free(js->windows), free(js->value_keys), free(js->entries), free(js->buckets), free(js->seen), free(js->plan);
     memset(js, 0, sizeof *js);
 }
 
@@ -336,47 +364,59 @@ static inline const char *jitstress_impl_reserve(jitstress *js, size_t entries) 
     js->buckets = (size_t *)calloc(js->bucket_mask + 1, sizeof *js->buckets);
     js->entries = (jitstress_impl_entry *)calloc(entries + 1, sizeof *js->entries);
     js->windows = (jitstress_impl_window *)calloc(JITSTRESS_MAX_MODES, sizeof *js->windows);
-    return js->buckets && js->entries && js->windows ? NULL : "out of memory";
+    js->value_keys = (uint64_t *)calloc(JITSTRESS_MAX_MODES, sizeof *js->value_keys);
+    return js->buckets && js->entries && js->windows && js->value_keys ? NULL : "out of memory";
 }
 
-static inline const char *jitstress_impl_add(jitstress *js, int kind, int mode, const char *text) {
+static inline const char *jitstress_impl_add(jitstress *js, int kind, int mode, const char *text, const char *site) {
     uint64_t hash = jitstress_impl_hash(text);
     size_t *chain = kind >= JITSTRESS_IMPL_FORCE ? &js->last_rule : &js->buckets[hash & js->bucket_mask];
-    jitstress_impl_entry entry = {hash, text, *chain, kind, mode};
+    jitstress_impl_entry entry = {hash, text, site, *chain, kind, mode};
     if (mode < 0) return "the plan has a rule or pair for a mode that it does not list";
     js->entries[js->entry_count] = entry;
     *chain = ++js->entry_count;
     return NULL;
 }
 
+/* Adds a mode, or gives one that was declared its weight in the plan. */
 static inline const char *jitstress_impl_add_mode(jitstress *js, const char *name, uint64_t points, const char *key) {
-    if (js->mode_count == JITSTRESS_MAX_MODES) return "more than 1024 modes";
-    if (jitstress_impl_find(js, name) >= 0) return "a mode is listed twice";
+    int known = jitstress_impl_find(js, name), mode = known < 0 ? js->mode_count : known;
+    if (mode == JITSTRESS_MAX_MODES) return "more than 1024 modes";
+    if (known >= js->declared_count) return "a mode is listed twice";
     uint64_t width = ((points << 32) + 9999) / 10000, length = points ? (9999 + points) / points : 1;
     size_t size = 16 + strlen(key);
-    char *input = (char *)malloc(size);
+    char *input = (char *)malloc(size + 1);
     if (!input) return "out of memory";
     for (int i = 0; i < 8; i++) input[i] = (char)(js->seed >> 8 * i), input[8 + i] = (char)(js->round / length >> 8 * i);
-    memcpy(input + 16, key, size - 16);
+    memcpy(input + 16, key, size - 16 + 1);
     jitstress_impl_window window = {jitstress_impl_spread(jitstress_impl_xxh64(input, size)), js->round % length * width << 32, width << 32};
+    for (int i = 0; i < 8; i++) input[8 + i] = (char)(js->round >> 8 * i);
+    js->value_keys[mode] = jitstress_impl_xxh64(input, size + 1); /* with the key's NUL */
     free(input);
-    js->windows[js->mode_count] = window;
-    js->always[js->mode_count / 64] |= width >> 32 << js->mode_count % 64; /* a full width does not fit a window */
-    return jitstress_impl_add(js, JITSTRESS_IMPL_MODE, js->mode_count++, name);
+    js->windows[mode] = window;
+    js->always[mode / 64] |= width >> 32 << mode % 64; /* a full width does not fit a window */
+    return known < 0 ? jitstress_impl_add(js, JITSTRESS_IMPL_MODE, js->mode_count++, name, NULL) : NULL;
 }
+
+static inline const char *jitstress_impl_points(double weight, uint64_t *points) {
+    int valid = weight >= 0 && weight <= 100;
+    *points = valid ? (uint64_t)(weight * 100 + 0.5) : 0;
+    double rounding = weight * 100 - (double)*points;
+    return !valid || rounding > 1e-6 || rounding < -1e-6 ? "a weight is not a percentage with at most two decimals" : NULL;
+}
+
+static inline const char *jitstress_impl_key(const char *name, const char *key) { return key && *key ? key : name; }
 
 /* Sets a selector up from a table, whose names it borrows, with no harness.
  * Returns 0, or -1 with js->error set and every mode off. */
 static inline int jitstress_init(jitstress *js, const jitstress_mode *modes, int count, uint64_t seed, uint64_t round) {
+    uint64_t points;
     memset(js, 0, sizeof *js);
     js->seed = seed, js->round = round;
     const char *error = jitstress_impl_reserve(js, count > 0 ? (size_t)count : 0);
     for (const jitstress_mode *mode = modes; !error && count-- > 0; mode++) {
-        int valid = mode->weight >= 0 && mode->weight <= 100;
-        uint64_t points = valid ? (uint64_t)(mode->weight * 100 + 0.5) : 0;
-        double rounding = mode->weight * 100 - (double)points;
-        if (!valid || rounding > 1e-6 || rounding < -1e-6) error = "a weight is not a percentage with at most two decimals";
-        else error = jitstress_impl_add_mode(js, mode->name, points, mode->key && *mode->key ? mode->key : mode->name);
+        error = jitstress_impl_points(mode->weight, &points);
+        if (!error) error = jitstress_impl_add_mode(js, mode->name, points, jitstress_impl_key(mode->name, mode->key));
     }
     return error ? jitstress_impl_fail(js, error) : 0;
 }
@@ -402,7 +442,7 @@ static inline int jitstress_impl_number(const char *text, uint64_t most, uint64_
     return c != text && !*c;
 }
 
-static inline const char *jitstress_impl_parse(jitstress *js, char *cursor, const char *end) {
+static inline const char *jitstress_impl_parse(jitstress *js, char *cursor, const char *end, const jitstress_declaration *declared, int declared_count) {
     const char *malformed = "the plan is malformed", *error = NULL;
     char *f[4];
     uint64_t points;
@@ -412,18 +452,25 @@ static inline const char *jitstress_impl_parse(jitstress *js, char *cursor, cons
     if (jitstress_impl_split(&cursor, f) != 2 || strcmp(f[0], "seed") || !jitstress_impl_number(f[1], UINT64_MAX, &js->seed)) return malformed;
     if (jitstress_impl_split(&cursor, f) != 2 || strcmp(f[0], "round") || !jitstress_impl_number(f[1], UINT64_MAX, &js->round)) return malformed;
     for (const char *c = cursor; c < end; c++) lines += *c == '\n';
-    for (error = jitstress_impl_reserve(js, lines); !error && cursor < end;) {
+    error = jitstress_impl_reserve(js, lines + (declared_count > 0 ? (size_t)declared_count : 0));
+    for (int i = 0; !error && i < declared_count; i++) {
+        jitstress_find(js, declared[i].name); /* so that the harness can report one that its catalog lacks */
+        error = jitstress_impl_add_mode(js, declared[i].name, 0, jitstress_impl_key(declared[i].name, declared[i].key));
+    }
+    js->declared_count = js->mode_count;
+    while (!error && cursor < end) {
         int count = jitstress_impl_split(&cursor, f), modes_only = js->entry_count == (size_t)js->mode_count;
         if (count == 4 && !strcmp(f[0], "mode") && modes_only && jitstress_impl_number(f[2], 10000, &points)) error = jitstress_impl_add_mode(js, f[1], points, f[3]);
-        else if (count == 3 && !strcmp(f[0], "pair")) error = jitstress_impl_add(js, JITSTRESS_IMPL_PAIR, jitstress_impl_find(js, f[1]), f[2]);
-        else if (count == 3 && !strcmp(f[0], "force")) error = jitstress_impl_add(js, JITSTRESS_IMPL_FORCE, jitstress_impl_find(js, f[1]), f[2]);
-        else if (count == 3 && !strcmp(f[0], "forbid")) error = jitstress_impl_add(js, JITSTRESS_IMPL_FORBID, jitstress_impl_find(js, f[1]), f[2]);
+        else if (count == 3 && !strcmp(f[0], "pair")) error = jitstress_impl_add(js, JITSTRESS_IMPL_PAIR, jitstress_impl_find(js, f[1]), f[2], NULL);
+        else if (count == 4 && !strcmp(f[0], "site") && *f[3]) error = jitstress_impl_add(js, JITSTRESS_IMPL_PAIR, jitstress_impl_find(js, f[1]), f[2], f[3]);
+        else if (count == 3 && !strcmp(f[0], "force")) error = jitstress_impl_add(js, JITSTRESS_IMPL_FORCE, jitstress_impl_find(js, f[1]), f[2], NULL);
+        else if (count == 3 && !strcmp(f[0], "forbid")) error = jitstress_impl_add(js, JITSTRESS_IMPL_FORBID, jitstress_impl_find(js, f[1]), f[2], NULL);
         else error = malformed;
     }
     return error;
 }
 
-static inline const char *jitstress_impl_read_plan(jitstress *js, const char *path) {
+static inline const char *jitstress_impl_read_plan(jitstress *js, const char *path, const jitstress_declaration *declared, int declared_count) {
     FILE *file = fopen(path, "rb");
     long size = file && !fseek(file, 0, SEEK_END) ? ftell(file) : -1;
     int whole = size >= 0 && size <= 1L << 30 && !fseek(file, 0, SEEK_SET) && (js->plan = (char *)calloc((size_t)size + 1, 1)) != NULL &&
@@ -431,27 +478,50 @@ static inline const char *jitstress_impl_read_plan(jitstress *js, const char *pa
     if (file) fclose(file);
     if (!whole) return "cannot read the plan file, or it is over 1 GiB";
     if (js->recording && !(js->seen = (jitstress_impl_slot *)calloc(JITSTRESS_IMPL_SLOTS, sizeof *js->seen))) return "out of memory";
-    return jitstress_impl_parse(js, js->plan, js->plan + size);
+    return jitstress_impl_parse(js, js->plan, js->plan + size, declared, declared_count);
 }
 
 /* Sets a selector up from a plan file, and records nothing. Returns as jitstress_init does. */
 static inline int jitstress_load(jitstress *js, const char *path) {
     memset(js, 0, sizeof *js);
-    const char *error = jitstress_impl_read_plan(js, path);
+    const char *error = jitstress_impl_read_plan(js, path, NULL, 0);
     return error ? jitstress_impl_fail(js, error) : 0;
 }
 
-/* Sets a selector up as the harness asks. Returns 1 under the harness; 0 outside
- * it, with every mode off; or -1 with js->error set and every mode off. */
-static inline int jitstress_from_env(jitstress *js) {
-    const char *plan = getenv("JITSTRESS_PLAN"), *record = getenv("JITSTRESS_RECORD"), *version = "1", *error;
+/* Records the JIT's modes and ends the process, which was started only for that. */
+static inline const char *jitstress_impl_declare(const jitstress *js, const jitstress_declaration *modes, int count) {
+    for (const jitstress_declaration *mode = modes; mode < modes + count; mode++) {
+        char number[24];
+        uint64_t points;
+        const char *fields[6] = {mode->name, number, jitstress_impl_key(mode->name, mode->key)}, *error = jitstress_impl_points(mode->weight, &points);
+        int used = 3;
+        if (error) return error;
+        snprintf(number, sizeof number, "%d", (int)points);
+        if (mode->traits & JITSTRESS_PROCESS) fields[used++] = "process";
+        if (mode->traits & JITSTRESS_CURE) fields[used++] = "cure";
+        if (mode->traits & JITSTRESS_REFERENCE) fields[used++] = "reference";
+        if (!jitstress_impl_record(js, "declare", fields, used)) return "cannot write the file that JITSTRESS_RECORD names";
+    }
+    _Exit(3);
+}
+
+/* Sets a selector up as the harness asks. The table, whose names it borrows, is the JIT's catalog unless
+ * the harness is given another, and a mode's number is its place in it. To learn the table, the harness
+ * starts the JIT once more, and this call then ends that process.
+ * Returns 1 under the harness; 0 outside it, with every mode off; or -1 with js->error set and every mode off. */
+static inline int jitstress_start(jitstress *js, const jitstress_declaration *modes, int count) {
+    const char *plan = getenv("JITSTRESS_PLAN"), *record = getenv("JITSTRESS_RECORD"), *declare = getenv("JITSTRESS_DECLARE"), *version = "1", *error;
     memset(js, 0, sizeof *js);
     if (record && *record) {
         js->recording = (js->file = jitstress_impl_open(record)) >= 0;
         if (!jitstress_impl_record(js, "hello", &version, 1)) return jitstress_impl_fail(js, "cannot write the file that JITSTRESS_RECORD names");
+        if (count > 0 && declare && *declare) return jitstress_impl_fail(js, jitstress_impl_declare(js, modes, count));
     }
     if (!plan || !*plan) return js->recording;
-    return (error = jitstress_impl_read_plan(js, plan)) != NULL ? jitstress_impl_fail(js, error) : 1;
+    return (error = jitstress_impl_read_plan(js, plan, modes, count)) != NULL ? jitstress_impl_fail(js, error) : 1;
 }
+
+/* The same for a JIT that declares nothing, and so looks its modes up with jitstress_find. */
+static inline int jitstress_from_env(jitstress *js) { return jitstress_start(js, NULL, 0); }
 
 #endif

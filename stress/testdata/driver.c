@@ -2,6 +2,7 @@
  *
  *   driver vectors   reads rows of "method mode weight seed round", each field ended by a NUL
  *   driver plan      reads methods, each ended by a NUL, and prints every decision of the plan
+ *   driver sites     declares modes, reads rows of "method site", and prints each mode's decision and value
  *   driver threads N asks about N methods from four threads, and then aborts
  */
 #include "jitstress.h"
@@ -30,7 +31,7 @@ static int vectors(void) {
             continue;
         }
         jitstress_method method = jitstress_method_of(&js, name);
-        printf("%016" PRIx64 " %d\n", method.key, jitstress_on(&js, method, 1));
+        printf("%016" PRIx64 " %d %016" PRIx64 "\n", method.key, jitstress_on(&js, method, 1), jitstress_value(&js, method, 1));
         jitstress_close(&js);
     }
     return 0;
@@ -59,6 +60,19 @@ static int plan(void) {
     return 0;
 }
 
+static int sites(void) {
+    static const jitstress_declaration modes[] = {
+        {"a", 12.5, JITSTRESS_CURE, NULL}, {"b", 0, JITSTRESS_REFERENCE, "old"}, {"c", 100, JITSTRESS_PROCESS, NULL}};
+    if (jitstress_start(&js, modes, 3) < 0) return 1;
+    while (cursor < input_end) {
+        jitstress_method method = jitstress_method_of(&js, next_field());
+        const char *site = next_field();
+        for (int mode = 0; mode < 3; mode++) printf("%d %016" PRIx64 "\n", jitstress_on_at(&js, method, mode, site), jitstress_value(&js, method, mode));
+    }
+    jitstress_close(&js);
+    return 0;
+}
+
 static void *ask(void *unused) {
     for (int i = 0; i < 2 * method_count; i++) {
         char name[32];
@@ -78,6 +92,7 @@ static int threads(void) {
 int main(int argc, char **argv) {
     input_end = input + fread(input, 1, sizeof input - 1, stdin);
     if (!strcmp(argv[1], "vectors")) return vectors();
+    if (!strcmp(argv[1], "sites")) return sites();
     if (jitstress_from_env(&js) < 0) {
         printf("error: %s\n", js.error);
         return jitstress_enabled(&js, "f", "m");

@@ -42,7 +42,11 @@ func encodePlan(w io.Writer, plan selection.Plan) error {
 		write(kind, rule.Mode, rule.Pattern)
 	}
 	for _, pair := range plan.Pairs {
-		write("pair", pair.Mode, pair.Method)
+		if pair.Site == "" {
+			write("pair", pair.Mode, pair.Method)
+		} else {
+			write("site", pair.Mode, pair.Method, pair.Site)
+		}
 	}
 	return buffered.Flush()
 }
@@ -93,17 +97,25 @@ func decodeHead(plan *selection.Plan, kind string, fields []string) (err error) 
 func decodeEntry(plan *selection.Plan, fields []string) error {
 	switch kind := fields[0]; {
 	case kind == "mode" && len(fields) == 4 && len(plan.Rules)+len(plan.Pairs) == 0:
-		points, err := strconv.ParseUint(fields[2], 10, 64)
-		if err != nil || points > selection.FullPoints {
-			return fmt.Errorf("points %q are not a number from 0 to %d", fields[2], selection.FullPoints)
-		}
-		plan.Modes = append(plan.Modes, selection.Mode{Name: fields[1], Points: int(points), Key: fields[3]})
+		mode, err := decodeMode(fields[1], fields[2], fields[3])
+		plan.Modes = append(plan.Modes, mode)
+		return err
 	case (kind == "force" || kind == "forbid") && len(fields) == 3:
 		plan.Rules = append(plan.Rules, selection.Rule{Mode: fields[1], Pattern: fields[2], Force: kind == "force"})
 	case kind == "pair" && len(fields) == 3:
 		plan.Pairs = append(plan.Pairs, selection.Pair{Mode: fields[1], Method: fields[2]})
+	case kind == "site" && len(fields) == 4 && fields[3] != "":
+		plan.Pairs = append(plan.Pairs, selection.Pair{Mode: fields[1], Method: fields[2], Site: fields[3]})
 	default:
 		return fmt.Errorf("a %.40q line of %d fields does not belong here", kind, len(fields))
 	}
 	return nil
+}
+
+func decodeMode(name, points, key string) (selection.Mode, error) {
+	number, err := strconv.ParseUint(points, 10, 64)
+	if err != nil || number > selection.FullPoints {
+		return selection.Mode{}, fmt.Errorf("points %q are not a number from 0 to %d", points, selection.FullPoints)
+	}
+	return selection.Mode{Name: name, Points: int(number), Key: key}, nil
 }

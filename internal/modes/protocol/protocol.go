@@ -15,11 +15,17 @@ import (
 	"strings"
 )
 
-// The variables that name the two files. An empty one is unset.
+// The variables that name the two files, and the one that asks a target to
+// declare its modes and exit. An empty one is unset.
 const (
-	PlanVariable   = "JITSTRESS_PLAN"
-	RecordVariable = "JITSTRESS_RECORD"
+	PlanVariable    = "JITSTRESS_PLAN"
+	RecordVariable  = "JITSTRESS_RECORD"
+	DeclareVariable = "JITSTRESS_DECLARE"
 )
+
+// DeclaredExit is the exit code of a target that has declared its modes. It is
+// not 0, so that a script does not go on as if the target had done its work.
+const DeclaredExit = 3
 
 const (
 	version = "1"

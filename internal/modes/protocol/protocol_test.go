@@ -35,7 +35,7 @@ func TestPlanFormat(t *testing.T) {
 }
 
 const recordsVersion1 = "hello\t7\t1\nhello\t8\t1\r\n" +
-	"method\t7\tg\nmethod\t8\tg\non\t8\tspill\tf\\tx\non\t7\tspill\tf\\tx\tlater field\nmode\t7\ttypo\nlater-kind\n" +
+	"method\t7\tg\nmethod\t8\tg\non\t8\tspill\tf\\tx\non\t7\tspill\tf\\tx\ta site\tlater field\nmode\t7\ttypo\nlater-kind\n" +
 	"metric\t7\tgc_count\t1\nmetric\t8\tgc_count\t10\nmetric\t7\tgc_count\t2\nmetric\t7\tratio\t-nan\nmetric\t7\tratio\tinf\n" +
 	"hello\t7\t1\nmetric\t7\tgc_count\t100\n" + // a new process with an old id
 	"on\t7\tspill\ttor"
@@ -44,7 +44,7 @@ func TestRecords(t *testing.T) {
 	got, err := decodeRecords(strings.NewReader(recordsVersion1))
 	want := Records{
 		Processes: 3, Methods: []string{"f\tx", "g"}, Modes: []string{"typo"},
-		Applied: []selection.Pair{{Method: "f\tx", Mode: "spill"}}, Metrics: map[string]float64{"gc_count": 112},
+		Applied: []selection.Pair{{Method: "f\tx", Mode: "spill", Site: "a site"}}, Metrics: map[string]float64{"gc_count": 112},
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)

@@ -8,13 +8,14 @@ import (
 
 // The kinds of record.
 const (
-	kindHello  = "hello"
-	kindMethod = "method"
-	kindOn     = "on"
-	kindMode   = "mode"
-	kindMetric = "metric"
-	kindAdd    = "add"
-	kindError  = "error"
+	kindHello   = "hello"
+	kindMethod  = "method"
+	kindOn      = "on"
+	kindMode    = "mode"
+	kindMetric  = "metric"
+	kindAdd     = "add"
+	kindError   = "error"
+	kindDeclare = "declare"
 )
 
 // Recorder is a target's end of the record file. It writes each line at once,
@@ -31,8 +32,8 @@ type Recorder struct {
 // fact is a record that needs saying only once. A method is known by its key,
 // so that its name need not be kept.
 type fact struct {
-	kind, mode string
-	methodKey  uint64
+	kind, mode, site string
+	methodKey        uint64
 }
 
 // OpenRecorder appends to a record file, and says hello. The file stays open
@@ -52,17 +53,21 @@ func OpenRecorder(path string) (*Recorder, error) {
 
 // Method records that the target asked about a method.
 func (r *Recorder) Method(methodKey uint64, method string) {
-	r.once(fact{kindMethod, "", methodKey}, method)
+	r.once(fact{kindMethod, "", "", methodKey}, method)
 }
 
-// On records that a mode is on for a method.
-func (r *Recorder) On(methodKey uint64, method, mode string) {
-	r.once(fact{kindOn, mode, methodKey}, mode, method)
+// On records that a mode is on for a method, or for a site in it.
+func (r *Recorder) On(methodKey uint64, method, mode, site string) {
+	fields := []string{mode, method, site}
+	if site == "" {
+		fields = fields[:2]
+	}
+	r.once(fact{kindOn, mode, site, methodKey}, fields...)
 }
 
 // Mode records that the target asked about a mode, in the plan or not.
 func (r *Recorder) Mode(mode string) {
-	r.once(fact{kindMode, mode, 0}, mode)
+	r.once(fact{kindMode, mode, "", 0}, mode)
 }
 
 // Add records an amount by which a metric has grown.

@@ -19,15 +19,17 @@ import (
 type Records struct {
 	Processes int // that said hello
 	Methods   []string
-	Applied   []selection.Pair
-	Modes     []string // that were asked about by name, in the plan or not
+	// Applied has a method's sites in place of the method, where the target named any.
+	Applied  []selection.Pair
+	Declared []Declaration
+	Modes    []string // that were asked about by name, in the plan or not
 	// Metrics sums the values with which the processes ended.
 	Metrics map[string]float64
 }
 
 // fieldCounts holds the fields that each known kind needs. A later version
 // may append fields and add kinds.
-var fieldCounts = map[string]int{kindHello: 1, kindMethod: 1, kindOn: 2, kindMode: 1, kindMetric: 2, kindAdd: 2, kindError: 1}
+var fieldCounts = map[string]int{kindHello: 1, kindMethod: 1, kindOn: 2, kindMode: 1, kindMetric: 2, kindAdd: 2, kindError: 1, kindDeclare: 3}
 
 // ReadRecords reads what a run recorded. A missing file holds no records, a
 // torn last line is dropped, and a target's own error record is an error.
@@ -51,6 +53,7 @@ func ReadRecords(path string) (Records, error) {
 type tally struct {
 	methods, modes map[string]bool
 	applied        map[selection.Pair]bool
+	declared       map[string]Declaration
 	// A process is known by its latest hello, since ids are reused.
 	processOf map[int]int
 	metrics   []map[string]float64 // by process
@@ -58,10 +61,18 @@ type tally struct {
 }
 
 func decodeRecords(r io.Reader) (Records, error) {
-	t := tally{methods: map[string]bool{}, modes: map[string]bool{}, applied: map[selection.Pair]bool{}, processOf: map[int]int{}}
+	t := tally{
+		methods: map[string]bool{}, modes: map[string]bool{}, applied: map[selection.Pair]bool{},
+		declared: map[string]Declaration{}, processOf: map[int]int{},
+	}
 	err := readLines(r, func(_ int, fields []string) error { return t.add(fields) })
 	if err != nil && !errors.Is(err, errTorn) {
 		return Records{}, err
+	}
+	for pair := range t.applied {
+		if pair.Site != "" {
+			delete(t.applied, pair.Whole())
+		}
 	}
 	totals := map[string]float64{}
 	for _, process := range t.metrics {
@@ -74,6 +85,7 @@ func decodeRecords(r io.Reader) (Records, error) {
 		Processes: t.hellos,
 		Methods:   slices.Sorted(maps.Keys(t.methods)),
 		Applied:   slices.SortedFunc(maps.Keys(t.applied), selection.ComparePairs),
+		Declared:  slices.SortedFunc(maps.Values(t.declared), func(a, b Declaration) int { return strings.Compare(a.Name, b.Name) }),
 		Modes:     slices.Sorted(maps.Keys(t.modes)),
 		Metrics:   totals,
 	}, nil
@@ -104,7 +116,13 @@ func (t *tally) add(line []string) error {
 		t.methods[first] = true
 	case kindOn:
 		t.methods[line[3]] = true
-		t.applied[selection.Pair{Method: line[3], Mode: first}] = true
+		pair := selection.Pair{Method: line[3], Mode: first}
+		if len(line) > 4 {
+			pair.Site = line[4]
+		}
+		t.applied[pair] = true
+	case kindDeclare:
+		return t.declare(line[2:])
 	case kindMode:
 		t.modes[first] = true
 	case kindMetric, kindAdd:

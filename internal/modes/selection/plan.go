@@ -15,16 +15,30 @@ const MaxModes = 1024
 type Pair struct {
 	Method string `json:"method"`
 	Mode   string `json:"mode"`
+	// Site, if set, keeps the mode to one place in the method, as the JIT names it.
+	Site string `json:"site,omitempty"`
 }
 
-// ComparePairs orders pairs by method, then mode.
+// Place is the pair's method, with its site if it has one.
+func (p Pair) Place() string {
+	if p.Site == "" {
+		return p.Method
+	}
+	return p.Method + " at " + p.Site
+}
+
+// Whole is the pair without its site.
+func (p Pair) Whole() Pair { return Pair{Method: p.Method, Mode: p.Mode} }
+
+// ComparePairs orders pairs by method, then mode, then site.
 func ComparePairs(a, b Pair) int {
-	return cmp.Or(cmp.Compare(a.Method, b.Method), cmp.Compare(a.Mode, b.Mode))
+	return cmp.Or(cmp.Compare(a.Method, b.Method), cmp.Compare(a.Mode, b.Mode), cmp.Compare(a.Site, b.Site))
 }
 
 // Plan is everything that determines the decisions of one run. For a method
 // and a mode, the last rule that matches decides. Failing that, the mode is on
 // if the pair is listed or drawn. An explicit plan gives every mode 0 points.
+// Rules and draws are for whole methods, so only pairs tell sites apart.
 type Plan struct {
 	Modes []Mode
 	Seed  uint64
@@ -39,6 +53,8 @@ type Decider struct {
 	table *Table
 	rules [][]Rule // by mode
 	pairs map[Pair]bool
+	// listed has each pair without its site.
+	listed map[Pair]bool
 }
 
 // NewDecider indexes a plan.
@@ -47,10 +63,11 @@ func NewDecider(plan Plan) (*Decider, error) {
 		return nil, fmt.Errorf("%d modes are over the limit of %d", len(plan.Modes), MaxModes)
 	}
 	d := &Decider{
-		modes: slices.Clone(plan.Modes),
-		table: NewTable(plan.Modes, plan.Seed, plan.Round),
-		rules: make([][]Rule, len(plan.Modes)),
-		pairs: make(map[Pair]bool, len(plan.Pairs)),
+		modes:  slices.Clone(plan.Modes),
+		table:  NewTable(plan.Modes, plan.Seed, plan.Round),
+		rules:  make([][]Rule, len(plan.Modes)),
+		pairs:  make(map[Pair]bool, len(plan.Pairs)),
+		listed: make(map[Pair]bool, len(plan.Pairs)),
 	}
 	index := make(map[string]int, len(plan.Modes))
 	for i, mode := range plan.Modes {
@@ -70,17 +87,22 @@ func NewDecider(plan Plan) (*Decider, error) {
 		if _, known := index[pair.Mode]; !known {
 			return nil, fmt.Errorf("a pair names mode %q, which is not listed", pair.Mode)
 		}
-		d.pairs[pair] = true
+		d.pairs[pair], d.listed[pair.Whole()] = true, true
 	}
 	return d, nil
 }
 
-// Enabled decides the mode at one index for a method.
-func (d *Decider) Enabled(method string, mode int) bool {
+// Enabled decides the mode at one index for a method. It is on if it is on at any site.
+func (d *Decider) Enabled(method string, mode int) bool { return d.EnabledAt(method, "", mode) }
+
+// EnabledAt decides it for one site of the method. The empty site is any site.
+func (d *Decider) EnabledAt(method, site string, mode int) bool {
 	for _, rule := range slices.Backward(d.rules[mode]) {
 		if Match(rule.Pattern, method) {
 			return rule.Force
 		}
 	}
-	return d.pairs[Pair{method, d.modes[mode].Name}] || d.table.Enabled(hash.MethodKey(method), mode)
+	pair := Pair{method, d.modes[mode].Name, site}
+	return d.listed[pair.Whole()] && (site == "" || d.pairs[pair] || d.pairs[pair.Whole()]) ||
+		d.table.Enabled(hash.MethodKey(method), mode)
 }

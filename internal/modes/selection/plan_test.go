@@ -23,14 +23,14 @@ func TestLastRuleBeatsPairsAndDraws(t *testing.T) {
 	d, err := NewDecider(Plan{
 		Modes: []Mode{{Name: "always", Key: "always", Points: FullPoints}, {Name: "never", Key: "never"}},
 		Rules: []Rule{{"always", "A::*", false}, {"always", "A::keep", true}, {"never", "B::*", false}},
-		Pairs: []Pair{{"A::f", "never"}, {"B::f", "never"}},
+		Pairs: []Pair{{Method: "A::f", Mode: "never"}, {Method: "B::f", Mode: "never"}},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for pair, want := range map[Pair]bool{
-		{"A::f", "always"}: false, {"A::keep", "always"}: true, {"B::f", "always"}: true,
-		{"A::f", "never"}: true, {"B::f", "never"}: false, {"C::f", "never"}: false,
+		{Method: "A::f", Mode: "always"}: false, {Method: "A::keep", Mode: "always"}: true, {Method: "B::f", Mode: "always"}: true,
+		{Method: "A::f", Mode: "never"}: true, {Method: "B::f", Mode: "never"}: false, {Method: "C::f", Mode: "never"}: false,
 	} {
 		mode := map[string]int{"always": 0, "never": 1}[pair.Mode]
 		if got := d.Enabled(pair.Method, mode); got != want {
