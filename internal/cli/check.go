@@ -2,7 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +27,7 @@ type checkFlags struct {
 func (a *app) checkCommand() *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
-		Use:   "check --lock FILE [flags]",
+		Use:   "check --lock FILE [flags] [-- CMD...]",
 		Short: "Fail when a change to a list of modes moves their methods",
 		Long: `Compare today's stress with what a lock file pins: the methods that get each mode in every
 round of a sweep, at every level and call site of RyuJIT, and what each mode does. Say what moved,
@@ -37,9 +39,11 @@ Exits 1 when a mode shifted or was removed, or the corpus or that code changed. 
 moves no other passes.`,
 		Example: `  jitstress check --lock stress.lock --modes src/coreclr/jit --update
   jitstress check --lock stress.lock
+  jitstress check --lock stress.lock -- ./myjit test.js
   jitstress check --lock stress.lock --markdown`,
-		Args: noCorpusArgument,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Args: onlyATarget,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.target = args
 			switch {
 			case flags.lock == "":
 				return errors.New("no lock file; name one with --lock, and write it the first time with --update")
@@ -70,9 +74,9 @@ func (a *app) check(cmd *cobra.Command, flags *checkFlags) (result report.Check,
 		return result, false, err
 	}
 	outcome, err := lockfile.Check(lockfile.Request{
-		Path: flags.lock, Update: flags.update, Modes: flags.modes,
+		Path: flags.lock, Update: flags.update, Modes: flags.modes, HasTarget: len(flags.target) > 0,
 		Load: func(source string) (*catalog.Catalog, coverage.Draw, lockfile.CorpusSource, error) {
-			return a.loadForCheck(flags.coverageFlags, source)
+			return a.loadForCheck(cmd.Context(), flags.coverageFlags, source)
 		},
 		Given: lockfile.Given{
 			Scheme: scheme != "", Seed: cmd.Flags().Changed("seed"),
@@ -92,13 +96,17 @@ func (a *app) check(cmd *cobra.Command, flags *checkFlags) (result report.Check,
 		result.Warnings = append(result.Warnings, modes.Caveat)
 	}
 	words := append([]string{cmd.Root().Name(), cmd.Name()}, flagWords(cmd, "markdown", "update")...)
-	result.Reproduce, result.Accept = shell.Join(words...), shell.Join(append(words, "--update")...)
+	var target []string
+	if len(flags.target) > 0 {
+		target = append([]string{"--"}, flags.target...)
+	}
+	result.Reproduce, result.Accept = shell.Join(slices.Concat(words, target)...), shell.Join(slices.Concat(words, []string{"--update"}, target)...)
 	return result, outcome.Diff.Fails() && !flags.update, nil
 }
 
-func (a *app) loadForCheck(flags coverageFlags, source string) (*catalog.Catalog, coverage.Draw, lockfile.CorpusSource, error) {
+func (a *app) loadForCheck(ctx context.Context, flags coverageFlags, source string) (*catalog.Catalog, coverage.Draw, lockfile.CorpusSource, error) {
 	flags.modes = source
-	modes, draw, err := flags.draw()
+	modes, draw, err := flags.draw(ctx)
 	if err != nil {
 		return nil, draw, lockfile.CorpusSource{}, err
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -22,6 +23,7 @@ type coverageFlags struct {
 	selectionFlags
 	schemeFlags
 	corpus string
+	target []string // the command after --, if any
 }
 
 func (f *coverageFlags) register(cmd *cobra.Command) {
@@ -31,8 +33,8 @@ func (f *coverageFlags) register(cmd *cobra.Command) {
 }
 
 // draw reads the catalog and the draw that the flags describe.
-func (f *coverageFlags) draw() (*catalog.Catalog, coverage.Draw, error) {
-	modes, err := catalog.Load(cmp.Or(f.modes, catalog.RyuJIT))
+func (f *coverageFlags) draw(ctx context.Context) (*catalog.Catalog, coverage.Draw, error) {
+	modes, err := catalogOf(ctx, f.modes, f.target)
 	if err != nil {
 		return nil, coverage.Draw{}, err
 	}
@@ -53,7 +55,7 @@ func (a *app) coverageCommand() *cobra.Command {
 	var weight string
 	var html htmlFlag
 	cmd := &cobra.Command{
-		Use:   "coverage [flags]",
+		Use:   "coverage [flags] [-- CMD...]",
 		Short: "Measure how evenly a scheme spreads modes over methods",
 		Long: `Decide every mode for every method of a corpus, and report each mode's rate, the pairs of
 modes that are tied together or never meet, and the rounds until every method has met every
@@ -63,14 +65,15 @@ Exits 1 when the chosen scheme is beyond chance, which a sound one is less than 
 		Example: `  jitstress coverage
   jitstress coverage --weight 50 --scheme name-xor
   jitstress methods -- java App | jitstress coverage --modes hotspot --corpus -`,
-		Args: noCorpusArgument,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			result, err := a.measureCoverage(&flags, weight)
+		Args: onlyATarget,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.target = args
+			result, err := a.measureCoverage(cmd.Context(), &flags, weight)
 			if err != nil {
 				return err
 			}
 			if !result.Sound {
-				result.Reproduce = commandLine(cmd, nil)
+				result.Reproduce = commandLine(cmd, args)
 			}
 			if err := errors.Join(a.show(result, result.View()), html.write(result.View())); err != nil {
 				return err
@@ -85,15 +88,8 @@ Exits 1 when the chosen scheme is beyond chance, which a sound one is less than 
 	return cmd
 }
 
-func noCorpusArgument(cmd *cobra.Command, args []string) error {
-	if len(args) > 0 {
-		return fmt.Errorf("unexpected argument %q; %s takes methods with --corpus and a catalog with --modes", args[0], cmd.Name())
-	}
-	return nil
-}
-
-func (a *app) measureCoverage(flags *coverageFlags, weight string) (report.Coverage, error) {
-	modes, draw, err := flags.draw()
+func (a *app) measureCoverage(ctx context.Context, flags *coverageFlags, weight string) (report.Coverage, error) {
+	modes, draw, err := flags.draw(ctx)
 	if err != nil {
 		return report.Coverage{}, err
 	}

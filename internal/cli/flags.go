@@ -118,6 +118,8 @@ type targetFlags struct {
 
 	cmd   *cobra.Command // nil for a command that runs no target
 	stdin *stdin.Input
+
+	declared *catalog.Catalog // what a first run has shown the target to declare
 }
 
 func (f *targetFlags) register(cmd *cobra.Command) {

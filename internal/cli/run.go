@@ -28,27 +28,7 @@ With --json, the result has standard output and the target's goes to standard er
   jitstress run --no-stress --force 'Vectorize=Unpack::repeatPair' -- java Unpack
   jitstress run -- mvn -q test`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s, err := a.openSubject(cmd.Context(), &flags, args)
-			if err != nil {
-				return err
-			}
-			defer s.Close()
-			if len(s.Catalog.Modes) == 0 && !flags.noStress {
-				a.note("a generic target gets no stress; if it wraps a runtime, name that with --runtime")
-			}
-			s.Harness.Command.Stdin.ExpectLastRun()
-			seen, err := a.runInView(cmd.Context(), s, &logs)
-			if err != nil {
-				return err
-			}
-			result := runReport(s, seen)
-			if seen.Outcome != trial.Pass || len(seen.Applied) > 0 {
-				if round := s.Request.Stress.Round; round > 0 {
-					_ = cmd.Flags().Set("round", fmt.Sprint(round)) // it may have been the default
-				}
-				result.Reproduce = commandLine(cmd, args) + s.Harness.Command.Input().Redirection()
-			}
-			return a.printRun(result)
+			return a.askingInRuns(&flags, func() error { return a.run(cmd, &flags, &logs, args) })
 		},
 	}
 	flags.register(cmd)
@@ -57,6 +37,30 @@ With --json, the result has standard output and the target's goes to standard er
 	logs.register(cmd)
 	cmd.Flags().SetInterspersed(false)
 	return cmd
+}
+
+func (a *app) run(cmd *cobra.Command, flags *targetFlags, logs *logFolder, args []string) error {
+	s, err := a.openSubject(cmd.Context(), flags, args)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	s.Harness.Command.Stdin.ExpectLastRun()
+	seen, err := a.runInView(cmd.Context(), s, logs)
+	if err != nil {
+		return err
+	}
+	if len(s.Catalog.Modes) == 0 && !flags.noStress {
+		a.note("a generic target gets no stress; if it wraps a runtime, name that with --runtime")
+	}
+	result := runReport(s, seen)
+	if seen.Outcome != trial.Pass || len(seen.Applied) > 0 {
+		if round := s.Request.Stress.Round; round > 0 {
+			_ = cmd.Flags().Set("round", fmt.Sprint(round)) // it may have been the default
+		}
+		result.Reproduce = commandLine(cmd, args) + s.Harness.Command.Input().Redirection()
+	}
+	return a.printRun(result)
 }
 
 // logFolder is where the logs of a failing run or replay go.

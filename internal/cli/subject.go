@@ -12,6 +12,7 @@ func (a *app) options(f *targetFlags) (options subject.Options, err error) {
 	options = subject.Options{
 		Modes: f.modes, Seed: uint64(f.seed), Round: uint64(f.round), NoStress: f.noStress,
 		Force: f.force, Forbid: f.forbid, Timeout: time.Duration(f.timeout),
+		Asking: f.asking(), Declared: f.declared,
 		OneOff:       f.cmd == nil || f.cmd.Flags().Lookup("out") == nil,
 		FirstDrawing: f.firstDrawing != nil && f.firstDrawing(),
 		Note:         func(note string) { a.note("%s", note) },

@@ -62,12 +62,14 @@ Exit 1 means that decisions differed, a run failed, or --max-spread was passed.`
 			if fromPath {
 				return a.varianceOfPath(cmd, &flags, cmd.Flags().Args())
 			}
-			s, err := a.openToRepeat(cmd.Context(), &flags, args)
-			if err != nil {
-				return err
-			}
-			defer s.Close()
-			return a.repeat(cmd, &flags, s, append([]string{"--"}, args...))
+			return a.askingInRuns(&flags.targetFlags, func() error {
+				s, err := a.openToRepeat(cmd.Context(), &flags, args)
+				if err != nil {
+					return err
+				}
+				defer s.Close()
+				return a.repeat(cmd, &flags, s, append([]string{"--"}, args...))
+			})
 		},
 	}
 	flags.register(cmd, 0)
@@ -143,8 +145,13 @@ func (a *app) openToRepeat(ctx context.Context, flags *varianceFlags, args []str
 		return nil, err
 	}
 	options.Edition = flags.store().Edition(cmp.Or(flags.modes, command.Runtime))
+	pinned, begun := flags.store().Pinned("target")
+	// A stored catalog is compared before any run.
+	if pinned["catalog"] != "" {
+		options.Asking = subject.AskIfStressed
+	}
 	// A campaign that began in round 0 goes on in it.
-	if pinned, begun := flags.store().Pinned("target"); begun && cmp.Or(pinned["round"], "0") == "0" {
+	if begun && cmp.Or(pinned["round"], "0") == "0" {
 		options.FirstDrawing = false
 	}
 	return subject.Open(ctx, command, options)

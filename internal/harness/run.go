@@ -36,6 +36,8 @@ type Request struct {
 	Untraced bool
 	// WatchUnsupported asks for Observation.Unsupported.
 	WatchUnsupported bool
+	// AskForModes has a target that declares its modes list them, and so ends in a [DeclaredError].
+	AskForModes bool
 	// Tests narrows this run, in place of Command.Tests.
 	Tests  []string
 	Stdin  *os.File  // in place of the command's own, if set
@@ -112,8 +114,11 @@ func (r *oneRun) observe(ctx context.Context) error {
 	if err != nil {
 		return cmp.Or(r.scratch.checkRoom(), err)
 	}
+	if declarer, asked := r.declarer(); asked {
+		launch = declarer.AskForModes(launch)
+	}
 	r.seen = trial.Observation{Metrics: trial.Metrics{}, Applied: launch.Applied, Notes: launch.Notes}
-	if err := r.launchWithInput(ctx, launch); err != nil {
+	if err := r.launchWithInput(ctx, run, launch); err != nil {
 		return err
 	}
 	if err := h.Runtime.Collect(run, &r.seen); err != nil {
@@ -134,14 +139,21 @@ func (r *oneRun) observe(ctx context.Context) error {
 	return checkForced(request.Stress, &r.seen)
 }
 
-func (r *oneRun) launchWithInput(ctx context.Context, launch engine.Launch) error {
+func (r *oneRun) launchWithInput(ctx context.Context, run engine.Run, launch engine.Launch) error {
+	// A target that only declared its modes has not shown whether it reads its input.
+	start := func() error {
+		if err := r.launch(ctx, launch); err != nil {
+			return err
+		}
+		return r.checkDeclared(run)
+	}
 	if r.request.Stdin != nil {
-		return r.launch(ctx, launch)
+		return start()
 	}
 	command := r.h.Command
 	return command.Stdin.Serve(command.Args, r.scratch.dir, func(input *os.File) (bool, error) {
 		r.request.Stdin = input
-		err := r.launch(ctx, launch)
+		err := start()
 		return r.seen.Outcome == "" && r.seen.ExitCode == command.ExpectExit, err
 	})
 }

@@ -130,6 +130,9 @@ func (s *Search) FindCures(ctx context.Context, c lab.Case, p *Cause) (err error
 			err = nil
 		}
 	}
+	for i := 0; i < len(p.Cures) && err == nil; i++ {
+		p.Cures[i].Sites, err = s.curingSites(ctx, c, p.Cures[i])
+	}
 	return errors.Join(err, s.addCommands(ctx, c, p.Cures, fails && err == nil))
 }
 

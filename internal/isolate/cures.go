@@ -10,6 +10,7 @@ import (
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/text/shell"
 )
 
@@ -24,8 +25,10 @@ const (
 type Cure struct {
 	Mode string `json:"mode"`
 	// Method is empty for a process-wide mode. For several, it is the first.
-	Method      string `json:"method"`
-	Description string `json:"description,omitempty"`
+	Method string `json:"method"`
+	// Sites are the least that the mode must be on, in a JIT that names its sites.
+	Sites       []selection.Pair `json:"sites,omitempty"`
+	Description string           `json:"description,omitempty"`
 	// Command is the failing command with the cure, and was seen to pass.
 	Command string `json:"command"`
 	// Blunt says that the mode takes too much away to point at one optimisation.

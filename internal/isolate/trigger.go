@@ -249,7 +249,7 @@ func DescribePairs(pairs []selection.Pair) string {
 	}
 	var parts []string
 	for _, pair := range pairs[:min(len(pairs), mostNamed)] {
-		parts = append(parts, strings.TrimSuffix(pair.Mode+" on "+pair.Method, " on "))
+		parts = append(parts, strings.TrimSuffix(pair.Mode+" on "+pair.Place(), " on "))
 	}
 	if more := len(pairs) - len(parts); more > 0 {
 		parts = append(parts, fmt.Sprintf("%d more", more))

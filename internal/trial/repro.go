@@ -50,7 +50,7 @@ func (s Stress) Only(pairs []selection.Pair) Stress {
 	for _, pair := range pairs {
 		used[pair.Mode] = true
 	}
-	only := Stress{Modes: []catalog.Mode{}, Seed: s.Seed, Round: s.Round, Pairs: append([]selection.Pair{}, pairs...)}
+	only := Stress{Modes: []catalog.Mode{}, Declared: s.Declared, Seed: s.Seed, Round: s.Round, Pairs: append([]selection.Pair{}, pairs...)}
 	slices.SortFunc(only.Pairs, selection.ComparePairs)
 	for _, mode := range s.Modes {
 		if used[mode.Name] {

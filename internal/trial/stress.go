@@ -16,8 +16,10 @@ import (
 // Stress is what to apply to one run. The zero value applies nothing.
 type Stress struct {
 	Modes []catalog.Mode `json:"modes"`
-	Seed  uint64         `json:"seed,string"`
-	Round uint64         `json:"round"`
+	// Declared says that the modes came from the target, which can be asked for the rest.
+	Declared bool   `json:"declared,omitempty"`
+	Seed     uint64 `json:"seed,string"`
+	Round    uint64 `json:"round"`
 	// Drawn turns modes on by their weights. Without it, only rules and pairs do.
 	Drawn bool             `json:"drawn,omitempty"`
 	Rules []selection.Rule `json:"rules,omitempty"`
@@ -81,7 +83,22 @@ func (s Stress) Plan() selection.Plan {
 type Process struct {
 	Applied []selection.Pair
 	Args    []string
-	Env     []string // NAME=value
+	Places  []catalog.Place // of each of Args
+	Env     []string        // NAME=value
+}
+
+// Into adds the arguments to a command. It finds every place in the command as it was, so that
+// one mode's arguments cannot move another's. The runtime must lack a mode whose place is not there.
+func (p Process) Into(command []string) (args []string) {
+	added := map[int][]string{}
+	for i, arg := range p.Args {
+		index, _ := p.Places[i].Index(command)
+		added[index] = append(added[index], arg)
+	}
+	for i, word := range command {
+		args = append(append(args, word), added[i+1]...)
+	}
+	return args
 }
 
 // Process decides the process-wide modes. One that another masks is left out,
@@ -111,7 +128,7 @@ func (s Stress) Process() (Process, error) {
 		}
 		process.Applied = append(process.Applied, selection.Pair{Mode: mode.Name})
 		for _, arg := range mode.Args {
-			process.Args = append(process.Args, withSeed.Replace(arg))
+			process.Args, process.Places = append(process.Args, withSeed.Replace(arg)), append(process.Places, mode.Place)
 		}
 		for _, name := range slices.Sorted(maps.Keys(mode.Env)) {
 			process.Env = append(process.Env, name+"="+withSeed.Replace(mode.Env[name]))

@@ -25,22 +25,33 @@ var program = []struct {
 	{"Ledger.double", []op{{'*', 2}}},
 }
 
+var modes = []stress.Mode{
+	{Name: "no-folding", Weight: 25, Cure: true},
+	{Name: "shift-for-divide", Weight: 25},
+	{Name: "pad-code", Weight: 50, Process: true},
+	{Name: "interpret", Reference: true},
+}
+
 type compiler struct {
-	selector                           *stress.Selector
-	noFolding, shiftForDivide, padCode stress.Handle
+	selector                                      *stress.Selector
+	noFolding, shiftForDivide, padCode, interpret stress.Handle
 }
 
 func (c compiler) compile(name string, body []op) (code []op) {
 	method := c.selector.Method(name)
-	if method.Enabled(c.padCode) {
-		code = append(code, op{'*', 1})
+	if method.Enabled(c.interpret) {
+		return body
 	}
-	for _, next := range body {
-		last := len(code) - 1
+	if method.Enabled(c.padCode) {
+		nothing := []op{{'*', 1}, {'/', 1}, {'>', 0}}
+		code = append(code, nothing[method.Value(c.padCode)%3])
+	}
+	for i, next := range body {
+		last, site := len(code)-1, fmt.Sprint("op ", i+1)
 		switch {
-		case next.code == '+' && last >= 0 && code[last].code == '+' && !method.Enabled(c.noFolding):
+		case next.code == '+' && last >= 0 && code[last].code == '+' && !method.EnabledAt(c.noFolding, site):
 			code[last].operand += next.operand
-		case next == op{'/', 4} && method.Enabled(c.shiftForDivide):
+		case next == op{'/', 4} && method.EnabledAt(c.shiftForDivide, site):
 			code = append(code, op{'>', 2}) // the bug: a shift rounds down, and a division toward zero
 		default:
 			code = append(code, next)
@@ -66,17 +77,15 @@ func execute(code []op, x int) int {
 }
 
 func main() {
-	selector, err := stress.FromEnv()
+	selector, err := stress.FromEnv(modes...)
 	if err != nil {
 		log.Fatal(err)
 	}
-	c := compiler{selector, selector.Handle("no-folding"), selector.Handle("shift-for-divide"), selector.Handle("pad-code")}
-	operations := 0
+	c := compiler{selector, selector.Handle("no-folding"), selector.Handle("shift-for-divide"), selector.Handle("pad-code"), selector.Handle("interpret")}
 	for _, method := range program {
 		code := c.compile(method.name, method.body)
-		operations += len(code)
+		selector.Add("compiled_methods", 1)
+		selector.Add("operations", float64(len(code)))
 		fmt.Printf("%s(10) = %d\n", method.name, execute(code, 10))
 	}
-	selector.Metric("compiled_methods", float64(len(program)))
-	selector.Metric("operations", float64(operations))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/modes/protocol"
+	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -37,7 +38,7 @@ func (p program) Collect(run engine.Run, seen *trial.Observation) error {
 			return fmt.Errorf("the target recorded mode %q as on, which is not in its plan", pair.Mode)
 		}
 		if wholeProcess {
-			pair.Method = ""
+			pair = selection.Pair{Mode: pair.Mode}
 		}
 		seen.Applied = append(seen.Applied, pair)
 	}

@@ -42,7 +42,12 @@ func (program) Info() engine.Info {
 	return engine.Info{Unlisted: "if it wraps a runtime, name that with --runtime"}
 }
 
-func (program) Lacks(catalog.Mode) string { return "" }
+func (p program) Lacks(mode catalog.Mode) string {
+	if _, err := mode.Place.Index(p.command.Args); err != nil {
+		return err.Error()
+	}
+	return ""
+}
 
 func (p program) Prepare(run engine.Run) (engine.Launch, error) {
 	record := protocol.RecordVariable + "=" + filepath.Join(run.Dir, recordFile)
@@ -89,7 +94,7 @@ func (p program) Export(stress trial.Stress, dir string) ([]engine.Launch, error
 }
 
 func (p program) launchWith(stress trial.Stress, process trial.Process) engine.Launch {
-	launch := engine.Launch{Args: slices.Concat(p.command.Args[:1], process.Args, p.command.Args[1:]), Env: process.Env}
+	launch := engine.Launch{Args: process.Into(p.command.Args), Env: process.Env}
 	for _, mode := range stress.Modes {
 		if pair := (selection.Pair{Mode: mode.Name}); appliedAtLaunch(mode) && slices.Contains(process.Applied, pair) {
 			launch.Applied = append(launch.Applied, pair)

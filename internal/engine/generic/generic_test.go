@@ -74,7 +74,7 @@ func TestToyJITs(t *testing.T) {
 		}
 	})
 
-	explicit := trial.Stress{Modes: modes.Modes, Pairs: []selection.Pair{{Mode: "pad-code"}, {Method: "Ledger.refund", Mode: "shift-for-divide"}}}
+	explicit := trial.Stress{Modes: modes.Modes, Pairs: []selection.Pair{{Mode: "pad-code"}, {Method: "Ledger.refund", Mode: "shift-for-divide", Site: "op 3"}}}
 	t.Run("an explicit plan applies only its pairs", func(t *testing.T) {
 		if seen := run(t, inGo, explicit); !cmp.Equal(seen.Applied, explicit.Pairs) || !strings.Contains(seen.Stdout.Head, wrongAnswer) {
 			t.Errorf("got %+v", seen)

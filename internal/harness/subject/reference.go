@@ -50,7 +50,7 @@ func (s *Subject) CheckBaseline(ctx context.Context, repro trial.Repro, original
 
 // runReference runs with no stress, and unless that passes, under each mode that can be trusted.
 func (s *Subject) runReference(ctx context.Context, repro trial.Repro) (request harness.Request, seen trial.Observation, err error) {
-	listed, err := Options{Modes: s.Options.Modes}.Catalog(s.Harness.Command)
+	listed, err := Options{Modes: s.Options.Modes, Declared: s.Options.Declared}.Catalog(s.Harness.Command)
 	if err != nil {
 		return request, seen, err
 	}

@@ -24,6 +24,9 @@ import (
 type Options struct {
 	// Modes names a catalog. The default is the runtime's own.
 	Modes string
+	// Declared is the catalog that the target has declared, once it has been asked.
+	Declared *catalog.Catalog
+	Asking   Asking
 	// Edition holds the built-in catalogs that a stored campaign began with.
 	Edition     catalog.Edition
 	Seed, Round uint64
@@ -67,8 +70,12 @@ func (s *Subject) Run(ctx context.Context) (trial.Observation, error) {
 	return s.Harness.Run(ctx, s.Request)
 }
 
-// Open probes a command. It runs it only if standard input may be meant for it.
+// Open probes a command. It runs it only for the modes that it declares, or if standard input may be meant for it.
 func Open(ctx context.Context, command trial.Command, options Options) (*Subject, error) {
+	askInRuns, err := options.ask(ctx, command)
+	if err != nil {
+		return nil, err
+	}
 	modes, err := options.Catalog(command)
 	if err != nil {
 		return nil, err
@@ -78,13 +85,13 @@ func Open(ctx context.Context, command trial.Command, options Options) (*Subject
 			options.note("taking round %d, the first that draws per-method modes; --round N takes another", options.Round)
 		}
 	}
-	stress := trial.Stress{Modes: modes.Modes, Seed: options.Seed, Round: options.Round, Drawn: !options.NoStress}
+	stress := trial.Stress{Modes: modes.Modes, Declared: modes.Declared, Seed: options.Seed, Round: options.Round, Drawn: !options.NoStress}
 	stress.Schedule = schedule.New(modes, options.Seed)
 	stress.Rules, err = trial.ParseRules(modes, options.Force, options.Forbid)
 	if err != nil {
 		return nil, err
 	}
-	s, err := open(ctx, command, modes, harness.Request{Stress: stress, Timeout: options.Timeout}, options)
+	s, err := open(ctx, command, modes, harness.Request{Stress: stress, Timeout: options.Timeout, AskForModes: askInRuns}, options)
 	if err == nil {
 		s.takeListedAsHot()
 	}
@@ -94,6 +101,12 @@ func Open(ctx context.Context, command trial.Command, options Options) (*Subject
 // OpenRepro probes a repro's command. The options may force or forbid modes on
 // top of its stress, and their seed, round and timeout are not used.
 func OpenRepro(ctx context.Context, repro trial.Repro, options Options) (*Subject, error) {
+	if repro.Stress.Declared && options.mayDeclare(repro.Command) {
+		var err error
+		if options.Declared, err = Declared(ctx, repro.Command, repro.Timeout()); err != nil {
+			return nil, fmt.Errorf("the repro cannot run here: %w", err)
+		}
+	}
 	listed, err := options.Catalog(repro.Command)
 	if err != nil {
 		return nil, err
@@ -180,8 +193,11 @@ func (s *Subject) settleInput(ctx context.Context) error {
 }
 
 // Catalog loads the named catalog, or else the runtime's own. A generic target
-// has none.
+// has only what it declares.
 func (o Options) Catalog(command trial.Command) (*catalog.Catalog, error) {
+	if o.Declared != nil {
+		return o.Declared, nil
+	}
 	runtime := command.Runtime
 	if o.Modes == "" && !slices.Contains(catalog.Builtins(), runtime) {
 		return &catalog.Catalog{}, nil

@@ -103,7 +103,9 @@ func culpritsOfCures(s *isolate.Search, cause isolate.Cause) []selection.Pair {
 	}
 	culprits := []selection.Pair{}
 	for _, cure := range cause.Cures {
-		if _, listed := s.Mode(cure.Mode); listed {
+		if len(cure.Sites) > 0 {
+			culprits = append(culprits, cure.Sites...)
+		} else if _, listed := s.Mode(cure.Mode); listed {
 			culprits = append(culprits, lab.PairsOf(methods, cure.Mode)...)
 		}
 	}

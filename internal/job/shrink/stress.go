@@ -66,7 +66,7 @@ func retarget(stress trial.Stress, methods []string, ownership engine.Ownership)
 	var pairs []selection.Pair
 	for _, pair := range stress.Pairs {
 		for _, method := range now(pair.Method) {
-			pairs = append(pairs, selection.Pair{Method: method, Mode: pair.Mode})
+			pairs = append(pairs, selection.Pair{Method: method, Mode: pair.Mode, Site: pair.Site})
 		}
 	}
 	slices.SortFunc(pairs, selection.ComparePairs)

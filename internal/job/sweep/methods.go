@@ -114,7 +114,7 @@ func (t *methodTable) condense(stress trial.Stress, seen trial.Observation) (run
 	return run, listed
 }
 
-// unmasked drops the pairs that another applied mode made void. The pairs are sorted.
+// unmasked drops the pairs that another applied mode made void, and counts a method's sites as one. The pairs are sorted.
 func unmasked(stress trial.Stress, applied []selection.Pair) []selection.Pair {
 	masks := map[string][]string{}
 	for _, mode := range stress.Modes {
@@ -128,9 +128,9 @@ func unmasked(stress trial.Stress, applied []selection.Pair) []selection.Pair {
 	}
 	var kept []selection.Pair
 	for _, pair := range applied {
-		if pair.Method != "" && !masked[pair] && !masked[selection.Pair{Mode: pair.Mode}] {
-			kept = append(kept, pair)
+		if pair.Method != "" && !masked[pair.Whole()] && !masked[selection.Pair{Mode: pair.Mode}] {
+			kept = append(kept, pair.Whole())
 		}
 	}
-	return kept
+	return slices.Compact(kept)
 }

@@ -45,12 +45,14 @@ const (
 
 // Catalog is a list of modes for one runtime.
 type Catalog struct {
-	Source  string   // a built-in catalog's name, or a path
-	Runtime string   // the adapter that can apply these modes; empty for any
-	Names   NameRule // how a printed method name becomes the hashed one
-	Scheme  Scheme   // what the JIT of a compiler.h really does; empty for other catalogs
-	Modes   []Mode
-	Weights WeightSource // empty for a TOML file
+	Source string // a built-in catalog's name, or a path
+	// Declared says that a JIT listed the modes itself, and that Source is its command.
+	Declared bool
+	Runtime  string   // the adapter that can apply these modes; empty for any
+	Names    NameRule // how a printed method name becomes the hashed one
+	Scheme   Scheme   // what the JIT of a compiler.h really does; empty for other catalogs
+	Modes    []Mode
+	Weights  WeightSource // empty for a TOML file
 	// Code is what decides in a JIT's folder. Caveat says so if the xor schemes
 	// do not model that code, and every command passes it on.
 	Code   jitcode.Code
@@ -81,8 +83,9 @@ type Mode struct {
 
 	// A process-wide mode adds arguments and variables. In both, {seed} stands
 	// for a number derived from the seed and round.
-	Args []string          `toml:"args" json:"args,omitempty"`
-	Env  map[string]string `toml:"env" json:"env,omitempty"`
+	Args  []string          `toml:"args" json:"args,omitempty"`
+	Env   map[string]string `toml:"env" json:"env,omitempty"`
+	Place Place             `toml:"place" json:"place,omitempty"` // of the arguments
 	// Optimizer marks a process-wide mode that acts only inside the optimising
 	// compiler, so that reduce can confine it to single methods.
 	Optimizer bool `toml:"optimizer" json:"optimizer,omitempty"`
@@ -134,6 +137,8 @@ func (c *Catalog) Find(name string) (Mode, error) {
 		return Mode{}, fmt.Errorf("unknown mode %q: this target has no catalog; give one with --modes", name)
 	case len(similar) > 0:
 		return Mode{}, fmt.Errorf("unknown mode %q in %s; did you mean %s?", name, c.Source, strings.Join(similar, " or "))
+	case c.Declared:
+		return Mode{}, fmt.Errorf("unknown mode %q; list the modes with: jitstress modes -- %s", name, c.Source)
 	}
 	return Mode{}, fmt.Errorf("unknown mode %q; list the modes with: jitstress modes --modes %s", name, c.Source)
 }

@@ -72,6 +72,8 @@ func checkMode(mode Mode) (field string, err error) {
 		return "scope", fmt.Errorf("unknown scope %q; use %q or %q", mode.Scope, PerMethod, ProcessWide)
 	case mode.Scope == PerMethod && perProcess:
 		return "scope", errors.New(`args and env act on a whole process; use scope = "process"`)
+	case !mode.Place.valid() || mode.Place != "" && len(mode.Args) == 0:
+		return "place", errors.New(`place says where args go: "after WORD", "before WORD" or "end"`)
 	case !(mode.OwnThresholds >= 0 && mode.OwnThresholds <= 1) || mode.OwnThresholds > 0 && mode.Scope == PerMethod:
 		return "own_thresholds", errors.New(`own_thresholds is a share from 0 to 1, in a mode with scope = "process"`)
 	case len(mode.Bailouts) > 0 && mode.Scope == PerMethod:

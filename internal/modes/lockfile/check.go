@@ -16,6 +16,8 @@ type Request struct {
 	Path   string
 	Update bool   // write today's selection to the lock, which need not exist
 	Modes  string // the catalog's source; empty for the lock's own
+	// HasTarget says that with no Modes, Load takes the catalog of a command in place of the lock's own.
+	HasTarget bool
 	// Load reads a catalog, and gives the draw and corpus that the user chose or that suit it.
 	Load  func(source string) (*catalog.Catalog, coverage.Draw, CorpusSource, error)
 	Given Given
@@ -53,6 +55,9 @@ func Check(r Request) (Outcome, error) {
 	}
 	outcome := Outcome{Modes: modes, Now: New(modes, r.draw(old, modes, draw), printed, origin)}
 	outcome.Now.Source = originOf(modes.Source, slices.Contains(catalog.Builtins(), modes.Source), r.Path)
+	if modes.Declared {
+		outcome.Now.Source = Origin{Declared: true}
+	}
 	if old != nil {
 		outcome.Diff, err = r.compare(old, *outcome.Now, modes, printed)
 		if err != nil && !r.Update {
@@ -105,6 +110,8 @@ func (r Request) compare(old *Lock, today Lock, modes *catalog.Catalog, printed 
 
 func (r Request) source(old *Lock) (string, error) {
 	switch {
+	case r.HasTarget && r.Modes == "":
+		return "", nil
 	case old == nil:
 		return cmp.Or(r.Modes, catalog.RyuJIT), nil
 	case old.isOlder():

@@ -22,6 +22,8 @@ type CorpusSource struct {
 type Origin struct {
 	Embedded string `toml:"embedded,omitempty"`
 	File     string `toml:"file,omitempty"` // from the lock's folder, with forward slashes
+	// Declared says that a JIT listed the modes. Its command is not kept, since reading a lock must run nothing.
+	Declared bool `toml:"declared,omitempty"`
 }
 
 // originOf starts from the lock's folder, so that the lock works in any checkout.
@@ -54,6 +56,8 @@ func (o Origin) locate(lockPath, what, flag string) (string, error) {
 	switch {
 	case o.Embedded != "":
 		return o.Embedded, nil
+	case o.Declared:
+		return "", fmt.Errorf("%s pins the modes that a JIT declares; give its command after --", lockPath)
 	case o.File == "":
 		return "", fmt.Errorf("%s was written from a %s that it cannot find again, such as standard input; give it with %s", lockPath, what, flag)
 	}
