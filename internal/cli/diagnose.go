@@ -90,6 +90,7 @@ func (a *app) diagnose(cmd *cobra.Command, f *diagnoseFlags, args []string) erro
 	case isCrash && len(args) == 1 && !f.run:
 		return a.diagnoseCrashLog(cmd, f, crash, args)
 	case isCrash:
+		job.Sought = crash.Signature
 		args, err = a.crashedCommand(crash, args)
 	case cmd.ArgsLenAtDash() != 0:
 		return a.diagnoseRepro(cmd, f, job, args)

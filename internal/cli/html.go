@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -15,18 +14,6 @@ type htmlFlag string
 
 func (f *htmlFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar((*string)(f), "html", "", "also write the report to this `file`, as one self-contained page with charts")
-}
-
-// writePage renders a result to the flag's file, if one was named. An earlier
-// page stays whole until the new one is.
-func writePage[Result any](f htmlFlag, render func(io.Writer, Result) error, result Result) error {
-	if f == "" {
-		return nil
-	}
-	if err := textfile.WriteReport(string(f), func(w io.Writer) error { return render(w, result) }); err != nil {
-		return fmt.Errorf("--html: cannot write %s: %w", f, err)
-	}
-	return nil
 }
 
 // write renders a document to the flag's file, if one was named. An earlier

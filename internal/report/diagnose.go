@@ -67,7 +67,7 @@ func noSpecificCure(d diagnose.Diagnosis) string {
 }
 
 func pairText(pair selection.Pair) string {
-	return strings.TrimSuffix(doc.Code(pair.Mode)+" on "+doc.Code(pair.Method), " on ")
+	return strings.TrimSuffix(doc.Code(pair.Mode)+" on "+doc.Code(pair.Place()), " on ")
 }
 
 func cureText(cure isolate.Cure) string {

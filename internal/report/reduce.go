@@ -92,7 +92,7 @@ func addCulprits(d *doc.Doc, lead string, culprits []selection.Pair) {
 		d.Say(lead + " none")
 	}
 	d.Table(nil, each(culprits, func(pair selection.Pair) []string {
-		return []string{doc.Code(pair.Mode), cmp.Or(doc.Code(pair.Method), "(process-wide)")}
+		return []string{doc.Code(pair.Mode), cmp.Or(doc.Code(pair.Place()), "(process-wide)")}
 	})).Under(lead).First(mostCulpritsListed)
 }
 
