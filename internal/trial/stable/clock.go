@@ -10,20 +10,16 @@ import (
 // slack allows for a clock that is read coarsely, and for a time that is rounded up.
 const slack = time.Second
 
-// markReadings marks the tokens that tell the time of this run or how long a
-// part of it took, and those that say how much memory it had.
+// markReadings marks the tokens that tell a time or a date within the run.
 func (c Clock) markReadings(tokens []token) {
 	for i := range tokens {
 		t := &tokens[i]
 		switch t.kind {
-		case duration:
-			t.varies = c.couldMeasure(t.text)
-		case size:
-			t.varies = slices.ContainsFunc(tokens[max(0, i-4):i], namesMemory)
 		case timeOfDay:
 			t.varies = t.varies || c.showsTime(t.text)
 		case date:
-			t.varies = c.showsDate(t.text)
+			day, clock, timed := strings.Cut(strings.Replace(t.text, "T", " ", 1), " ")
+			t.varies = c.showsDate(day) && (!timed || c.showsTime(clock))
 		case number:
 			t.varies = t.varies || c.showsStamp(t.text)
 			c.markMinute(tokens[i:])
@@ -33,35 +29,14 @@ func (c Clock) markReadings(tokens []token) {
 	}
 }
 
-func namesMemory(t token) bool {
-	return strings.EqualFold(t.text, "memory") || strings.EqualFold(t.text, "heap") || strings.EqualFold(t.text, "rss")
-}
-
-// couldMeasure reports whether a duration fits in the run. With no unit, it may
-// be in milliseconds, but a long figure is a result: it would have varied.
-func (c Clock) couldMeasure(text string) bool {
-	const mostBareDigits = 6
-	text = strings.TrimLeft(text, "< ")
-	figure := text[:scanFigure(text, ".,:")]
-	end := skipExponent(text, len(figure))
-	name, _ := unitAt(text, end)
-	unit := timeUnits[name]
-	if unit == 0 && len(strings.TrimLeft(figure, "0.,:")) > mostBareDigits {
-		return false
-	}
-	if unit == 0 {
-		unit = time.Millisecond
-	}
-	// Whether a comma marks decimals or thousands is unknown, so this is the least it can be.
-	whole, err := strconv.ParseFloat(figure[:skip(figure, 0, isDigit)]+text[len(figure):end], 64)
-	return err == nil && whole*float64(unit) <= float64(c.Longest+min(unit, slack))
-}
-
-// showsTime reports whether 10:04:59 is a time of the run, or a length that fits in it.
+// showsTime reports whether 10:04:59 or 10:04 is a time of the run.
 func (c Clock) showsTime(text string) bool {
 	fields := numbersIn(text)
-	shown := time.Duration(fields[0])*time.Hour + time.Duration(fields[1])*time.Minute + time.Duration(fields[2])*time.Second
-	return shown <= c.Longest || c.passes(shown, slack)
+	shown := time.Duration(fields[0])*time.Hour + time.Duration(fields[1])*time.Minute
+	if byteAt(text, strings.IndexByte(text, ':')+3) != ':' {
+		return c.passes(shown, time.Minute)
+	}
+	return c.passes(shown+time.Duration(fields[2])*time.Second, slack)
 }
 
 // passes reports whether a dial of twelve hours, local or UTC, showed this during the run.
@@ -82,17 +57,15 @@ func (c Clock) markMinute(tokens []token) {
 	if len(tokens) < 3 || tokens[1].text != ":" || len(tokens[0].text) > 2 || len(tokens[2].text) != 2 || tokens[2].space != "" {
 		return
 	}
-	shown, err := time.ParseDuration(tokens[0].text + "h" + tokens[2].text + "m")
-	if err == nil && c.passes(shown, time.Minute) {
+	if isDigit(tokens[2].text[0]) && c.showsTime(tokens[0].text+":"+tokens[2].text) {
 		tokens[0].varies, tokens[2].varies = true, true
 	}
 }
 
-// days are the dates that the run had in some time zone.
-func (c Clock) days() [3]time.Time {
-	const westmost, eastmost = -12 * time.Hour, 14 * time.Hour
-	start := c.Start.UTC()
-	return [...]time.Time{start.Add(westmost), start, start.Add(c.Longest + eastmost)}
+// days are the run's start and end, in local time and UTC.
+func (c Clock) days() [4]time.Time {
+	end := c.Start.Add(c.Longest)
+	return [...]time.Time{c.Start, end, c.Start.UTC(), end.UTC()}
 }
 
 func (c Clock) showsDate(text string) bool {
@@ -137,7 +110,9 @@ func (c Clock) markSpeltDate(tokens []token, at int) {
 		zone, _ := c.Start.Zone()
 		ofMonth := []string{day.Format("2"), day.Format("02")}
 		parts := append(strings.Fields(day.Format("Mon Monday 2006 UTC GMT , - / ")+zone), ofMonth...)
-		belongs := func(t token) bool { return t.kind == timeOfDay || slices.Contains(parts, t.text) }
+		belongs := func(t token) bool {
+			return t.kind == timeOfDay && c.showsTime(t.text) || slices.Contains(parts, t.text)
+		}
 		from, to := at, at+1
 		for from > 0 && belongs(tokens[from-1]) {
 			from--

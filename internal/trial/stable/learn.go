@@ -5,91 +5,104 @@ import (
 	"sort"
 )
 
-// learn loosens rules until they allow the lines of another good run.
-func learn(rules, lines []line) []line {
-	p := pair(rules, lines)
-	for i, seen := range p.lineOf {
-		if seen >= 0 {
-			rules[i].loosen(&lines[seen])
-		} else {
-			rules[i].makeOptional()
+// learn loosens the rules until they allow the lines of another good run.
+func (s *script) learn(lines []line) {
+	p := s.pair(lines)
+	for i, at := range p.lineOf {
+		switch rule := &s.rules[i]; {
+		case at < 0:
+			rule.optional = true
+		case rule.differsInAside(&lines[at]) && !rule.accepts(&lines[at]):
+			s.asides = true
+		default:
+			rule.loosen(&lines[at])
 		}
 	}
 	p.markMoved()
 	for i, rule := range p.ruleOf {
 		if rule < 0 {
-			rules = allow(rules, &lines[i])
+			s.allow(&lines[i])
 		}
 	}
-	for _, alike := range byShape(rules) {
-		spreadVariation(alike)
+	for _, alike := range byShape(s.rules) {
+		s.spread(alike)
 	}
-	// Matching takes the first line that fits, which need not be the one paired.
+	// Matching takes the strictest rule that fits, which need not be the one paired.
 	for {
-		unmet, extra := match(rules, lines)
-		if len(unmet) == 0 {
-			for _, seen := range extra {
-				rules = allow(rules, seen)
-			}
-			return rules
-		}
-		for _, rule := range unmet {
-			if rule.moves {
-				rule.makeOptional()
-			} else {
-				rule.moves = true
-			}
+		stray, waiting := s.match(lines)
+		switch {
+		case len(waiting) > 0:
+			s.thief(waiting[0]).optional = true
+		case stray != nil:
+			s.allow(stray)
+		default:
+			return
 		}
 	}
 }
 
-// allow adds a line that comes and goes. If a like one is known, such as a
-// warning about another file, that rule is widened.
-func allow(rules []line, seen *line) []line {
-	if allowedAnywhere(rules, seen) {
-		return rules
+// thief returns a looser rule that may have taken the line of one that is left waiting, or else that one.
+func (s *script) thief(waiting *line) *line {
+	for i := 0; &s.rules[i] != waiting; i++ {
+		if rule := &s.rules[i]; !rule.optional && rule.compared() < waiting.compared() && rule.accepts(waiting) {
+			return rule
+		}
 	}
-	for i := range rules {
-		rule := &rules[i]
-		if rule.optional && len(rule.tokens) == len(seen.tokens) && 3*rule.sharedText(seen) > 2*len(rule.text) {
+	return waiting
+}
+
+func (s *script) comesAndGoes(seen *line) bool {
+	return slices.ContainsFunc(s.rules, func(rule line) bool { return rule.optional && rule.accepts(seen) })
+}
+
+// allow adds a line that comes and goes, or widens a like one, such as a warning about
+// another file. Its values are free, which excuses no wrong answer: the right one is still missed.
+func (s *script) allow(seen *line) {
+	const alike = 0.66
+	if s.comesAndGoes(seen) {
+		return
+	}
+	for i := range s.rules {
+		if rule := &s.rules[i]; rule.optional && parallel(rule.tokens, seen.tokens) && rule.likeness(seen) > alike {
 			rule.loosen(seen)
-			return rules
+			return
 		}
 	}
-	added := *seen
-	added.tokens = slices.Clone(seen.tokens)
-	added.makeOptional()
-	return append(rules, added)
+	added := line{text: seen.text, tokens: slices.Clone(seen.tokens), optional: true}
+	for i, t := range added.tokens {
+		added.tokens[i].varies = t.varies || t.isValue()
+	}
+	s.rules = append(s.rules, added)
 }
 
-// markMoved marks the fewest rules that explain the order of the lines. Where
-// several moved, those between them kept their order only by luck.
+// markMoved joins the lines that changed places into the smallest blocks that explain it, and
+// lets the fewest of them move. Where several did, the rest kept their order only by luck.
 func (p *pairing) markMoved() {
 	const several = 3
-	var fixed []int
+	var paired, fixed []int
 	for i, seen := range p.lineOf {
+		if seen >= 0 {
+			paired = append(paired, i)
+		}
 		if seen >= 0 && !p.rules[i].moves {
 			fixed = append(fixed, i)
 		}
 	}
 	inOrder := p.longestInOrder(fixed)
-	var moved []int
-	for _, i := range fixed {
-		if !inOrder[i] {
-			p.rules[i].moves = true
-			moved = append(moved, i)
-		}
+	places := slices.SortedFunc(slices.Values(paired), func(a, b int) int { return p.lineOf[a] - p.lineOf[b] })
+	reach := -1
+	for n, i := range paired {
+		rule := &p.rules[i]
+		rule.joined, rule.moves = rule.joined || reach >= i, !inOrder[i]
+		reach = max(reach, places[n])
 	}
-	if len(moved) < several {
-		return
-	}
-	from, to := len(p.lines), 0
-	for _, i := range moved {
-		from, to = min(from, p.lineOf[i]), max(to, p.lineOf[i])
-	}
-	for _, i := range fixed {
-		if moved[0] <= i && i <= moved[len(moved)-1] || from <= p.lineOf[i] && p.lineOf[i] <= to {
-			p.rules[i].moves = true
+	blocks, _ := p.blocks()
+	for _, block := range blocks {
+		kept := slices.DeleteFunc(slices.Clone(block), func(rule *line) bool { return rule.moves })
+		if moved := len(block) - len(kept); moved >= min(several, len(kept)) && moved > 0 {
+			for _, rule := range kept {
+				rule.moves = true
+			}
 		}
 	}
 }
@@ -112,54 +125,25 @@ func (p *pairing) longestInOrder(rules []int) map[int]bool {
 	return kept
 }
 
-func byShape(rules []line) map[string][]*line {
-	groups := map[string][]*line{}
-	for i := range rules {
-		shape := rules[i].shape()
-		groups[shape] = append(groups[shape], &rules[i])
-	}
-	return groups
-}
-
-// spreadVariation passes what some lines of one shape showed on to the others.
-func spreadVariation(alike []*line) {
-	moves := slices.ContainsFunc(alike, func(l *line) bool { return l.moves })
-	repeats := slices.ContainsFunc(alike, func(l *line) bool { return l.optional })
-	labelled := slices.ContainsFunc(alike[0].tokens, func(t token) bool { return t.kind == word })
-	for at := range alike[0].tokens {
-		if labelled {
-			spreadColumn(alike, at)
-		}
-	}
-	for _, l := range alike {
-		l.moves = moves && !l.optional
-		holdsResult := slices.ContainsFunc(l.tokens, func(t token) bool { return t.isValue() && !t.varies })
-		if repeats && !holdsResult && l.hasVaryingPart() {
-			l.makeOptional()
-		}
-	}
-}
-
-// spreadColumn frees a place in every line if it varied in most of them. Only a
-// short value can have stayed the same by luck, so a long one is still compared.
-func spreadColumn(alike []*line, at int) {
+// spread frees a short value, which may have stayed the same by luck, in a column that varied in
+// most lines of its shape. If the number of such lines varies, those with no result need not come.
+func (s *script) spread(alike []int) {
 	const fewest, longestLucky = 3, 4
-	required, varied := 0, 0
-	for _, l := range alike {
-		if l.optional {
-			continue
-		}
-		required++
-		if l.tokens[at].varies {
-			varied++
-		}
-	}
-	if varied < fewest || 2*varied < required {
+	required := slices.DeleteFunc(slices.Clone(alike), func(i int) bool { return s.rules[i].optional })
+	first := s.rules[alike[0]].tokens
+	if !slices.ContainsFunc(first, func(t token) bool { return t.kind == word }) {
 		return
 	}
-	for _, l := range alike {
-		if t := &l.tokens[at]; t.isValue() && len(t.text) <= longestLucky {
-			t.varies = true
+	for at := range first {
+		steady := slices.DeleteFunc(slices.Clone(required), func(i int) bool { return s.rules[i].tokens[at].varies })
+		for _, i := range steady {
+			t := &s.rules[i].tokens[at]
+			t.varies = len(required)-len(steady) >= max(fewest, len(steady)) && t.isValue() && len(t.text) <= longestLucky
 		}
+	}
+	for _, i := range required {
+		rule := &s.rules[i]
+		holdsResult := slices.ContainsFunc(rule.tokens, func(t token) bool { return t.isValue() && !t.varies })
+		rule.optional = len(required) < len(alike) && !holdsResult && rule.hasVaryingPart()
 	}
 }

@@ -11,6 +11,8 @@ type Pattern struct {
 	// Rules has every line of a short text, and the rare lines of a long one.
 	Rules  []Rule  `json:"lines,omitempty"`
 	Sketch *sketch `json:"sketch,omitempty"`
+	// Asides is set once a line has gained or lost a closing figure in brackets. Any line then may.
+	Asides bool `json:"asides,omitempty"`
 	// Anything is set once too much has varied to be remembered.
 	Anything bool `json:"anything,omitempty"`
 }
@@ -18,15 +20,15 @@ type Pattern struct {
 // New starts a pattern from one good run.
 func New(good *Text) *Pattern {
 	if good.short() {
-		return patternOf(good.split(), nil)
+		return patternOf(&script{rules: good.split()}, nil)
 	}
 	sketch, rare := good.sketch()
 	sketch.dropReadings()
-	return patternOf(rare, sketch)
+	return patternOf(&script{rules: rare}, sketch)
 }
 
-func patternOf(rules []line, sketch *sketch) *Pattern {
-	p := &Pattern{Sketch: sketch}
+func patternOf(s *script, sketch *sketch) *Pattern {
+	p, rules := &Pattern{Sketch: sketch, Asides: s.asides}, s.rules
 	size := 0
 	for i := range rules {
 		p.Rules = append(p.Rules, rules[i].rule())
@@ -39,12 +41,15 @@ func patternOf(rules []line, sketch *sketch) *Pattern {
 	return p
 }
 
-func (p *Pattern) rules() []line {
-	rules := make([]line, len(p.Rules))
-	for i, rule := range p.Rules {
-		rules[i] = rule.line()
+func (p *Pattern) script() *script {
+	// Release 2 had no blocks: a line that moves could come anywhere.
+	oneBlock := slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.Moves }) && !slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.Joined })
+	s := &script{asides: p.Asides}
+	for _, rule := range p.Rules {
+		rule.Joined = rule.Joined || oneBlock
+		s.rules = append(s.rules, rule.line())
 	}
-	return rules
+	return s
 }
 
 // Difference says where a text departs from the pattern, or is "" if it does not.
@@ -55,16 +60,21 @@ func (p *Pattern) Difference(seen *Text) string {
 	case p.Sketch == nil && !seen.whole():
 		return "it is many times longer than the baseline's"
 	case p.Sketch == nil:
-		return difference(p.rules(), seen.split())
+		return p.script().difference(seen.split())
 	}
 	sketch, rare := seen.sketch()
-	if found := difference(p.rules(), p.Sketch.withoutIgnored(rare)); found != "" {
+	if found := p.script().difference(p.Sketch.withoutIgnored(rare)); found != "" {
 		return found
 	}
-	if found := p.Sketch.difference(sketch); found != "" || p.Sketch.Order.accepts(sketch.Order) {
+	switch found := p.Sketch.difference(sketch); {
+	case found != "":
 		return found
+	case !p.Sketch.Order.accepts(sketch.Order):
+		return "its lines are in another order than the baseline's"
+	case p.Sketch.Grid.common(sketch.Grid) != p.Sketch.Grid:
+		return "a value differs that was the same in every trusted run"
 	}
-	return "its lines are in another order than the baseline's"
+	return ""
 }
 
 // Learn returns a pattern that also allows this good run: p itself, if it did.
@@ -74,12 +84,17 @@ func (p *Pattern) Learn(good *Text) *Pattern {
 		return p
 	case p.Sketch == nil && !good.whole():
 		return &Pattern{Anything: true}
-	case p.Sketch == nil:
-		return patternOf(learn(p.rules(), good.split()), nil)
+	}
+	s := p.script()
+	if p.Sketch == nil {
+		s.learn(good.split())
+		return patternOf(s, nil)
 	}
 	sketch, rare := good.sketch()
 	sketch = p.Sketch.common(sketch)
-	return patternOf(learn(sketch.withoutIgnored(p.rules()), sketch.withoutIgnored(rare)), sketch)
+	s.rules = sketch.withoutIgnored(s.rules)
+	s.learn(sketch.withoutIgnored(rare))
+	return patternOf(s, sketch)
 }
 
 // Compares reports whether the pattern holds anything that a run must print.
@@ -91,7 +106,7 @@ func (p *Pattern) Compares() bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(p.rules(), func(rule line) bool { return !rule.optional && rule.compared() > 0 })
+	return slices.ContainsFunc(p.script().rules, func(rule line) bool { return !rule.optional && rule.compared() > 0 })
 }
 
 var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
@@ -104,8 +119,8 @@ func (p *Pattern) Ignored() []string {
 	var parts []string
 	shown := map[string]bool{}
 	moving := 0
-	for _, rule := range p.rules() {
-		if rule.moves {
+	for _, rule := range p.script().rules {
+		if rule.moves && !rule.optional {
 			moving++
 		}
 		if shown[rule.shape()] || !rule.optional && !rule.hasVaryingPart() {
@@ -118,6 +133,9 @@ func (p *Pattern) Ignored() []string {
 		} else {
 			parts = append(parts, fmt.Sprintf("<*> in %.120q", text))
 		}
+	}
+	if p.Asides {
+		parts = append(parts, "whether a line ends with a figure in brackets")
 	}
 	if moving > 0 {
 		parts = append(parts, fmt.Sprintf("the order of %d of the lines", moving))

@@ -43,35 +43,42 @@ func learnt(t *testing.T, runs ...string) *Pattern {
 
 func TestWhatVariesIsExcusedAndNothingElse(t *testing.T) {
 	for name, c := range map[string]struct{ good, fine, wrong []string }{
-		"nothing varies":        {[]string{"a  b\n1\n2\n"}, nil, []string{"a b\n1\n2\n", "a  b\n2\n1\n", "a  b\n1\n2", "a  b\n1\n2\n2\n", ""}},
-		"bytes":                 {[]string{"\xff\x00"}, nil, []string{"\xfe\x00"}},
-		"a lucky JUnit time":    {[]string{"..\nTime: 0.01\nOK (2 tests)\n"}, []string{"..\nTime: 71.5\nOK (2 tests)\n", "..\nTime: 1,204.5\nOK (2 tests)\n"}, []string{"..\nTime: 0.01\nOK (1 tests)\n"}},
-		"slower units":          {[]string{"Total time:  0.9 s, sum 7"}, []string{"Total time: 1:02 min, sum 7", "Total time: 1m 2s, sum 7", "Total time: 1,204 ms, sum 7"}, []string{"Total time:  0.9 s, sum 8"}},
-		"exponents":             {[]string{"run = 0.0012 seconds, time: 0.002, heap 2.5 MB, sum 7"}, []string{"run = 9.55335E-4 seconds, time: 2e-05, heap 1.2E7 MB, sum 7"}, []string{"run = 9.5E-4 seconds, time: 0.002, heap 2.5 MB, sum 8"}},
-		"a computed exponent":   {[]string{"half-life 1.5E9 s"}, nil, []string{"half-life 1.6E9 s"}},
-		"a rate":                {[]string{"speed 520.5 MB/s, sum 7", "speed 530.1 MB/s, sum 7"}, []string{"speed 1.04E7 MB/s, sum 7", "speed 5e-03 MB/s, sum 7"}, []string{"speed 1.04E7 MB/s, sum 8"}},
-		"a time only if slow":   {[]string{"ok adds 5\nok sorts (80ms)"}, []string{"ok adds 5 (120ms)\nok sorts"}, []string{"ok adds 6 (120ms)\nok sorts"}},
-		"colours":               {[]string{"Time: \x1b[1m0.2\x1b[m \x1b[1m5\x1b[m"}, []string{"Time: \x1b[1m9.25\x1b[m \x1b[1m5\x1b[m"}, []string{"Time: \x1b[1m0.2\x1b[m \x1b[1m6\x1b[m"}},
-		"less than a unit":      {[]string{"Total: 2, Duration: < 1 ms - A"}, []string{"Total: 2, Duration: 1 m 5 s - A"}, []string{"Total: 3, Duration: < 1 ms - A"}},
-		"a lucky timestamp":     {[]string{"2026-01-31T10:04:58Z 42"}, []string{"2027-03-02T09:00:01.5Z 42"}, []string{"2027-03-02T09:00:01Z 43"}},
-		"a logger":              {[]string{"2026-01-31 10:04:58,120 sum=5"}, []string{"2027-03-02 09:00:00,007 sum=5"}, []string{"2026-01-31 10:04:58,120 sum=-5"}},
-		"a spelt date":          {[]string{"Sat Jan 31 10:04:59 UTC 2026 42"}, []string{"Tue Mar  2 09:00:00 UTC 2027 42"}, []string{"Sat Jan 31 10:04:59 UTC 2026 41"}},
-		"a lucky minute":        {[]string{"[10:04] 17:42"}, []string{"[09:01] 17:42"}, []string{"[10:04] 17:43"}},
-		"Unix time":             {[]string{"1769853898 1234567890"}, []string{"1803978000 1234567890"}, []string{"1769853898 1234567891"}},
-		"a computed date":       {[]string{"due 2024-02-29 at 17:30:00"}, nil, []string{"due 2024-03-01 at 17:30:00", "due 2024-02-29 at 17:30:01"}},
-		"a computed duration":   {[]string{"route takes 90 s, time: 0.123456789"}, nil, []string{"route takes 91 s, time: 0.123456789", "route takes 90 s, time: 0.123456788"}},
-		"a row of a table":      {[]string{"17,123,9", "250,123,9"}, []string{"3,123,9"}, []string{"17,124,9"}},
-		"a result, then time":   {[]string{"48213,17 ms"}, []string{"48213,1700 ms"}, []string{"48214,17 ms"}},
-		"thousands":             {[]string{"did 999 ops: 5", "did 998 ops: 5"}, []string{"did 1,204 ops: 5"}, []string{"did 999 ops: 6"}},
-		"bare numbers":          {[]string{"11\n12\n13\n456\n", "21\n22\n23\n456\n"}, []string{"456\n1\n2\n456\n"}, []string{"11\n12\n13\n457\n", "456\n1\n2\n457\n"}},
-		"ids":                   {[]string{"A@1b6d3586 /tmp/x.Qrz = 5", "A@4554617c /tmp/x.a3B = 5"}, []string{"A@abcdefab /tmp/x.zzz = 5"}, []string{"A@1b6d3586 /tmp/x.Qrz = 6"}},
-		"an id like a size":     {[]string{"39B089AD 5", "7C11F0E2 5"}, []string{"F58A3FFB 5", "2B3E7DA4 5"}, []string{"39B089AD 6"}},
-		"a list":                {[]string{"queue [1, 2] sum 55", "queue [7] sum 55"}, []string{"queue [3, 4, 5] sum 55"}, []string{"queue [7] sum 56"}},
-		"a line comes":          {[]string{"a\nsum 5\n", "a\nretry 1\nsum 5\n"}, []string{"retry 2\na\nretry 3\nsum 5\n"}, []string{"a\nretry 1\nsum 6\n", "a\nsum 5\nboom\n"}},
-		"a line goes":           {[]string{"17\n456\n", "456\n"}, []string{"456\n", "18\n456\n"}, []string{"457\n", "17\n457\n"}},
-		"any line":              {[]string{"hello there\nsum 5\n", "good day to you!\nsum 5\n"}, []string{"bye\nsum 5\n"}, []string{"bye\nsum 6\n"}},
-		"threads":               {[]string{"w 1 sum 10 n 5\nw 2 sum 20 n 7\nw 3 sum 30 n 1\n1\n2\n", "w 2 sum 20 n 8\nw 1 sum 10 n 6\nw 3 sum 30 n 2\n1\n2\n"}, []string{"w 3 sum 30 n 9\nw 2 sum 20 n 9\nw 1 sum 10 n 9\n1\n2\n"}, []string{"w 1 sum 20 n 5\nw 2 sum 10 n 7\nw 3 sum 30 n 1\n1\n2\n", "w 1 sum 10 n 5\nw 2 sum 20 n 7\nw 3 sum 30 n 1\n2\n1\n"}},
-		"one lucky in a column": {[]string{"gc 1 a 5\ngc 2 a 6\ngc 3 a 7\ngc 4 a 8", "gc 2 a 5\ngc 3 a 6\ngc 5 a 7\ngc 4 a 8"}, []string{"gc 9 a 5\ngc 9 a 6\ngc 9 a 7\ngc 9 a 8"}, []string{"gc 1 a 5\ngc 2 a 6\ngc 3 a 7\ngc 4 a 9"}},
+		"nothing varies":             {[]string{"a  b\n1\n2\n"}, nil, []string{"a b\n1\n2\n", "a  b\n2\n1\n", "a  b\n1\n2", "a  b\n1\n2\n2\n", ""}},
+		"bytes":                      {[]string{"\xff\x00"}, nil, []string{"\xfe\x00"}},
+		"a JUnit time":               {[]string{"..\nTime: 0.01\nOK (2 tests)\n", "..\nTime: 0.2\nOK (2 tests)\n"}, []string{"..\nTime: 71.5\nOK (2 tests)\n", "..\nTime: 1,204.5\nOK (2 tests)\n"}, []string{"..\nTime: 0.01\nOK (1 tests)\n"}},
+		"slower units":               {[]string{"Total time:  0.9 s, sum 7", "Total time: 18 s, sum 7"}, []string{"Total time: 1:02 min, sum 7", "Total time: 1m 2s, sum 7", "Total time: 1,204 ms, sum 7"}, []string{"Total time:  0.9 s, sum 8"}},
+		"exponents":                  {[]string{"run = 0.0012 seconds, time: 0.002, heap 2.5 MB, sum 7", "run = 0.02 seconds, time: 0.04, heap 3 MB, sum 7"}, []string{"run = 9.55335E-4 seconds, time: 2e-05, heap 1.2E7 MB, sum 7"}, []string{"run = 9.5E-4 seconds, time: 0.002, heap 2.5 MB, sum 8"}},
+		"a computed exponent":        {[]string{"half-life 1.5E9 s"}, nil, []string{"half-life 1.6E9 s"}},
+		"a rate":                     {[]string{"speed 520.5 MB/s, sum 7", "speed 530.1 MB/s, sum 7"}, []string{"speed 1.04E7 MB/s, sum 7", "speed 5e-03 MB/s, sum 7"}, []string{"speed 1.04E7 MB/s, sum 8"}},
+		"a time only if slow":        {[]string{"ok adds 5\nok sorts (80ms)", "ok adds 5\nok sorts"}, []string{"ok adds 5 (120ms)\nok sorts"}, []string{"ok adds 6 (120ms)\nok sorts"}},
+		"colours":                    {[]string{"Time: \x1b[1m0.2\x1b[m \x1b[1m5\x1b[m", "Time: \x1b[1m4\x1b[m \x1b[1m5\x1b[m"}, []string{"Time: \x1b[1m9.25\x1b[m \x1b[1m5\x1b[m"}, []string{"Time: \x1b[1m0.2\x1b[m \x1b[1m6\x1b[m"}},
+		"less than a unit":           {[]string{"Total: 2, Duration: < 1 ms - A", "Total: 2, Duration: 9 ms - A"}, []string{"Total: 2, Duration: 1 m 5 s - A"}, []string{"Total: 3, Duration: < 1 ms - A"}},
+		"a lucky timestamp":          {[]string{"2026-01-31T10:04:58Z 42"}, []string{"2027-03-02T09:00:01.5Z 42"}, []string{"2027-03-02T09:00:01Z 43"}},
+		"a logger":                   {[]string{"2026-01-31 10:04:58,120 sum=5"}, []string{"2027-03-02 09:00:00,007 sum=5"}, []string{"2026-01-31 10:04:58,120 sum=-5"}},
+		"a spelt date":               {[]string{"Sat Jan 31 10:04:59 UTC 2026 42"}, []string{"Tue Mar  2 09:00:00 UTC 2027 42"}, []string{"Sat Jan 31 10:04:59 UTC 2026 41"}},
+		"a lucky minute":             {[]string{"[10:04] 17:42"}, []string{"[09:01] 17:42"}, []string{"[10:04] 17:43"}},
+		"Unix time":                  {[]string{"1769853898 1234567890"}, []string{"1803978000 1234567890"}, []string{"1769853898 1234567891"}},
+		"a computed date":            {[]string{"due 2024-02-29 at 17:30:00"}, nil, []string{"due 2024-03-01 at 17:30:00", "due 2024-02-29 at 17:30:01"}},
+		"a computed duration":        {[]string{"route takes 90 s, time: 0.123456789"}, nil, []string{"route takes 91 s, time: 0.123456789", "route takes 90 s, time: 0.123456788"}},
+		"labels and units":           {[]string{"0.73 m, real=0.5, time = 1.4, heap 4096 B"}, nil, []string{"0.74 m, real=0.5, time = 1.4, heap 4096 B", "0.73 m, real=NaN, time = 1.4, heap 4096 B", "0.73 m, real=0.5, time = 9, heap 4096 B", "0.73 m, real=0.5, time = 1.4, heap 0 B"}},
+		"not within the run":         {[]string{"2026-02-01, 2026-01-31 17:30, 00:00:01"}, nil, []string{"1970-01-01, 2026-01-31 17:30, 00:00:01", "2026-02-01, 2026-01-31 17:31, 00:00:01", "2026-02-01, 2026-01-31 17:30, 00:00:02"}},
+		"two ids":                    {[]string{"id a/b1 total 9317 key c2", "id d3 total 9317 key e+f/4"}, []string{"id /+g5 total 9317 key h/"}, []string{"id a/b1 total 1 key c2"}},
+		"two ids in JSON":            {[]string{`{"id":"a/b1","n":7,"key":"c2"}`, `{"id":"d3","n":7,"key":"e+4"}`}, []string{`{"id":"x+y/z","n":7,"key":"q"}`}, []string{`{"id":"d3","n":8,"key":"c2"}`}},
+		"shuffled, then sorted":      {[]string{"n 1\nn 2\nn 3\nn 7\nn 8\n", "n 3\nn 2\nn 1\nn 7\nn 8\n"}, []string{"n 2\nn 3\nn 1\nn 7\nn 8\n"}, []string{"n 1\nn 2\nn 3\nn 8\nn 7\n", "n 7\nn 2\nn 3\nn 1\nn 8\n"}},
+		"one line wanders":           {[]string{"up\n1\n2\n3\nend\n", "1\n2\n3\nup\nend\n"}, []string{"1\nup\n2\n3\nend\n"}, []string{"up\n2\n1\n3\nend\n", "1\n2\n3\nend\nup\n"}},
+		"a result that may not come": {[]string{"a\nsum 5\n", "a\n"}, nil, []string{"a\nsum 6\n"}},
+		"a row of a table":           {[]string{"17,123,9", "250,123,9"}, []string{"3,123,9"}, []string{"17,124,9"}},
+		"a result, then time":        {[]string{"48213,17 ms", "48213,340 ms"}, []string{"48213,1700 ms"}, []string{"48214,17 ms"}},
+		"thousands":                  {[]string{"did 999 ops: 5", "did 998 ops: 5"}, []string{"did 1,204 ops: 5"}, []string{"did 999 ops: 6"}},
+		"bare numbers":               {[]string{"11\n12\n13\n456\n", "21\n22\n23\n456\n"}, []string{"456\n1\n2\n456\n"}, []string{"11\n12\n13\n457\n", "456\n1\n2\n457\n"}},
+		"ids":                        {[]string{"A@1b6d3586 /tmp/x.Qrz = 5", "A@4554617c /tmp/x.a3B = 5"}, []string{"A@abcdefab /tmp/x.zzz = 5"}, []string{"A@1b6d3586 /tmp/x.Qrz = 6"}},
+		"an id like a size":          {[]string{"39B089AD 5", "7C11F0E2 5"}, []string{"F58A3FFB 5", "2B3E7DA4 5"}, []string{"39B089AD 6"}},
+		"a list":                     {[]string{"queue [1, 2] sum 55", "queue [7] sum 55"}, []string{"queue [3, 4, 5] sum 55"}, []string{"queue [7] sum 56"}},
+		"a line comes":               {[]string{"a\nsum 5\n", "a\nretry 1\nsum 5\n"}, []string{"retry 2\na\nretry 3\nsum 5\n"}, []string{"a\nretry 1\nsum 6\n", "a\nsum 5\nboom\n"}},
+		"a line goes":                {[]string{"17\n456\n", "456\n", "19\n456\n"}, []string{"456\n", "18\n456\n"}, []string{"457\n", "17\n457\n"}},
+		"any line":                   {[]string{"hello there\nsum 5\n", "good day to you!\nsum 5\n"}, []string{"bye\nsum 5\n"}, []string{"bye\nsum 6\n"}},
+		"threads":                    {[]string{"w 1 sum 10 n 5\nw 2 sum 20 n 7\nw 3 sum 30 n 1\n1\n2\n", "w 2 sum 20 n 8\nw 3 sum 30 n 2\nw 1 sum 10 n 6\n1\n2\n"}, []string{"w 3 sum 30 n 9\nw 2 sum 20 n 9\nw 1 sum 10 n 9\n1\n2\n"}, []string{"w 1 sum 20 n 5\nw 2 sum 10 n 7\nw 3 sum 30 n 1\n1\n2\n", "w 1 sum 10 n 5\nw 2 sum 20 n 7\nw 3 sum 30 n 1\n2\n1\n"}},
+		"one lucky in a column":      {[]string{"gc 1 a 5\ngc 2 a 6\ngc 3 a 7\ngc 4 a 8", "gc 2 a 5\ngc 3 a 6\ngc 5 a 7\ngc 4 a 8"}, []string{"gc 9 a 5\ngc 9 a 6\ngc 9 a 7\ngc 9 a 8"}, []string{"gc 1 a 5\ngc 2 a 6\ngc 3 a 7\ngc 4 a 9"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			pattern := learnt(t, c.good...)
@@ -138,6 +145,51 @@ func TestAWrongResultIsFoundInNoiseOfAnySize(t *testing.T) {
 		if stored, _ := json.Marshal(pattern); lines > maxExactLines && len(stored) > 4<<10 {
 			t.Errorf("%d lines are stored in %d bytes", lines, len(stored))
 		}
+	}
+}
+
+func TestOneVaryingValueHidesNoOtherInALongText(t *testing.T) {
+	for _, width := range []int{1, 30, 400} {
+		rows := 120_000 / width
+		table := func(noise, wrong int) string {
+			var text strings.Builder
+			for at := range rows * width {
+				value := at
+				if at == rows/2*width || width == 30 && at%width == 0 {
+					value = noise
+				} else if at == wrong {
+					value = 7
+				}
+				fmt.Fprint(&text, value, map[bool]string{true: "\n", false: ";"}[at%width == width-1])
+			}
+			return text.String()
+		}
+		pattern := learnt(t, table(1, -1), table(22, -1))
+		if found := pattern.Difference(textOf(laterDay, table(333, -1))); found != "" {
+			t.Errorf("width %d: %s", width, found)
+		}
+		for _, wrong := range []int{24, rows/2*width + 1, rows/2*width + 251} {
+			if pattern.Difference(textOf(laterDay, table(1, wrong))) == "" {
+				t.Errorf("width %d: value %d is excused by %q", width, wrong, pattern.Ignored())
+			}
+		}
+	}
+}
+
+func TestAPatternOfRelease2KeepsItsMeaningAndItsBytes(t *testing.T) {
+	const stored = `{"lines":[{"text":"took 1.5 s sum 7","varies":[1]},{"text":"[1, 2] 9","gap":[1,4]},{"text":"up","moves":true},{"text":""}]}`
+	var pattern Pattern
+	if err := json.Unmarshal([]byte(stored), &pattern); err != nil {
+		t.Fatal(err)
+	}
+	if again, _ := json.Marshal(pattern); string(again) != stored {
+		t.Errorf("it is stored again as %s", again)
+	}
+	if found := pattern.Difference(textOf(laterDay, "up\ntook 2 min sum 7\n[] 9\n")); found != "" {
+		t.Error(found)
+	}
+	if pattern.Difference(textOf(laterDay, "took 1.5 s sum 8\n[] 9\nup\n")) == "" {
+		t.Error("a wrong sum is excused")
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 const (
 	bucketCount = 509
-	columnCount = 24
+	columnCount = 251
 	// A bucket's lines are kept whole while they are this few and this short.
 	mostRareLines = 4
 	mostRareBytes = 400
@@ -25,6 +25,8 @@ type sketch struct {
 	// Order covers the order of the shapes.
 	Order   digest          `json:"order"`
 	Buckets map[int]*bucket `json:"buckets"`
+	// Grid still compares the rest of a column in which a few values vary.
+	Grid *grid `json:"grid,omitempty"`
 }
 
 type bucket struct {
@@ -32,7 +34,7 @@ type bucket struct {
 	// Columns starts with the shapes. Values past the last column wrap around.
 	Columns []digest `json:"columns"`
 	// results marks the columns that hold more than readings of the clock.
-	results [1 + columnCount]bool
+	results []bool
 }
 
 // digest has a hash that depends on the order of what was added, and one that
@@ -63,6 +65,7 @@ type sketcher struct {
 	clock   Clock
 	lines   int
 	order   digest
+	grid    gridder
 	buckets [bucketCount]tally
 	tokens  []token
 	shape   []byte
@@ -70,10 +73,9 @@ type sketcher struct {
 
 type tally struct {
 	example      string
-	columns      [1 + columnCount]digest
-	results      [1 + columnCount]bool
-	width, bytes int
-	lines        int
+	columns      []digest
+	results      []bool
+	lines, bytes int
 	rare         [mostRareLines]struct {
 		text   string
 		number int
@@ -111,6 +113,7 @@ func (s *sketcher) add(text string) {
 	t := &s.buckets[bucketOf(s.shape)]
 	if t.lines == 0 {
 		t.example = fmt.Sprintf("%.*s", exampleBytes, text)
+		t.columns, t.results = make([]digest, 1), make([]bool, 1)
 	}
 	t.lines++
 	t.bytes += len(text)
@@ -120,13 +123,18 @@ func (s *sketcher) add(text string) {
 	shape := xxhash.Sum64(s.shape)
 	s.order.add(shape)
 	values := 0
-	for _, token := range s.tokens {
+	for i, token := range s.tokens {
+		hash := xxhash.Sum64String(token.text)
+		s.grid.add(s.lines, i, hash, token.varies)
 		if !token.isValue() {
 			continue
 		}
-		// Readings are added too, since a slower run takes more values for readings.
+		// Readings are added too, since a result may be one by chance in a later run.
 		at := 1 + values%columnCount
-		t.columns[at].add(xxhash.Sum64String(token.text) * (shape | 1))
+		if at == len(t.columns) {
+			t.columns, t.results = append(t.columns, digest{}), append(t.results, false)
+		}
+		t.columns[at].add(hash * (shape | 1))
 		t.results[at] = t.results[at] || !token.varies
 		values++
 	}
@@ -134,20 +142,23 @@ func (s *sketcher) add(text string) {
 		shape = xxhash.Sum64String(text) // with no value to pad, space counts
 	}
 	t.columns[0].add(shape)
-	t.width = max(t.width, 1+min(values, columnCount))
 }
 
 // finish leaves the sketcher as it is, so that a Text can be read concurrently.
 func (s *sketcher) finish(lastLine []byte) (*sketch, []line) {
 	final := *s
 	final.tokens, final.shape = nil, nil
+	for i := range final.buckets {
+		t := &final.buckets[i]
+		t.columns, t.results = slices.Clone(t.columns), slices.Clone(t.results)
+	}
 	final.add(printable(lastLine))
-	result := &sketch{Order: final.order, Buckets: map[int]*bucket{}}
+	result := &sketch{Order: final.order, Buckets: map[int]*bucket{}, Grid: final.grid.finish()}
 	var rare []line
 	for i := range final.buckets {
 		t := &final.buckets[i]
 		if !t.isRare() {
-			result.Buckets[i] = &bucket{Example: t.example, Columns: slices.Clone(t.columns[:t.width]), results: t.results}
+			result.Buckets[i] = &bucket{Example: t.example, Columns: t.columns, results: t.results}
 			continue
 		}
 		for _, kept := range t.rare[:t.lines] {
@@ -160,6 +171,7 @@ func (s *sketcher) finish(lastLine []byte) (*sketch, []line) {
 
 // dropReadings frees the columns of a new sketch that only tell the time.
 func (s *sketch) dropReadings() {
+	s.Grid = s.Grid.without(s.Grid.timed)
 	for _, b := range s.Buckets {
 		for at := 1; at < len(b.Columns); at++ {
 			if !b.results[at] {
@@ -202,7 +214,7 @@ func (s *sketch) difference(seen *sketch) string {
 
 // common returns what a learnt sketch shares with another good run's.
 func (s *sketch) common(seen *sketch) *sketch {
-	both := &sketch{Order: s.Order.common(seen.Order), Buckets: map[int]*bucket{}}
+	both := &sketch{Order: s.Order.common(seen.Order), Buckets: map[int]*bucket{}, Grid: s.Grid.common(seen.Grid)}
 	for i, b := range seen.Buckets {
 		both.Buckets[i] = &bucket{Example: b.Example}
 	}
@@ -236,7 +248,9 @@ func (s *sketch) ignored() (parts []string) {
 			parts = append(parts, fmt.Sprintf("all lines such as %q", b.Example))
 		}
 		for at, column := range b.Columns {
-			if column == (digest{}) {
+			if column == (digest{}) && s.Grid != nil {
+				parts = append(parts, fmt.Sprintf("value %d of a few of the lines such as %q", at, b.Example))
+			} else if column == (digest{}) {
 				parts = append(parts, fmt.Sprintf("value %d of lines such as %q", at, b.Example))
 			}
 		}

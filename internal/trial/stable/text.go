@@ -4,24 +4,16 @@
 // A Pattern starts as one run's Text. Each further good run can only loosen it,
 // and loosens no more than that run calls for:
 //
-//   - A word or number that differs is no longer compared. The rest of its line,
-//     and the same place in other lines, still are.
+//   - A word or number that differs is no longer compared. The rest of its line still is.
 //   - A line that one run lacks may be absent, or appear any number of times.
-//   - Lines that changed places may come in any order, but must all be there.
+//   - Lines that changed places may do so again, within the stretch where they did.
 //
-// A few runs can agree by luck, so two things are left out without having been
-// seen to vary: a reading of the run's own clock, and a duration that fits in the
-// run. A date in another week, or "90 s" in a run of one second, is an answer.
+// One thing is left out without having been seen to vary: a time or a date that falls
+// within the first run. No label or unit makes a value noise.
 //
-// A short text is kept line by line. A long one is kept as a sketch of bounded
-// size, which learns the same things for each kind of line, not for each line.
-//
-// Patterns are stored, and refer to tokens by position. The way that a line is
-// split into tokens is therefore part of the repro format.
-//
-// A text is short up to 3,000 lines or 192 KiB. In a long one, a number that varies in
-// one line of a kind is ignored in all of them, and a mismatch names the kind of line and
-// not its number. Rare lines, such as a closing checksum, are still compared one by one.
+// A text of up to 3,000 lines or 192 KiB is kept line by line, and a longer one as a
+// sketch of bounded size. Patterns are stored, and refer to tokens by position, so the
+// way that a line is split into tokens is part of the repro format.
 package stable
 
 import (
@@ -44,10 +36,8 @@ const (
 
 // Clock is when a run took place.
 type Clock struct {
-	Start time.Time
-	// Longest is the most time that the run can have measured: its elapsed time,
-	// or its CPU time if that is more.
-	Longest time.Duration
+	Start   time.Time
+	Longest time.Duration // the most that it can have lasted
 }
 
 // Text is what one run wrote to one stream or file. It takes a few megabytes at

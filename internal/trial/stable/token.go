@@ -3,7 +3,6 @@ package stable
 import (
 	"regexp"
 	"strings"
-	"time"
 )
 
 type kind uint8
@@ -11,11 +10,10 @@ type kind uint8
 const (
 	punctuation kind = iota
 	word
+	gap // in a rule, any tokens or none
 	// The kinds from here on are values. Lines that differ only in their values
 	// have the same shape.
 	number // or an id: any word with a digit in it
-	duration
-	size
 	timeOfDay
 	date
 )
@@ -25,23 +23,32 @@ type token struct {
 	space, text string // space is what comes before the text
 	kind        kind
 	varies      bool
+	covers      int // how many tokens of its rule's text a gap stands for
+}
+
+func (t token) width() int {
+	if t.kind == gap {
+		return t.covers
+	}
+	return 1
 }
 
 func (t token) isValue() bool { return t.kind >= number }
 
-var timeUnits = map[string]time.Duration{
-	"ns": 1, "nanos": 1, "nanoseconds": 1,
-	"us": time.Microsecond, "µs": time.Microsecond, "μs": time.Microsecond, "micros": time.Microsecond, "microseconds": time.Microsecond,
-	"ms": time.Millisecond, "msec": time.Millisecond, "msecs": time.Millisecond, "millis": time.Millisecond,
-	"millisecond": time.Millisecond, "milliseconds": time.Millisecond,
-	"s": time.Second, "sec": time.Second, "secs": time.Second, "second": time.Second, "seconds": time.Second,
-	"m": time.Minute, "min": time.Minute, "mins": time.Minute, "minute": time.Minute, "minutes": time.Minute,
-	"h": time.Hour, "hour": time.Hour, "hours": time.Hour,
-}
-
-var sizeUnits = map[string]bool{
-	"B": true, "K": true, "M": true, "G": true, "kB": true, "KB": true, "MB": true, "GB": true, "KiB": true, "MiB": true, "GiB": true,
-}
+// A figure and its unit are one token, so that a time which was seen to vary may
+// go from "0.9 s" to "1m 2s". Units of time have their rank, and those of size 0.
+var units = func() map[string]int {
+	ranks := map[string]int{}
+	for rank, names := range []string{
+		"B K M G kB KB MB GB KiB MiB GiB", "ns nanos nanoseconds", "us µs μs micros microseconds", "ms msec msecs millis millisecond milliseconds",
+		"s sec secs second seconds", "m min mins minute minutes", "h hour hours",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			ranks[name] = rank
+		}
+	}
+	return ranks
+}()
 
 const clockSyntax = `\d\d?:\d\d:\d\d(?:\.\d+)?`
 
@@ -78,12 +85,6 @@ func scan(text, space string, before []token) (int, kind) {
 		length, kind := scan(text[1:], space, before)
 		return length + 1, kind
 	}
-	if text[0] == '<' && hasTimeLabel(before) {
-		figure := skip(text, 1, isSpace)
-		if length := scanDuration(text[figure:]); length > 0 {
-			return figure + length, duration // as in "Duration: < 1 ms"
-		}
-	}
 	end := skip(text, 0, isWordByte)
 	switch {
 	case strings.HasPrefix(text, "\x1b["): // a colour, whose 1m is no minute
@@ -93,30 +94,23 @@ func scan(text, space string, before []token) (int, kind) {
 	case end == uuidHead && byteAt(text, end) == '-' && uuidSyntax.MatchString(text):
 		return len(uuidSyntax.FindString(text)), number
 	case isDigit(text[0]):
-		return scanNumeric(text, space, before)
+		return scanNumeric(text, space)
 	case strings.ContainsAny(text[:end], "0123456789"), end >= shortestHexID && skip(text, 0, isHex) == end:
 		return end, number
 	}
 	return end, word
 }
 
-func scanNumeric(text, space string, before []token) (int, kind) {
+func scanNumeric(text, space string) (int, kind) {
 	digits := skip(text, 0, isDigit)
 	if length, kind := scanMoment(text, digits); length > 0 {
 		return length, kind
 	}
-	if length := scanDuration(text); length > 0 {
-		return length, duration
-	}
-	widest := scanFigure(text, ".,:")
-	if unit, end := unitAt(text, skipExponent(text, widest)); sizeUnits[unit] && !isDigit(byteAt(text, end)) {
-		return end, size
+	if length := scanQuantity(text); length > 0 {
+		return length, number
 	}
 	end := scanFigure(text, ".")
-	switch whole := skipExponent(text, widest); {
-	case hasTimeLabel(before) && !isWordByte(byteAt(text, whole)) && (widest == end || len(text) == whole):
-		return whole, duration
-	case end == digits && digits <= 3 && space != "":
+	if end == digits && digits <= 3 && space != "" {
 		end = scanThousands(text, digits)
 	}
 	return skip(text, skipExponent(text, end), isWordByte), number
@@ -156,14 +150,13 @@ func scanMoment(text string, digits int) (int, kind) {
 	return len(found), date
 }
 
-// scanDuration measures a time with its units: 1,204 ms, 1:02 min, 9.5E-4 s or 1m 2.5s.
-func scanDuration(text string) (length int) {
-	var last time.Duration
-	for at := 0; isDigit(byteAt(text, at)); {
+// scanQuantity measures a figure with its units: 1,204 ms, 1:02 min, 9.5E-4 MB or 1m 2.5s.
+func scanQuantity(text string) (length int) {
+	for at, last := 0, len(units); last > 0 && isDigit(byteAt(text, at)); {
 		figure := scanFigure(text[at:], ".,:")
 		name, end := unitAt(text, skipExponent(text, at+figure))
-		unit := timeUnits[name]
-		if unit == 0 || last != 0 && unit >= last || !isOneFigure(text[at:at+figure]) {
+		unit, known := units[name]
+		if !known || unit >= last || unit == 0 && at > 0 || !isOneFigure(text[at:at+figure]) {
 			break
 		}
 		if !isDigit(byteAt(text, end)) {
@@ -223,26 +216,6 @@ func unitAt(text string, at int) (string, int) {
 		return "", at // the name of the next value, as in "5 s=7"
 	}
 	return text[at:end], end
-}
-
-var timeLabels = map[string]bool{
-	"time": true, "elapsed": true, "took": true, "duration": true, "uptime": true, "runtime": true, "real": true,
-	"ms": true, "millis": true, "seconds": true, "secs": true,
-}
-
-// hasTimeLabel reports whether the tokens end as "Time:" or "elapsed (ms) =" do.
-func hasTimeLabel(before []token) bool {
-	const longestLabel, mostPunctuation = 8, 3
-	for i := len(before) - 1; i >= max(0, len(before)-1-mostPunctuation); i-- {
-		label := before[i]
-		if label.kind != punctuation {
-			return label.kind == word && len(label.text) <= longestLabel && timeLabels[strings.ToLower(label.text)]
-		}
-		if !strings.Contains(`:=")]`, label.text) && label.text[0] != '\x1b' {
-			break
-		}
-	}
-	return false
 }
 
 func skip(text string, at int, in func(byte) bool) int {
