@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/harness/clock"
 	"github.com/jitstress/jitstress/internal/harness/proc"
 	"github.com/jitstress/jitstress/internal/harness/runner"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -59,8 +60,12 @@ func (r *oneRun) execute(ctx context.Context, launch engine.Launch, stdout, stde
 	if dumps, ok := h.Runtime.(engine.Dumper); ok {
 		dumper = dumps.DumpsStacks()
 	}
+	env, err := clock.Preload(ctx, slices.Concat(h.env, launch.Env, []string{proc.TagVariable + "=" + r.scratch.dir + "/"}))
+	if err != nil {
+		return err
+	}
 	result, err := proc.Run(ctx, proc.Spec{
-		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env, []string{proc.TagVariable + "=" + r.scratch.dir + "/"}), Dir: h.Command.Dir,
+		Path: h.path, Args: launch.Args, Env: env, Dir: h.Command.Dir,
 		Stdin: cmp.Or(r.request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
 		Timeout: r.request.Timeout, Dumper: dumper, Watch: watcher != nil, Confinement: confinement,
 		Poll: func() bool {
@@ -104,5 +109,6 @@ func (r *oneRun) showFiles(watcher func(proc.Files) error, files proc.Files) err
 	for _, paths := range []map[string]bool{files.Read, files.Run} {
 		maps.DeleteFunc(paths, func(path string, _ bool) bool { return within(r.h.supervisor.Dir, path) })
 	}
+	r.noteUncompared(files)
 	return watcher(files)
 }
