@@ -28,21 +28,16 @@ type outputReader struct {
 	seen     *trial.Observation
 }
 
-func (r outputReader) readStreams(stdout, stderr *stream, compareStdout, compareStderr bool) (err error) {
+func (r outputReader) readStreams(stdout, stderr *stream, compare, _ bool) (err error) {
 	// An empty text still says that this is no baseline of version 1.
-	text := r.addText(trial.StandardOutput)
-	if !compareStdout {
-		text = nil
+	printed, said := r.addText(trial.StandardOutput), r.addText(trial.StandardError)
+	if !compare {
+		printed, said = nil, nil
 	}
-	r.seen.Stdout, err = r.readStream(stdout, text)
-	if err != nil {
+	if r.seen.Stdout, err = r.readStream(stdout, printed); err != nil {
 		return err
 	}
-	text = nil
-	if compareStderr {
-		text = r.addText(trial.StandardError)
-	}
-	r.seen.Stderr, err = r.readStream(stderr, text)
+	r.seen.Stderr, err = r.readStream(stderr, said)
 	return err
 }
 
@@ -55,14 +50,15 @@ func (r outputReader) addText(name string) *stable.Text {
 // readStream sums up a stream, and copies the lines that count to text, if there is one.
 func (r outputReader) readStream(s *stream, text *stable.Text) (trial.Output, error) {
 	size := s.size()
-	digest := sha256.New()
+	digest, lines := sha256.New(), r.linesTo(text)
+	defer lines.flush()
 	err := eachLine(s.file, size, func(line []byte) {
 		if r.patterns.see(line, r.seen) {
 			return
 		}
 		_, _ = digest.Write(line)
 		if text != nil {
-			r.copyLine(text, line)
+			lines.add(line)
 		}
 	})
 	return trial.Output{
@@ -72,14 +68,17 @@ func (r outputReader) readStream(s *stream, text *stable.Text) (trial.Output, er
 	}, err
 }
 
-func (r outputReader) copyLine(text *stable.Text, line []byte) {
-	if matchesAny(r.chatter, line) {
-		return
-	}
-	if bytes.Contains(line, r.scratch) {
-		line = bytes.ReplaceAll(line, r.scratch, []byte(scratchName))
-	}
-	_, _ = text.Write(line)
+// linesTo leaves out of a text what is the runtime's doing or ours.
+func (r outputReader) linesTo(text *stable.Text) *traceFilter {
+	return &traceFilter{write: func(line []byte) {
+		if matchesAny(r.chatter, line) {
+			return
+		}
+		if bytes.Contains(line, r.scratch) {
+			line = bytes.ReplaceAll(line, r.scratch, []byte(scratchName))
+		}
+		_, _ = text.Write(line)
+	}}
 }
 
 func matchesAny(expressions []*regexp.Regexp, line []byte) bool {
@@ -121,9 +120,11 @@ func (r outputReader) readFile(path string, text *stable.Text) error {
 	if info.Size() > maxOutput {
 		return fmt.Errorf("--compare-file: %s is over the limit of %d MiB; have the target print its checksum", path, maxOutput>>20)
 	}
+	lines := r.linesTo(text)
+	defer lines.flush()
 	return eachLine(file, info.Size(), func(line []byte) {
 		if !matchesAny(r.patterns.ignore, bytes.TrimRight(line, "\r\n")) {
-			r.copyLine(text, line)
+			lines.add(line)
 		}
 	})
 }

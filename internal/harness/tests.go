@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/harness/runner"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // ErrNoTests is an unstressed run that was to report tests, and reported none.
@@ -56,8 +57,13 @@ func (r *oneRun) collectTests() error {
 		}
 	}
 	r.restoreExitCode()
-	expected := len(r.h.Command.TestReports)+len(r.tests.Tests) > 0
-	if expected && len(r.cases) == 0 && r.isReference() && r.seen.Fatal == nil {
+	if !r.isReference() || r.seen.Fatal != nil {
+		return nil
+	}
+	if len(r.cases) > 0 && !slices.ContainsFunc(r.cases, func(c runner.Case) bool { return c.Outcome != trial.Skipped }) {
+		return fmt.Errorf("%w that it did not skip, so it would pass under any stress", ErrNoTests)
+	}
+	if len(r.cases) == 0 && len(r.h.Command.TestReports)+len(r.tests.Tests) > 0 {
 		return fmt.Errorf("%w; check %s. A report that an earlier run left does not count", ErrNoTests,
 			strings.Join(slices.Concat(prefixed("--test-report ", r.h.Command.TestReports), prefixed("--test-case ", r.tests.Tests)), ", "))
 	}

@@ -2,33 +2,52 @@ package isolate
 
 import (
 	"context"
+	"slices"
 
+	"github.com/jitstress/jitstress/internal/harness/clock"
 	"github.com/jitstress/jitstress/internal/lab"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // mostLessons bounds the runs of one condition from which a baseline keeps learning.
-const mostLessons = 3
+const mostLessons = 4
 
-// LearnNoise returns a trusted case's baseline once it allows for what varies in that case's runs:
-// with the profile's readings changed, such as the speed of the clock, and with asIs by themselves.
+// fastClocks move any timer. The second is for the coarsest, and the first for a program whose deadlines that breaks.
+var fastClocks = []catalog.Mode{
+	{Name: "FastClock", Scope: catalog.ProcessWide, Env: map[string]string{clock.RateVariable: "20"}},
+	{Name: "FastestClock", Scope: catalog.ProcessWide, Env: map[string]string{clock.RateVariable: "20000"}},
+}
+
+// LearnNoise returns a trusted case's baseline once it allows for what varies in that case's runs: with
+// asIs by themselves, and then with a faster clock and the profile's other readings changed.
 func (s *Search) LearnNoise(ctx context.Context, trusted lab.Case, asIs bool) (_ *trial.Baseline, err error) {
-	var lessons []lab.Case
+	baseline := trusted.Baseline
+	if asIs {
+		if baseline, err = s.learnFrom(ctx, trusted, baseline); err != nil {
+			return baseline, err
+		}
+	}
+	modes := slices.Clone(fastClocks)
 	for _, variation := range s.Profile.Variations {
 		if variation.Noise {
-			lessons = append(lessons, s.varied(trusted, variation.Modes)...)
+			modes = append(modes, variation.Modes...)
 		}
 	}
-	for asIs && len(lessons) < 2 {
-		lessons = append(lessons, trusted)
-	}
-	baseline := trusted.Baseline
-	for _, lesson := range lessons {
-		if baseline, err = s.learnFrom(ctx, lesson, baseline); err != nil {
-			break
+	for _, lesson := range s.varied(trusted, modes) {
+		lesson.Baseline = baseline
+		learnt, err := s.Learn(ctx, lesson)
+		if err := lab.UnlessRefused(err); err != nil {
+			return baseline, err
 		}
+		// A test that fails only in such a run has missed a deadline, and is not flaky.
+		baseline = learnt.WithTestsOf(baseline)
 	}
-	return baseline, err
+	// Output that varies at all may do so in more ways.
+	if asIs && baseline != trusted.Baseline {
+		return s.learnFrom(ctx, trusted, baseline)
+	}
+	return baseline, nil
 }
 
 // learnFrom reruns a case until it teaches a baseline nothing more.

@@ -9,7 +9,7 @@ import (
 )
 
 // CompareMore is the advice for a baseline that compares nothing.
-const CompareMore = "if the target's answer is on standard error or in a file, add --compare-stderr or --compare-file GLOB"
+const CompareMore = "if the target's answer is in a file, add --compare-file GLOB"
 
 // mostShown is how many ignored things of one kind are listed.
 const mostShown = 8
@@ -77,6 +77,16 @@ func (b *Baseline) Learn(good Observation) *Baseline {
 		return b
 	}
 	return &learnt
+}
+
+// WithTestsOf returns b with what another baseline knows of the tests.
+func (b *Baseline) WithTestsOf(other *Baseline) *Baseline {
+	if b == nil || b.Tests == other.Tests {
+		return b
+	}
+	merged := *b
+	merged.Tests = other.Tests
+	return &merged
 }
 
 // Allow takes in an unstressed run on another processor. Unlike Learn, it accepts
@@ -157,16 +167,13 @@ func capped(items []string, format string) (shown []string) {
 	return shown
 }
 
-// Judge returns a finished run as this baseline sees it. The run may have been
-// judged before, by a baseline that had learnt less.
-func (b *Baseline) Judge(seen Observation) Observation {
-	difference := b.difference(seen)
-	if seen.Outcome == Mismatch {
-		seen.Outcome, seen.Difference = Pass, ""
+// Judge returns what this baseline makes of a run, whatever another has made of it. A run
+// that was read back has only its verdict, and keeps that.
+func (b *Baseline) Judge(run Observation) Observation {
+	if run.AsRun != nil {
+		run.Outcome, run.Fatal, run.Difference, run.Vanished, run.AsRun = run.AsRun.Outcome, run.AsRun.Fatal, "", nil, nil
 	}
-	if seen.Survived != nil && seen.Fatal == seen.Survived {
-		seen.Outcome, seen.Fatal = Pass, nil
-	}
+	seen, difference := run, b.difference(run)
 	if b != nil {
 		seen = b.Tests.judge(seen)
 	}
@@ -178,6 +185,9 @@ func (b *Baseline) Judge(seen Observation) Observation {
 		seen.Outcome = Fail
 	case seen.Survived != nil:
 		seen.Outcome, seen.Fatal = Crash, seen.Survived
+	}
+	if seen.Outcome != run.Outcome {
+		seen.AsRun = &run
 	}
 	return seen
 }

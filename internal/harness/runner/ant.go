@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -16,7 +15,6 @@ func openAnt(_ context.Context, command trial.Command) Runner {
 	p := project{command, filepath.Dir(file)}
 	return passive{Info{
 		Reports:  []string{p.glob("**/TEST-*.xml")},
-		Chatter:  []*regexp.Regexp{stackFrame},
 		ProbeEnv: p.showFlags(p.read([]string{file})), Program: append(p.find("src"), file),
 	}}
 }

@@ -45,7 +45,7 @@ func openGradle(_ context.Context, command trial.Command) Runner {
 	scripts := p.find("build.gradle", "build.gradle.kts")
 	return gradle{Info{
 		Places: true, Narrows: true, Reports: []string{p.glob("**/test-results/**/TEST-*.xml")},
-		Chatter:  []*regexp.Regexp{gradleChatter, stackFrame},
+		Chatter:  []*regexp.Regexp{gradleChatter},
 		ProbeEnv: p.showFlags(p.read(scripts)), Program: append(scripts, p.find("src")...),
 	}}
 }

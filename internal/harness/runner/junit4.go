@@ -43,7 +43,7 @@ func openJUnit4(ctx context.Context, command trial.Command) Runner {
 }
 
 func (j junit4) Info() Info {
-	return Info{Narrows: j.classPath != "", Chatter: []*regexp.Regexp{stackFrame}}
+	return Info{Narrows: j.classPath != ""}
 }
 
 func (j junit4) Prepare(run Run, launch engine.Launch) (engine.Launch, error) {

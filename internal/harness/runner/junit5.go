@@ -33,7 +33,7 @@ func launcherAt(args []string) int {
 func isJUnit5(args []string) bool { return named("java")(args) && launcherAt(args) > 0 }
 
 func openJUnit5(_ context.Context, command trial.Command) Runner {
-	info := Info{Narrows: true, Chatter: []*regexp.Regexp{stackFrame}}
+	info := Info{Narrows: true}
 	if dir := optionValue(command.Args, "--reports-dir"); dir != "" {
 		info.Reports = []string{filepath.ToSlash(filepath.Join(dir, "TEST-*.xml"))}
 	} else {

@@ -34,7 +34,7 @@ func openMaven(_ context.Context, command trial.Command) Runner {
 		Places: !neverForks.MatchString(build + strings.Join(command.Args, " ") + " "), Narrows: true,
 		Reports:  []string{p.glob("**/{surefire,failsafe}-reports/TEST-*.xml")},
 		ProbeEnv: p.showFlags(build), Program: append(poms, p.find("src")...),
-		Chatter:     []*regexp.Regexp{mavenChatter, stackFrame},
+		Chatter:     []*regexp.Regexp{mavenChatter},
 		BuildFailed: []string{"The forked VM terminated without", "There was a timeout", "There was an error in the forked process"},
 	}}
 }

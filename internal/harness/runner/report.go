@@ -205,19 +205,22 @@ func excerpt(text string) string {
 // stress may change. Selection.java drops the first in the same way.
 var identity = regexp.MustCompile(`(@)[0-9a-f]{5,8}\b|(\$\$Lambda)[$\d]*/0x[0-9a-f]+`)
 
-// Merge makes names the same from run to run, and gives each its worst result.
+// Merge makes names the same from run to run, and gives each its worst result and a count of the rest.
 func Merge(cases []Case) (merged []Case) {
 	places := map[string]int{}
 	for _, c := range cases {
 		c.Name = identity.ReplaceAllString(c.Name, "$1$2")
 		at, known := places[c.Name]
-		switch {
-		case !known:
+		if !known {
 			places[c.Name] = len(merged)
 			merged = append(merged, c)
-		case !merged[at].Failed() && c.Outcome != trial.Skipped:
+			continue
+		}
+		passes := merged[at].Passes() + c.Passes()
+		if !merged[at].Failed() && c.Outcome != trial.Skipped || c.Outcome == trial.Crash {
 			merged[at] = c
 		}
+		merged[at].Namesakes += passes - merged[at].Passes()
 	}
 	return merged
 }

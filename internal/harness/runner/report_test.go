@@ -81,7 +81,7 @@ func read(t *testing.T, text string) (results []trial.TestResult, err error) {
 func TestReportsAreReadHoweverTheyAreSaved(t *testing.T) {
 	for text, want := range map[string][]trial.TestResult{
 		junitXML: {
-			result("p.A#é", trial.Pass, ""), result("p.A#b[p.K@]", trial.Fail, "p.BadError: got <1>"), result("p.A#c", trial.Skipped, ""),
+			result("p.A#é", trial.Pass, ""), {Name: "p.A#b[p.K@]", Outcome: trial.Fail, Message: "p.BadError: got <1>", Namesakes: 1}, result("p.A#c", trial.Skipped, ""),
 			result("p.A#d", trial.Fail, "once"), result("p.B", trial.Fail, "p.SetUpError: no"), result("all > plain", trial.Pass, ""),
 		},
 		trx: {result("N.C.Adds", trial.Pass, ""), result("N.C.Sorts(n: 2)", trial.Fail, "not sorted\nat N.C.Sorts"), result("Later", trial.Skipped, "")},

@@ -34,10 +34,6 @@ var registered = []struct {
 	{"v8", isNodeTest, openNode},
 }
 
-// stackFrame is left out of a Java runner's output. The JVM may shorten a trace,
-// and that of a test which is set aside must not make a mismatch.
-var stackFrame = regexp.MustCompile(`^\s+(\[junit\]\s+)?(at )?[\w.$/@-]+\.[\w$<>]+\(([\w$]+\.[a-z]+(:\d+)?|Native Method|Unknown Source)\)\s*$|^\s+\.\.\. \d+ (more|trimmed)\s*$`)
-
 // Runner drives the tests of one command. It is safe for concurrent runs.
 type Runner interface {
 	Info() Info

@@ -99,14 +99,3 @@ func TestJtregKeepsItsClassesAndNoResult(t *testing.T) {
 		t.Errorf("%d results are left; %v", len(results.Cases), err)
 	}
 }
-
-func TestOnlyAStackFrameIsTakenForOne(t *testing.T) {
-	for line, want := range map[string]bool{
-		"\tat java.base/p.A$B.<init>(A.java:7)\n": true, "       p.A.f(Native Method)\r\n": true, "\t... 31 more\n": true,
-		"  Math.abs(42)\n": false, "  Math.abs(4.2)\n": false, "at p.A.f(A.java:7) = 5\n": false,
-	} {
-		if stackFrame.MatchString(line) != want {
-			t.Errorf("%q is a frame: %v", line, !want)
-		}
-	}
-}

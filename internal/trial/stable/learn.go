@@ -99,7 +99,7 @@ func (p *pairing) markMoved() {
 	blocks, _ := p.blocks()
 	for _, block := range blocks {
 		kept := slices.DeleteFunc(slices.Clone(block), func(rule *line) bool { return rule.moves })
-		if moved := len(block) - len(kept); moved >= min(several, len(kept)) && moved > 0 {
+		if moved := len(block) - len(kept); moved >= several || 2*moved >= len(kept) {
 			for _, rule := range kept {
 				rule.moves = true
 			}
