@@ -57,7 +57,7 @@ func TestAWrongNumberBesideATimestampIsFoundWhereverItIsWritten(t *testing.T) {
 		script  string
 	}{
 		"standard output": {trial.Command{}, answer},
-		"standard error":  {trial.Command{CompareStderr: true}, answer + " >&2"},
+		"standard error":  {trial.Command{}, answer + " >&2"},
 		"**/*.txt":        {trial.Command{CompareFiles: []string{"**/*.txt"}}, "mkdir -p a/b; " + answer + " >a/b/out.txt"},
 	} {
 		request := open(t, c.command, c.script).baseline("41")

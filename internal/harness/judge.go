@@ -15,7 +15,7 @@ func (h *Harness) noteMissingMetrics(seen *trial.Observation) {
 	_, compiled := seen.Metrics[trial.CompiledMethods]
 	_, collected := seen.Metrics[trial.GCCount]
 	explained := slices.ContainsFunc(seen.Notes, func(note string) bool { return strings.Contains(note, "metrics") })
-	if h.info.Version == "" || compiled || collected || explained || seen.Outcome != "" || seen.Fatal != nil {
+	if h.info.Version == "" || h.info.NoMetrics || compiled || collected || explained || seen.Outcome != "" || seen.Fatal != nil {
 		return
 	}
 	if seen.ExitCode == h.Command.ExpectExit || seen.Signal == "SIGKILL" {

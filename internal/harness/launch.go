@@ -43,7 +43,7 @@ func (r *oneRun) launch(ctx context.Context, launch engine.Launch) error {
 		clock: stable.Clock{Start: start, Longest: max(time.Since(start), cpu)},
 	}
 	judged := r.request.Baseline != nil || !r.request.Unjudged
-	if err := reader.readStreams(stdout, stderr, judged && !r.h.runner.Info().Silent, judged && r.h.Command.CompareStderr); err != nil {
+	if err := reader.readStreams(stdout, stderr, judged && !r.h.runner.Info().Silent); err != nil {
 		return err
 	}
 	r.seen.Notes = append(r.seen.Notes, r.h.patterns.unmatched(r.seen.Metrics)...)
@@ -60,19 +60,19 @@ func (r *oneRun) execute(ctx context.Context, launch engine.Launch, stdout, stde
 	if dumps, ok := h.Runtime.(engine.Dumper); ok {
 		dumper = dumps.DumpsStacks()
 	}
-	env, err := clock.Preload(ctx, slices.Concat(h.env, launch.Env, []string{proc.TagVariable + "=" + r.scratch.dir + "/"}))
-	if err != nil {
-		return err
-	}
-	result, err := proc.Run(ctx, proc.Spec{
-		Path: h.path, Args: launch.Args, Env: env, Dir: h.Command.Dir,
+	spec := proc.Spec{
+		Path: h.path, Args: launch.Args, Env: slices.Concat(h.env, launch.Env, []string{proc.TagVariable + "=" + r.scratch.dir + "/"}), Dir: h.Command.Dir,
 		Stdin: cmp.Or(r.request.Stdin, h.null), Stdout: stdout.file, Stderr: stderr.file,
 		Timeout: r.request.Timeout, Dumper: dumper, Watch: watcher != nil, Confinement: confinement,
 		Poll: func() bool {
 			flooded, full = stdout.size()+stderr.size() > maxOutput, r.scratch.checkRoom()
 			return !flooded && full == nil
 		},
-	})
+	}
+	if err := clock.Apply(ctx, &spec); err != nil {
+		return err
+	}
+	result, err := proc.Run(ctx, spec)
 	r.scratch.setView(result.View)
 	err = cmp.Or(err, full, r.scratch.checkRoom())
 	if err == nil && confinement != nil {

@@ -28,7 +28,7 @@ type outputReader struct {
 	seen     *trial.Observation
 }
 
-func (r outputReader) readStreams(stdout, stderr *stream, compare, _ bool) (err error) {
+func (r outputReader) readStreams(stdout, stderr *stream, compare bool) (err error) {
 	// An empty text still says that this is no baseline of version 1.
 	printed, said := r.addText(trial.StandardOutput), r.addText(trial.StandardError)
 	if !compare {

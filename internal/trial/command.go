@@ -29,7 +29,7 @@ type Command struct {
 	Metrics []string `json:"metrics,omitempty"`
 	// IgnoreOutput matches the lines that are left out when outputs are compared.
 	IgnoreOutput []string `json:"ignore_output,omitempty"`
-	// CompareStderr adds standard error to what is compared with the baseline.
+	// CompareStderr has no effect, since standard error is always compared. Stored commands may have it.
 	CompareStderr bool `json:"compare_stderr,omitempty"`
 	// CompareFiles holds globs for files that the target writes, to compare too.
 	CompareFiles []string `json:"compare_files,omitempty"`
@@ -101,9 +101,6 @@ func (c Command) DiagnoseLine(timeout time.Duration) string {
 	add("--compare-file", c.CompareFiles...)
 	add("--test-report", c.TestReports...)
 	add("--test-case", c.Tests...)
-	if c.CompareStderr {
-		words = append(words, "--compare-stderr")
-	}
 	if c.ExpectExit != 0 {
 		add("--expect-exit", strconv.Itoa(c.ExpectExit))
 	}

@@ -1,7 +1,8 @@
 // Package clock makes time pass faster or slower for a process tree, with a preloaded
 // library. A fast clock moves even the coarsest timer, and costs no waiting.
 //
-// It needs Linux and a C compiler, and does not reach a program that is linked statically.
+// The library needs Linux and a C compiler, and does not reach a program that is linked statically.
+// Where it cannot be built, pausing the tree stands in for a clock that is somewhat faster.
 package clock
 
 import (
@@ -15,9 +16,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/jitstress/jitstress/internal/harness/proc"
 	"github.com/jitstress/jitstress/internal/helpercache"
 )
 
@@ -29,17 +32,29 @@ const library = "clock.so"
 //go:embed src
 var sources embed.FS
 
-// Preload returns the environment for a run that starts now, with the library if it asks for a rate.
-func Preload(ctx context.Context, env []string) ([]string, error) {
-	if lastValue(env, RateVariable) == "" {
-		return env, nil
+// pauser stops its own process group for seven eighths of the time, and ends with that group.
+const pauser = `( (trap '' TSTP; while sleep 0.01 && kill -s TSTP -- -$$; do sleep 0.07; kill -s CONT -- -$$; done) >/dev/null 2>&1 & ); exec "$@"`
+
+// fastestPaused is the highest rate for which pauses can stand in.
+const fastestPaused = 20
+
+// Apply gives a run that starts now the clock that its environment asks for.
+func Apply(ctx context.Context, spec *proc.Spec) error {
+	rate, _ := strconv.ParseFloat(lastValue(spec.Env, RateVariable), 64)
+	if rate <= 0 {
+		return nil
 	}
 	path, err := build(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("cannot change the speed of the clock: %w", err)
+	switch {
+	case err == nil:
+		spec.Env = append(slices.Clip(spec.Env), "LD_PRELOAD="+strings.TrimSpace(lastValue(spec.Env, "LD_PRELOAD")+" "+path),
+			fmt.Sprint("JITSTRESS_CLOCK_START=", time.Now().UnixNano()))
+	case 1 < rate && rate <= fastestPaused && runtime.GOOS != "windows":
+		spec.Path, spec.Args = "/bin/sh", slices.Concat([]string{"sh", "-c", pauser, "sh", spec.Path}, spec.Args[1:])
+	default:
+		return fmt.Errorf("cannot change the speed of the clock: %w", err)
 	}
-	return append(slices.Clip(env), "LD_PRELOAD="+strings.TrimSpace(lastValue(env, "LD_PRELOAD")+" "+path),
-		fmt.Sprint("JITSTRESS_CLOCK_START=", time.Now().UnixNano())), nil
+	return nil
 }
 
 func lastValue(env []string, name string) string {
