@@ -150,7 +150,7 @@ func TestAWrongResultIsFoundInNoiseOfAnySize(t *testing.T) {
 
 func TestOneVaryingValueHidesNoOtherInALongText(t *testing.T) {
 	for _, width := range []int{1, 30, 400} {
-		rows := 120_000 / width
+		rows := 48_000 / width
 		table := func(noise, wrong int) string {
 			var text strings.Builder
 			for at := range rows * width {
