@@ -37,6 +37,10 @@ func (r outputReader) readStreams(stdout, stderr *stream, compare bool) (err err
 	if r.seen.Stdout, err = r.readStream(stdout, printed); err != nil {
 		return err
 	}
+	// A line of standard error that gives a metric is there to be measured.
+	for _, metric := range r.patterns.metrics {
+		r.chatter = append(slices.Clip(r.chatter), metric.value)
+	}
 	r.seen.Stderr, err = r.readStream(stderr, said)
 	return err
 }
@@ -71,7 +75,7 @@ func (r outputReader) readStream(s *stream, text *stable.Text) (trial.Output, er
 // linesTo leaves out of a text what is the runtime's doing or ours.
 func (r outputReader) linesTo(text *stable.Text) *traceFilter {
 	return &traceFilter{write: func(line []byte) {
-		if matchesAny(r.chatter, line) {
+		if matchesAny(r.chatter, bytes.TrimRight(line, "\r\n")) {
 			return
 		}
 		if bytes.Contains(line, r.scratch) {

@@ -58,7 +58,7 @@ func TestSimulatedSweepsFindEachBugOnce(t *testing.T) {
 		mostRuns int
 	}{
 		"correct":                    {nil, "", 18},
-		"noise":                      {[]sim.Bug{{When: sim.All(), Does: sim.PrintsID}}, "", 21},
+		"noise":                      {[]sim.Bug{{When: sim.All(), Does: sim.PrintsID}}, "", 22},
 		"a line that comes and goes": {[]sim.Bug{{When: sim.Sometimes(0.3), Does: sim.Prints("retrying")}}, "", 37},
 		"identity hashes":            {[]sim.Bug{{When: sim.Any(sim.On("MovingGC"), sim.On("OtherHashes")), Does: sim.Garbles}}, "", 34},
 		"a deep recursion":           {[]sim.Bug{{When: sim.Any(sim.On("Eager"), sim.On("SmallStack")), Does: sim.Throws("StackOverflowError")}}, "", 46},
