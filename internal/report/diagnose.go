@@ -72,6 +72,9 @@ func pairText(pair selection.Pair) string {
 
 func cureText(cure isolate.Cure) string {
 	text := pairText(selection.Pair{Method: cure.Method, Mode: cure.Mode})
+	if len(cure.Sites) > 0 {
+		text = doc.Code(cure.Mode) + " on " + doc.Few(each(each(cure.Sites, selection.Pair.Place), doc.Code), ", ", 3)
+	}
 	if cure.VariantsCured < cure.Variants {
 		text += " (perhaps a perturbation)"
 	}
