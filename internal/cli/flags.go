@@ -133,8 +133,8 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 }
 
 func (f *targetFlags) registerRuntime(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.runtime, "runtime", "", "`runtime` behind a wrapper such as mvn: "+strings.Join(subject.Runtimes(), ", "))
-	_ = cmd.RegisterFlagCompletionFunc("runtime", cobra.FixedCompletions(subject.Runtimes(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().StringVar(&f.runtime, "runtime", "", "a profile's .toml file, or the `runtime` behind a wrapper such as mvn: "+strings.Join(subject.Runtimes(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("runtime", cobra.FixedCompletions(subject.Runtimes(), cobra.ShellCompDirectiveDefault))
 }
 
 // registerForRepro adds the flags that can adjust a stored run.

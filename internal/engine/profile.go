@@ -113,6 +113,9 @@ func Profiles() (names []string) {
 // ProfileOf returns the profile that a command carries, or else the built-in one
 // of its runtime, which is empty if there is none.
 func ProfileOf(command trial.Command) (Profile, error) {
+	if command.Profile != nil {
+		return ParseProfile(command.Runtime, []byte(command.Profile.Text))
+	}
 	if text, err := profiles.ReadFile("profiles/" + command.Runtime + ".toml"); err == nil {
 		return ParseProfile(command.Runtime, text)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,9 +23,16 @@ func NewCommand(template trial.Command, words []string) (trial.Command, error) {
 	if len(words) == 0 {
 		return command, errors.New("no command to run; put it after --, as in: -- java -cp classes App")
 	}
-	command.Args, command.Runtime = words, cmp.Or(strings.ToLower(template.Runtime), RuntimeOf(words))
+	command.Args = words
+	if isProfileFile(template.Runtime) {
+		var err error
+		command.Runtime = filepath.Base(template.Runtime)
+		command.Profile, err = readProfile(template.Runtime)
+		return command, err
+	}
+	command.Runtime = cmp.Or(strings.ToLower(template.Runtime), RuntimeOf(words))
 	if !slices.Contains(Runtimes(), command.Runtime) {
-		return command, fmt.Errorf("--runtime %s: use one of %s", template.Runtime, strings.Join(Runtimes(), ", "))
+		return command, fmt.Errorf("--runtime %s: use one of %s, or a profile's file, whose name ends in .toml", template.Runtime, strings.Join(Runtimes(), ", "))
 	}
 	return command, nil
 }

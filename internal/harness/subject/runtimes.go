@@ -57,9 +57,11 @@ func RuntimeOf(args []string) string {
 
 // OpenHarness probes a command with its runtime's driver.
 func OpenHarness(ctx context.Context, command trial.Command) (*harness.Harness, error) {
-	command.Runtime = cmp.Or(strings.ToLower(command.Runtime), RuntimeOf(command.Args))
-	if !slices.Contains(Runtimes(), command.Runtime) {
-		return nil, fmt.Errorf("unknown runtime %q; use one of %s", command.Runtime, strings.Join(Runtimes(), ", "))
+	if command.Profile == nil {
+		command.Runtime = cmp.Or(strings.ToLower(command.Runtime), RuntimeOf(command.Args))
+		if !slices.Contains(Runtimes(), command.Runtime) {
+			return nil, fmt.Errorf("unknown runtime %q; use one of %s", command.Runtime, strings.Join(Runtimes(), ", "))
+		}
 	}
 	profile, err := engine.ProfileOf(command)
 	if err != nil {

@@ -198,13 +198,16 @@ func (o Options) Catalog(command trial.Command) (*catalog.Catalog, error) {
 	if o.Declared != nil {
 		return o.Declared, nil
 	}
-	runtime := command.Runtime
+	runtime, own := command.Runtime, command.Profile
+	if o.Modes == "" && own != nil && own.Modes != "" {
+		return catalog.Parse(own.ModesName, []byte(own.Modes))
+	}
 	if o.Modes == "" && !slices.Contains(catalog.Builtins(), runtime) {
 		return &catalog.Catalog{}, nil
 	}
 	source := cmp.Or(o.Modes, runtime)
 	modes, err := o.Edition.Load(source)
-	if err == nil && modes.Runtime != "" && modes.Runtime != runtime {
+	if err == nil && own == nil && modes.Runtime != "" && modes.Runtime != runtime {
 		err = fmt.Errorf("--modes %s is for the %s runtime, and this target is %s; if it wraps that runtime, add --runtime %[2]s", source, modes.Runtime, runtime)
 	}
 	if err == nil && modes.Caveat != "" {
