@@ -7,7 +7,6 @@ package engine
 
 import (
 	"context"
-	"regexp"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/selection"
@@ -65,9 +64,6 @@ type Info struct {
 	// Census, if set, is a mild process-wide mode under which a run lists every
 	// method of the program's own that it calls, and not only the hot ones.
 	Census *catalog.Mode
-	// Chatter matches the lines that the runtime prints of its own accord, which
-	// are left out when outputs are compared.
-	Chatter []*regexp.Regexp
 	// Unlisted says why runs cannot list their methods, if they cannot.
 	Unlisted string
 	// Unoptimized is the likeliest cause, with its remedy, if none of the

@@ -82,7 +82,7 @@ func Open(ctx context.Context, command trial.Command, probe engine.Probe) (*Harn
 		h.Profile = *h.info.Profile
 	}
 	secret.Remember(h.info.Settings)
-	h.chatter = slices.Concat(h.info.Chatter, h.runner.Info().Chatter)
+	h.chatter = slices.Clone(h.runner.Info().Chatter)
 	for _, pattern := range h.Profile.Chatter {
 		h.chatter = append(h.chatter, pattern.Regexp())
 	}

@@ -123,7 +123,6 @@ func flagName(arg string) string {
 func (n *node) Info() engine.Info {
 	const steady = "--predictable --predictable-gc-schedule"
 	info := engine.Info{
-		Chatter:          chatter,
 		Version:          n.version,
 		Libraries:        libraries,
 		Program:          n.program,

@@ -27,10 +27,16 @@ const (
 	mostCompared = 200
 )
 
-// logKinds describe a run's logs by how their names start.
-var logKinds = []Evidence{
-	{"hs_err", "the crash log"}, {"replay", "the compiler's replay file, for -XX:+ReplayCompiles on a JVM that has it"},
-	{"stdout", "standard output of a failing run"}, {"stderr", "standard error of a failing run"},
+// describeLog says what a run's log is, by how its name starts.
+func (s *session) describeLog(name string) string {
+	kinds := map[string]string{"stdout": "standard output of a failing run", "stderr": "standard error of a failing run"}
+	maps.Copy(kinds, s.search.Profile.Logs)
+	for _, start := range slices.Backward(slices.Sorted(maps.Keys(kinds))) { // the longest that fits
+		if strings.HasPrefix(name, start) {
+			return kinds[start]
+		}
+	}
+	return "a log of a failing run"
 }
 
 func (s *session) addEvidence(path, what string) {
@@ -55,12 +61,7 @@ func (s *session) gatherEvidence(ctx context.Context) error {
 		return err
 	}
 	for _, path := range logs {
-		kind := slices.IndexFunc(logKinds, func(kind Evidence) bool { return strings.HasPrefix(filepath.Base(path), kind.Path) })
-		if kind < 0 {
-			s.addEvidence(path, "a log of a failing run")
-		} else {
-			s.addEvidence(path, logKinds[kind].What)
-		}
+		s.addEvidence(path, s.describeLog(filepath.Base(path)))
 	}
 	s.result.Expected, s.result.Actual = s.expected(q.failing), actual(seen, q.failing.Failure)
 	record := q.cause.Record

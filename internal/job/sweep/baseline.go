@@ -19,8 +19,6 @@ import (
 )
 
 const (
-	// dotnetTestSuccess is the exit code of a passing test of the .NET runtime.
-	dotnetTestSuccess = 100
 	// With no --timeout, a target that never exits gets its advice after this long.
 	patience      = 45 * time.Second
 	serviceAdvice = "if it is a service, which never exits, sweep a script that starts it, drives it and stops it"
@@ -155,8 +153,9 @@ func (t *testRun) establishBaseline(ctx context.Context, commit func() error) er
 			return err
 		}
 		mayAdopt := len(t.history.baselines) == 0 && !t.session.job.Tests[t.test].ExitGiven
-		if mayAdopt && seen.ExitCode == dotnetTestSuccess && seen.Outcome == trial.Fail && seen.Reason == "" {
-			command.ExpectExit, seen.Outcome = dotnetTestSuccess, trial.Pass
+		success := t.subject.Harness.Profile.TestSuccess
+		if mayAdopt && success != 0 && seen.ExitCode == success && seen.Outcome == trial.Fail && seen.Reason == "" {
+			command.ExpectExit, seen.Outcome = success, trial.Pass
 		}
 		if !seen.CanBeBaseline() {
 			return &BaselineError{seen, *command, t.subject.Request.Timeout}
