@@ -36,8 +36,8 @@ func (s *Subject) Identity() store.Identity {
 	if stress.Active() && s.Options.Corpus != nil {
 		identity["corpus"] = store.Digest(catalog.DigestNames(s.Options.Corpus))
 	}
-	// Where an adapter knows the runtime, its version stands for that program.
-	if program, err := engine.LookPath(command); err == nil && RuntimeOf(command.Args) == Generic {
+	// Where a driver in Go knows the runtime, its version stands for that program.
+	if program, err := engine.LookPath(command); err == nil && drivers[RuntimeOf(command.Args)] == nil {
 		identity["program "+strings.ToValidUTF8(command.Args[0], "?")] = store.DigestFile(program)
 	}
 	identity.AddFiles(command.Dir, slices.Concat(s.Harness.Program(), codeNamedIn(command.Args)))
