@@ -117,6 +117,9 @@ func (r *runtime) Lacks(mode catalog.Mode) string {
 	case len(mode.Args)+len(mode.Env) == 0:
 		return "a mode of this runtime needs args or env"
 	}
+	if _, err := mode.Place.Index(r.command.Args); err != nil {
+		return err.Error()
+	}
 	for _, name := range slices.Sorted(maps.Keys(mode.Env)) {
 		if engine.Getenv(r.command, name) != "" {
 			return "you set " + name

@@ -51,16 +51,17 @@ func (r *runtime) launch(stress trial.Stress, dir string) (engine.Launch, error)
 	if err != nil {
 		return engine.Launch{}, err
 	}
+	var confining []string
 	if stress.Confined {
 		if !r.Info().Confinable {
 			return engine.Launch{}, errors.New("the compilers of this command cannot be confined to some methods")
 		}
-		process.Args = append(process.Args, withFiles(dir, r.Confine.Optimizer...)...)
+		confining = withFiles(dir, r.Confine.Optimizer...)
 		if stress.AllTiers {
-			process.Args = append(process.Args, withFiles(dir, r.Confine.AllTiers...)...)
+			confining = append(confining, withFiles(dir, r.Confine.AllTiers...)...)
 		}
 	}
-	return engine.Launch{Args: slices.Concat(r.command.Args[:1], process.Args, r.command.Args[1:]), Env: process.Env, Applied: process.Applied}, nil
+	return engine.Launch{Args: slices.Insert(process.Into(r.command.Args), 1, confining...), Env: process.Env, Applied: process.Applied}, nil
 }
 
 func writeList(dir string, stress trial.Stress) error {
