@@ -79,7 +79,7 @@ func (r Run) has(metric string) bool {
 // KeepEarlierApart readies files that are to be compared, of which an earlier release may have written some.
 func KeepEarlierApart(files []benchfile.File) {
 	isLater := func(file benchfile.File) bool {
-		return slices.ContainsFunc(file.Benchmarks, func(b benchfile.Benchmark) bool { return hasIn(b)(trial.GCPauseCount) })
+		return slices.ContainsFunc(file.Benchmarks, func(b benchfile.Benchmark) bool { _, has := b.Metric(trial.GCPauseCount); return has })
 	}
 	if !slices.ContainsFunc(files, isLater) {
 		return

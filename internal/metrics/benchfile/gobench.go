@@ -19,7 +19,6 @@ var goUnits = map[string]string{"sec/op": trial.ElapsedSeconds, "B/op": allocate
 var goSuffixes = []struct{ unit, name string }{{"-sec/op", "_seconds"}, {"-B/op", "_bytes"}, {"/op", ""}}
 
 var (
-	goProcs = regexp.MustCompile(`-\d+$`)
 	// A crash prints no "--- FAIL". The benchmark's name is before it, or in its stack.
 	goFailure = regexp.MustCompile(`--- FAIL: Benchmark(\S+)`)
 	goCrash   = regexp.MustCompile(`^(?:Benchmark(\S+)\s+)?(?:panic|fatal error|signal|SIG[A-Z]+): `)
@@ -43,27 +42,30 @@ func readGoBench(text []byte) (File, error) {
 	lines := benchfmt.NewReader(bytes.NewReader(text), "")
 	var found []*goBenchmark
 	broken := map[int]string{}
-	byKey := map[string]*goBenchmark{}
+	byKey := map[[2]string]*goBenchmark{}
+	config := goConfig{settings: settings{}}
 	for lines.Scan() {
 		switch record := lines.Result().(type) {
 		case *benchfmt.SyntaxError:
 			broken[record.Line] = record.Msg
 		case *benchfmt.Result:
-			b := newGoBenchmark(record)
-			key := b.Name + "\n" + b.config.String()
-			if byKey[key] == nil {
+			config.follow(record.Config)
+			key := [2]string{string(record.Name), config.text}
+			b := byKey[key]
+			if b == nil {
+				b = &goBenchmark{Benchmark: Benchmark{Name: plainGoName(key[0])}, config: config.settings}
 				byKey[key], found = b, append(found, b)
 			}
 			if len(found) > maxBenchmarks {
 				return File{}, errTooMany
 			}
-			byKey[key].loops = byKey[key].loops || record.Iters > 1
+			b.loops = b.loops || record.Iters > 1
 			for _, value := range record.Values {
 				if !measurable(value.Value) {
 					file.warn("Values that are negative or not finite are left out.")
 					continue
 				}
-				byKey[key].addSample(value.Unit, value.Value)
+				b.addSample(value.Unit, value.Value)
 			}
 		}
 	}
@@ -100,20 +102,39 @@ func reportBroken(text []byte, broken map[int]string, file *File) error {
 	return nil
 }
 
-func newGoBenchmark(result *benchfmt.Result) *goBenchmark {
-	b := &goBenchmark{Benchmark: Benchmark{Name: plainGoName(result.Name.String())}, config: settings{}}
-	for _, config := range result.Config {
+// A goConfig is the configuration in force, which thousands of lines share.
+type goConfig struct {
+	settings settings
+	text     string
+	from     []benchfmt.Config
+}
+
+func (c *goConfig) follow(now []benchfmt.Config) {
+	if slices.EqualFunc(c.from, now, func(a, b benchfmt.Config) bool { return a.Key == b.Key && bytes.Equal(a.Value, b.Value) }) {
+		return
+	}
+	*c = goConfig{settings: settings{}}
+	for _, config := range now {
+		c.from = append(c.from, benchfmt.Config{Key: config.Key, Value: bytes.Clone(config.Value)})
 		if config.Key != "panic" && config.Key != "signal" { // these only look like settings
-			b.config[config.Key] = string(config.Value)
+			c.settings[config.Key] = string(config.Value)
 		}
 	}
-	return b
+	c.text = c.settings.String()
 }
 
 // plainGoName drops the underscore that lets a name start in lower case.
 func plainGoName(name string) string {
 	if rest, ok := strings.CutPrefix(name, "_"); ok && startsLower(rest) {
 		return rest
+	}
+	return name
+}
+
+// withoutProcs drops a suffix such as -8.
+func withoutProcs(name string) string {
+	if stem := strings.TrimRight(name, "0123456789"); stem != name && strings.HasSuffix(stem, "-") {
+		return stem[:len(stem)-1]
 	}
 	return name
 }
@@ -127,12 +148,12 @@ func nameGoBenchmarks(found []*goBenchmark, units benchfmt.UnitMetadataMap) []Be
 	byPackage := slices.Contains(varying, "pkg")
 	varying = slices.DeleteFunc(varying, func(name string) bool { return name == "pkg" })
 	// With GOMAXPROCS=1 no suffix is added, so "Size-15" may be a whole name.
-	suffixed := !slices.ContainsFunc(found, func(b *goBenchmark) bool { return !goProcs.MatchString(b.Name) })
+	suffixed := !slices.ContainsFunc(found, func(b *goBenchmark) bool { return withoutProcs(b.Name) == b.Name })
 	benchmarks := make([]Benchmark, len(found))
 	for i, b := range found {
 		b.id = identity{base: b.Name, variant: b.config.only(varying)}
 		if suffixed {
-			b.id.base = goProcs.ReplaceAllString(b.Name, "")
+			b.id.base = withoutProcs(b.Name)
 		}
 		if byPackage {
 			b.id.scope = b.config["pkg"]
@@ -196,7 +217,7 @@ func countGoFailures(text []byte, benchmarks []Benchmark) []Benchmark {
 		key := [2]string{pkg, name}
 		if _, known := index[key]; !known {
 			index[key] = len(benchmarks)
-			benchmarks = append(benchmarks, Benchmark{Name: name, id: identity{scope: pkg, base: goProcs.ReplaceAllString(name, "")}})
+			benchmarks = append(benchmarks, Benchmark{Name: name, id: identity{scope: pkg, base: withoutProcs(name)}})
 		}
 		benchmarks[index[key]].Failed++
 	}

@@ -39,6 +39,9 @@ func nameAll(benchmarks []Benchmark) {
 	for i, b := range benchmarks {
 		benchmarks[i].Name = dotted(b.id.scope, cmp.Or(b.Name, b.id.base))
 	}
+	if names := groupBy(benchmarks, func(b Benchmark) string { return b.Name }); len(names) == len(benchmarks) {
+		return
+	}
 	extend(func(id identity) string { return id.namespace }, func(name, namespace string) string { return dotted(namespace, name) })
 	extend(func(id identity) string { return id.variant }, func(name, variant string) string { return name + " (" + variant + ")" })
 	taken := numbering{}

@@ -81,6 +81,12 @@ func (n *notation) observe(quantity string) {
 // read returns a quantity in the base unit of units. A column's heading may
 // supply the unit that its cells leave out.
 func (n notation) read(quantity string, units map[string]float64, headingUnit string) (float64, error) {
+	if scale, known := units[headingUnit]; known && !n.comma && strings.Trim(quantity, "0123456789.e+-") == "" {
+		// Most cells are plain numbers, which need no patterns.
+		if value, err := strconv.ParseFloat(quantity, 64); err == nil {
+			return value * scale, nil
+		}
+	}
 	number, unit := splitQuantity(quantity)
 	point, comma := pointNumber.MatchString(number), commaNumber.MatchString(number)
 	if number == "" || !point && !comma {

@@ -31,10 +31,9 @@ func readPlainCSV(text []byte) (File, error) {
 	var marks notation
 	for _, r := range t.rows {
 		for _, cell := range r.cells {
-			if marks.point {
-				break
+			if !marks.point && strings.ContainsAny(cell, ".,") {
+				marks.observe(cell)
 			}
-			marks.observe(cell)
 		}
 	}
 	nameKey := ""
@@ -64,8 +63,8 @@ func readPlainCSV(text []byte) (File, error) {
 				continue
 			}
 			heading := strings.TrimSpace(cmp.Or(strings.TrimPrefix(t.cell(r.cells, "metric"), "'"), t.headings[i]) + " " + t.cell(r.cells, "unit"))
-			_, unit := splitQuantity(r.cells[i])
 			if _, known := metrics[heading]; !known {
+				_, unit := splitQuantity(r.cells[i])
 				metrics[heading] = columnOf(heading, unit)
 			}
 			c := metrics[heading]

@@ -74,7 +74,8 @@ const headingWithin = 64 << 10
 
 // readCSV reads the table under the first line that has the required keys.
 func readCSV(text []byte, required ...string) (*table, error) {
-	if start := bytes.ToLower(text[:min(len(text), headingWithin)]); !holds(start, required[0]) {
+	start := bytes.ToLower(text[:min(len(text), headingWithin)])
+	if slices.ContainsFunc(required, func(key string) bool { return !holds(start, key) }) {
 		return nil, ErrUnrecognised
 	}
 	return findTable(text, func(cells []string, _ []byte, _ rune) *table { return newTable(cells, required...) })
