@@ -186,7 +186,7 @@ func addAdvice(facts *doc.Doc, v measure.Variance) {
 		for _, need := range v.Metrics[names[0]].PairsNeeded {
 			runs := fmt.Sprint("about ", need.Pairs)
 			if need.Pairs > measure.MaxPairs {
-				runs = "more than compare can make"
+				runs = fmt.Sprint("over ", measure.MaxPairs)
 			}
 			needs = append(needs, fmt.Sprintf("%s for %v%%", runs, need.ChangePercent))
 		}

@@ -74,7 +74,7 @@
 // one figure a row. A unit may be in the heading, the cells or a column named unit. A column
 // named benchmark, name, test, case, command or method names the benchmark, and side, or any
 // text that repeats, parts it further. Columns such as run, seed and date are left aside. A run
-// has failed if its exit_code is not 0, or its outcome not pass.
+// has failed if its exit_code, outcome or status is not 0, ok or pass.
 //
 // # HotSpot's GC logs
 //

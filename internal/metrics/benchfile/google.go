@@ -15,8 +15,10 @@ import (
 type googleRow map[string]json.RawMessage
 
 var (
-	googleFields = []string{"family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads", "iterations", "real_time", "cpu_time"}
-	googleTimes  = map[string]string{"real_time": trial.ElapsedSeconds, "cpu_time": trial.CPUSeconds}
+	googleFields = []string{
+		"name", "run_name", "label", "family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads", "iterations", "real_time", "cpu_time",
+	}
+	googleTimes = map[string]string{"real_time": trial.ElapsedSeconds, "cpu_time": trial.CPUSeconds}
 	// notFinite is written bare, though JSON has no such numbers.
 	notFinite = regexp.MustCompile(`": -?(?:NaN|Infinity)\b`)
 )
@@ -56,6 +58,7 @@ func readGoogleJSON(text []byte) (File, error) {
 		}
 	}
 	for _, b := range file.Benchmarks {
+		b.putTimeFirst()
 		for i, metric := range b.Metrics {
 			b.Metrics[i].HigherIsBetter = isRate(metric.Name)
 		}
@@ -66,10 +69,11 @@ func readGoogleJSON(text []byte) (File, error) {
 func (r googleRow) addTo(b *Benchmark, isMean bool) {
 	counters := slices.DeleteFunc(slices.Sorted(maps.Keys(r)), func(key string) bool { return slices.Contains(googleFields, key) })
 	for _, key := range append([]string{"real_time", "cpu_time"}, counters...) {
-		var value float64
-		if json.Unmarshal(r[key], &value) != nil || !measurable(value) {
+		var number looseNumber
+		if number.UnmarshalJSON(r[key]) != nil || !measurable(float64(number)) {
 			continue
 		}
+		value := float64(number)
 		if metric, isTime := googleTimes[key]; isTime {
 			key, value = metric, value*timeUnits[r.text("time_unit")]
 		}

@@ -15,10 +15,13 @@ var (
 	// idleColumn numbers or dates the rows, and measures nothing.
 	idleColumn = regexp.MustCompile(`^(|#|n|no|id|index|run|round|sample|iterations?|trial|seed|night|date|timestamp|commit|build|version)$`)
 	// unitHeading is as in "Time (ms)", "time [ms]" and "time_ms".
-	unitHeading = regexp.MustCompile(`^(?:(.*?)[\s_(\[]+)?([^\s_(\[]+?)(?:/op|_per_op)?[)\]]?$`)
-	timeHeading = regexp.MustCompile(`^(|time|elapsed|elapsed_time|duration|wall|wall_time|real|real_time|mean|value)$`)
-	unitWords   = strings.NewReplacer("milliseconds", "ms", "seconds", "s", "secs", "s", "sec", "s", "bytes", "B", "kb", "KB", "mb", "MB", "gb", "GB")
-	noValue     = []string{"", "-", "na", "n/a", "nan"}
+	unitHeading   = regexp.MustCompile(`^(?:(.*?)[\s_(\[]+)?([^\s_(\[]+?)(?:/op|_per_op)?[)\]]?$`)
+	timeHeading   = regexp.MustCompile(`^(|time|elapsed|elapsed_time|duration|wall|wall_time|real|real_time|mean|value)$`)
+	unitWords     = strings.NewReplacer("milliseconds", "ms", "seconds", "s", "secs", "s", "sec", "s", "bytes", "B", "kb", "KB", "mb", "MB", "gb", "GB")
+	summaryRow    = regexp.MustCompile(`^(?i:total|sum|mean|average|median|min|max|stdev):?$`)
+	statusColumns = []string{"exit_code", "outcome", "status"}
+	passing       = []string{"", "0", "ok", "pass", "passed", "success"}
+	noValue       = []string{"", "-", "na", "n/a", "nan"}
 )
 
 // readPlainCSV reads a row for each run and a column for each metric, or else, as
@@ -28,21 +31,27 @@ func readPlainCSV(text []byte) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	var marks notation
-	for _, r := range t.rows {
-		for _, cell := range r.cells {
-			if !marks.point && strings.ContainsAny(cell, ".,") {
-				marks.observe(cell)
-			}
-		}
+	isWord := func(cell string) bool {
+		unit := strings.Trim(cell, "-()[]")
+		return noUnit[unit]+timeUnits[unit]+sizeUnits[unit] == 0
 	}
+	if t.line > 1 && len(t.headings) > 1 && !slices.ContainsFunc(t.headings, isWord) {
+		return File{}, errorAt(t.line, `this row has only units; put each in its heading, as in "time (ms)"`)
+	}
+	cells := newCellReader(t)
 	nameKey := ""
 	if i := slices.IndexFunc(nameColumns, func(key string) bool { return slices.Contains(t.keys, key) }); i >= 0 {
 		nameKey = nameColumns[i]
 	}
 	measured, labels := t.sortColumns(nameKey)
-	file, places, metrics := File{Format: "CSV file"}, map[identity]int{}, map[string]column{}
+	if long := slices.Index(t.keys, "value"); long >= 0 && slices.Contains(t.keys, "metric") {
+		measured = []int{long}
+	}
+	file, places := File{Format: "CSV file"}, map[identity]int{}
 	for _, r := range t.rows {
+		if nameKey == "" && summaryRow.MatchString(r.cells[0]) {
+			continue
+		}
 		id := identity{base: "All rows", variant: t.cell(r.cells, "side")}
 		if nameKey != "" {
 			id.base = strings.TrimPrefix(t.cell(r.cells, nameKey), "'")
@@ -54,25 +63,14 @@ func readPlainCSV(text []byte) (File, error) {
 			places[id], file.Benchmarks = len(file.Benchmarks), append(file.Benchmarks, Benchmark{id: id})
 		}
 		b := &file.Benchmarks[places[id]]
-		if status := cmp.Or(t.cell(r.cells, "exit_code"), t.cell(r.cells, "outcome")); status != "" && status != "0" && !strings.EqualFold(status, string(trial.Pass)) {
+		if slices.ContainsFunc(statusColumns, func(key string) bool { return !slices.Contains(passing, strings.ToLower(t.cell(r.cells, key))) }) {
 			b.Failed++
 			continue
 		}
 		for _, i := range measured {
-			if slices.Contains(noValue, strings.ToLower(r.cells[i])) {
-				continue
+			if err := cells.add(b, r, i, len(measured) == 1); err != nil {
+				return File{}, err
 			}
-			heading := strings.TrimSpace(cmp.Or(strings.TrimPrefix(t.cell(r.cells, "metric"), "'"), t.headings[i]) + " " + t.cell(r.cells, "unit"))
-			if _, known := metrics[heading]; !known {
-				_, unit := splitQuantity(r.cells[i])
-				metrics[heading] = columnOf(heading, unit)
-			}
-			c := metrics[heading]
-			value, err := marks.read(r.cells[i], c.units, c.unit)
-			if err != nil {
-				return File{}, errorAt(r.line, "%s: %w", heading, err)
-			}
-			b.addSample(c.metric, value)
 		}
 	}
 	for _, b := range file.Benchmarks {
@@ -83,6 +81,53 @@ func readPlainCSV(text []byte) (File, error) {
 		b.putTimeFirst()
 	}
 	return file, nil
+}
+
+// A cellReader knows what the cells so far have shown of a table.
+type cellReader struct {
+	*table
+	marks   notation
+	columns map[string]column // by heading
+	sources map[string]int    // the column that gives each metric
+}
+
+func newCellReader(t *table) *cellReader {
+	c := &cellReader{table: t, columns: map[string]column{}, sources: map[string]int{}}
+	for _, r := range t.rows {
+		for _, cell := range r.cells {
+			if !c.marks.point && strings.ContainsAny(cell, ".,") {
+				c.marks.observe(cell)
+			}
+		}
+	}
+	return c
+}
+
+// add reads one cell. If its column is the only one of numbers, the row may give its metric and unit.
+func (c *cellReader) add(b *Benchmark, r row, i int, only bool) error {
+	if slices.Contains(noValue, strings.ToLower(r.cells[i])) {
+		return nil
+	}
+	heading := c.headings[i]
+	if only {
+		heading = strings.TrimSpace(cmp.Or(strings.TrimPrefix(c.cell(r.cells, "metric"), "'"), heading) + " " + c.cell(r.cells, "unit"))
+	}
+	col, known := c.columns[heading]
+	if !known {
+		_, unit := splitQuantity(r.cells[i])
+		col = columnOf(heading, unit)
+		c.columns[heading] = col
+	}
+	if first, known := c.sources[col.metric]; known && first != i {
+		return errorAt(c.line, "%q and %q both stand for %s; rename one", c.headings[first], c.headings[i], col.metric)
+	}
+	c.sources[col.metric] = i
+	value, err := c.marks.read(r.cells[i], col.units, col.unit)
+	if err != nil {
+		return errorAt(r.line, "%s: %w", heading, err)
+	}
+	b.addSample(col.metric, value)
+	return nil
 }
 
 // headsNumbers finds a heading, which is words with a number under one of them.
@@ -109,7 +154,7 @@ func isQuantity(cell string) bool {
 // Text that differs in most rows, such as a file's name, only labels a run.
 func (t *table) sortColumns(nameKey string) (measured, labels []int) {
 	for i, key := range t.keys {
-		if idleColumn.MatchString(key) || slices.Contains([]string{nameKey, "side", "metric", "unit", "exit_code", "outcome"}, key) {
+		if idleColumn.MatchString(key) || slices.Contains(append([]string{nameKey, "side", "metric", "unit"}, statusColumns...), key) {
 			continue
 		}
 		if slices.ContainsFunc(t.rows, func(r row) bool { return isQuantity(r.cells[i]) }) {

@@ -10,9 +10,9 @@ import (
 func TestPlainCSV(t *testing.T) {
 	const runs = "\nAll rows\n  elapsed_seconds [1.5 2.5]\n  gc_count [3 4]"
 	for text, want := range map[string]string{
-		"gc_count,elapsed_seconds\n3,1.5\n4,2.5\n":                             runs,
-		"Leg 2, new;;\n\nRun;GC count;Time (ms)\n;;\n1;3;1500,0\n2;4;2500,0\n": runs,
-		"log\tduration\tGC_COUNT\na.log\t1.5 s\t3\nb.log\t2500 ms\t4\n":        runs,
+		"gc_count,elapsed_seconds\n3,1.5\n4,2.5\n":                                             runs,
+		"Leg 2, new;;\n\nRun;GC count;Time (ms)\n;;\n1;3;1500,0\n2;4;2500,0\nTotal;7;4000,0\n": runs,
+		"log\tduration\tGC_COUNT\na.log\t1.5 s\t3\nb.log\t2500 ms\t4\n":                        runs,
 		"seconds\n1,5\n2,5\n": "\nAll rows\n  elapsed_seconds [1.5 2.5]",
 		"name,time_us,heap_kb,exit_code\nsort,2,1,0\nsort,9,1,139\nsum,4,,0\n": "\nsort: 1 failed\n  elapsed_seconds [2e-06]\n  heap_bytes [1024]\nsum\n  elapsed_seconds [4e-06]",
 		"gc,seconds\nG1,1\nZGC,2\nG1,3\nZGC,4\n":                               "\nAll rows (G1)\n  elapsed_seconds [1 3]\nAll rows (ZGC)\n  elapsed_seconds [2 4]",
@@ -22,8 +22,14 @@ func TestPlainCSV(t *testing.T) {
 			t.Errorf("%q: got %s", text, got)
 		}
 	}
-	if _, err := readText(t, "name,seconds\na,1\na,soon\n"); err == nil || !strings.Contains(err.Error(), `:3: seconds: "soon" is not a number`) {
-		t.Errorf("got %v", err)
+	for text, want := range map[string]string{
+		"name,seconds\na,1\na,soon\n":     `:3: seconds: "soon" is not a number`,
+		"name,time\n,ms\na,1\n":           ":2: this row has only units",
+		"time (ms),mean (ms)\n1,2\n3,4\n": "both stand for elapsed_seconds",
+	} {
+		if _, err := readText(t, text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v", text, err)
+		}
 	}
 }
 
