@@ -2,9 +2,11 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -29,8 +31,8 @@ func (a *app) explainCommand() *cobra.Command {
 		Use:   "explain [flags] (METHOD [-- CMD...] | --log FILE)",
 		Short: "Say which modes a method gets and why, or read that from a RyuJIT failure log",
 		Long: `Say which modes are on for a method and why, when each of the others next comes on, and how
-to reproduce exactly that. A command after -- is not run: it picks the catalog and ends the
-command to paste. Under name-xor and enum-xor, METHOD may be a hash.
+to reproduce exactly that. A command after -- picks the catalog and ends the command to paste;
+it is started only to learn the modes that it declares. Under name-xor and enum-xor, METHOD may be a hash.
 
 With --on or --off, find the rounds, or the JitStress levels, that give the method those modes.
 
@@ -56,7 +58,7 @@ modes, with an environment that stresses that method alone. --env overrides the 
 			case len(args) != 1 || args[0] == "":
 				return errors.New("give one method, in quotes, or --log FILE; see: jitstress explain --help")
 			}
-			return a.explainMethod(&flags, args[0], target, dialect)
+			return a.explainMethod(cmd.Context(), &flags, args[0], target, dialect)
 		},
 	}
 	flags.selectionFlags.register(cmd)
@@ -80,18 +82,19 @@ func (f *explainFlags) dialect() (shell.Dialect, error) {
 	return dialect, nil
 }
 
-func (a *app) explainMethod(f *explainFlags, method string, target []string, dialect shell.Dialect) error {
+func (a *app) explainMethod(ctx context.Context, f *explainFlags, method string, target []string, dialect shell.Dialect) error {
 	var runtime string
 	if len(target) > 0 {
 		runtime = subject.RuntimeOf(target)
 	}
-	source := cmp.Or(f.modes, catalog.RyuJIT)
-	if f.modes == "" && slices.Contains(catalog.Builtins(), runtime) {
-		source = runtime
+	// Under an xor scheme, a generic command is only a wrapper of RyuJIT.
+	source := f.modes
+	if runtime == subject.Generic && f.scheme != "" && !strings.EqualFold(f.scheme, string(catalog.XXHash)) {
+		source = cmp.Or(source, catalog.RyuJIT)
 	}
 	setup := explain.Setup{Seed: uint64(f.seed), Round: uint64(f.round)}
 	var err error
-	setup.Catalog, err = catalog.Load(source)
+	setup.Catalog, err = catalogOf(ctx, source, target)
 	if err != nil {
 		return err
 	}
@@ -148,7 +151,11 @@ func (f *explainFlags) warnings(setup explain.Setup) []string {
 
 // runCommandFor writes the run that has these decisions.
 func runCommandFor(setup explain.Setup, runtime string, target []string) string {
-	words := []string{"jitstress", "run", "--modes", setup.Catalog.Source, "--seed", fmt.Sprint(setup.Seed), "--round", fmt.Sprint(setup.Round)}
+	words := []string{"jitstress", "run"}
+	if !setup.Catalog.Declared {
+		words = append(words, "--modes", setup.Catalog.Source)
+	}
+	words = append(words, "--seed", fmt.Sprint(setup.Seed), "--round", fmt.Sprint(setup.Round))
 	if needed := setup.Catalog.Runtime; needed != "" && needed != runtime {
 		words = append(words, "--runtime", needed)
 	}
