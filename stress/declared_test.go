@@ -62,6 +62,18 @@ func (d driver) testSitesAndValues(t *testing.T) {
 	check("C", d.run(t, "sites", fields...), want.String())
 }
 
+func TestADeclaredModeIsKnownBeforeItIsAskedAbout(t *testing.T) {
+	planPath, recordPath := harnessFiles(t)
+	must(t, protocol.WritePlan(planPath, planOf(declared[0])))
+	_, err := stress.FromEnv(declared...)
+	must(t, err)
+	records, err := protocol.ReadRecords(recordPath)
+	must(t, err)
+	if diff := cmp.Diff([]string{"a", "b", "c"}, records.Modes); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func (d driver) testDeclaring(t *testing.T) {
 	_, recordPath := harnessFiles(t)
 	t.Setenv(protocol.DeclareVariable, "1")

@@ -53,6 +53,10 @@ func (s *Selector) start(declared []Mode) error {
 		return nil
 	}
 	s.decisions = s.metrics
+	// A search may plan only a mode that this input never reaches, which must not look like a misspelt one.
+	for _, mode := range modes {
+		s.find(mode.Name)
+	}
 	plan, err := protocol.ReadPlan(path)
 	if err == nil {
 		err = s.follow(plan, modes)

@@ -45,7 +45,8 @@ func modesInPlay(stress trial.Stress) (modes inPlay) {
 func checkDelivery(stress trial.Stress, records protocol.Records, seen *trial.Observation) error {
 	modes, catalog := modesInPlay(stress), processWide(stress)
 	unknown := slices.DeleteFunc(slices.Clone(records.Modes), func(mode string) bool { _, known := catalog[mode]; return known })
-	if len(unknown) > 0 {
+	// An explicit stress holds only those of the declared modes that were on.
+	if len(unknown) > 0 && (stress.Drawn || !stress.Declared) {
 		seen.Notes = append(seen.Notes, "the target asked about modes that the catalog lacks, so they were off: "+list(unknown))
 	}
 	if len(modes.onRequest) == 0 {
