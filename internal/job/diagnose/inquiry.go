@@ -39,7 +39,14 @@ type inquiry struct {
 // run takes each step until one says that the evidence is enough.
 func (q *inquiry) run(ctx context.Context) error {
 	q.search.ClearLog()
-	defer func() { q.tried = q.search.Log() }()
+	limit := q.failing.TimeoutSeconds
+	defer func() {
+		// A repro keeps the limit that it was found with, since it may be replayed on a slower machine.
+		q.tried, q.failing.TimeoutSeconds = q.search.Log(), limit
+		if q.cause.Confined != nil {
+			q.cause.Confined.TimeoutSeconds = limit
+		}
+	}()
 	for _, step := range []func(context.Context) (enough bool, err error){
 		q.reproduce, q.explain, q.findTrigger, q.findMethods, q.doubtMethods, q.findCures,
 	} {
@@ -68,6 +75,9 @@ func (q *inquiry) reproduce(ctx context.Context) (enough bool, err error) {
 		}
 	}
 	q.job.Found(q.failing.Failure.Signature())
+	if q.failing, err = q.search.Hasten(ctx, q.failing); err != nil {
+		return false, err
+	}
 	q.failing, err = q.search.NarrowTests(ctx, q.failing)
 	if err != nil {
 		return false, err
