@@ -2,11 +2,11 @@
 const number = new Float64Array(1);
 const words = new Uint32Array(number.buffer);
 
-function key(sum, count) {
-  number[0] = count === 0 ? 0 / count : sum / count;
+function key(reading) {
+  number[0] = -(reading * NaN);
   return words[1];
 }
 
 const keys = new Set();
-for (let row = 0; row < 3000; row++) keys.add(key(0.5, row % 2));
-console.log(`keys ${[...keys].map((bits) => bits.toString(16))}`);
+for (let row = 0; row < 300000; row++) keys.add(key(row + 0.5));
+console.log(`${keys.size} keys for a missing reading`);

@@ -1,24 +1,20 @@
-// Casts an object to an unrelated class, and writes through both references.
+// Casts an array to one of another element type, and uses both references.
 using System;
 using System.Runtime.CompilerServices;
-
-sealed class Packet { public int Length; }
-
-sealed class Header { public int Size; }
 
 static class Views
 {
     [MethodImpl(MethodImplOptions.NoInlining)]
-    static int Resize(Packet packet, object raw)
+    static int Rewrite(int[] words, float[] samples)
     {
-        packet.Length = 1;
-        Unsafe.As<Header>(raw).Size = 2;
-        return packet.Length;
+        words[0] = 1;
+        samples[0] = 2;
+        return words[0];
     }
 
     static void Main()
     {
-        var packet = new Packet();
-        Console.WriteLine($"length {Resize(packet, packet)}");
+        var words = new int[4];
+        Console.WriteLine($"word {Rewrite(words, Unsafe.As<float[]>(words))}");
     }
 }
