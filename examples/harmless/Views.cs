@@ -1,20 +1,16 @@
-// Casts an array to one of another element type, and uses both references.
+// Writes just outside a buffer on the stack, and so into whatever the JIT has put there.
 using System;
 using System.Runtime.CompilerServices;
 
 static class Views
 {
     [MethodImpl(MethodImplOptions.NoInlining)]
-    static int Rewrite(int[] words, float[] samples)
+    static unsafe int Decode(int at)
     {
-        words[0] = 1;
-        samples[0] = 2;
-        return words[0];
+        int word = 0, checksum = 7;
+        (&word)[at] = 2;
+        return word + checksum;
     }
 
-    static void Main()
-    {
-        var words = new int[4];
-        Console.WriteLine($"word {Rewrite(words, Unsafe.As<float[]>(words))}");
-    }
+    static void Main(string[] args) => Console.WriteLine($"decoded {Decode(args.Length - 1)}");
 }

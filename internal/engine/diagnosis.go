@@ -45,6 +45,7 @@ type Use struct {
 	Class, Method string
 	Kind          UseKind
 	// What is a method's name if that is called, and otherwise fit to follow "uses".
+	// An empty one only says that the method is in the class.
 	What string
 }
 

@@ -106,7 +106,9 @@ func readJavap(listing string) (uses []engine.Use) {
 				name = "<init>"
 			}
 			guarded[plainField+class+"::"+name] = slices.Contains(member, "volatile") || slices.Contains(member, "final")
-			if method = class + "::" + name + descriptor; slices.Contains(member, "native") {
+			method = class + "::" + name + descriptor
+			add(engine.Has, "")
+			if slices.Contains(member, "native") {
 				add(engine.Has, "native code")
 			} else if name+descriptor == "finalize()V" {
 				add(engine.Has, "finalisation")

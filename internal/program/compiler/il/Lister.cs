@@ -56,6 +56,7 @@ sealed class Lister(PEReader image, TextWriter output)
     {
         void Add(string kind, string what) => output.Write($"{name.Split('+', ':')[0]}\t{name}\t{kind}\t{what}\n");
 
+        Add("uses", "");
         if (method.Attributes.HasFlag(MethodAttributes.PinvokeImpl))
             Add("uses", "native code");
         if (name.EndsWith(":Finalize"))

@@ -1,0 +1,65 @@
+package isolate
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jitstress/jitstress/bench/buglist"
+	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/lab"
+	"github.com/jitstress/jitstress/internal/testenv"
+	"github.com/jitstress/jitstress/internal/trial"
+)
+
+// hazardsIn returns the causes that are read from a method of an example.
+func hazardsIn(t *testing.T, program buglist.Program, method string) (causes []string) {
+	t.Helper()
+	built, err := program.Build()
+	if err != nil {
+		testenv.Missing(t, err.Error())
+	}
+	command := trial.Command{Args: built.Args, Runtime: subject.RuntimeOf(built.Args)}
+	opened, err := subject.Open(t.Context(), command, subject.Options{NoStress: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer opened.Close()
+	s, err := New(lab.New(opened, lab.Options{}, lab.Journal{}), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	found, notes, err := s.Hazards(t.Context(), lab.Case{Repro: trial.Repro{Command: opened.Harness.Command}}, []string{method}, false)
+	if err != nil || notes != nil {
+		t.Fatal(err, notes)
+	}
+	for _, hazard := range found {
+		causes = append(causes, hazard.Cause)
+	}
+	return causes
+}
+
+func TestHazardsAreReadFromAMethodsOwnCode(t *testing.T) {
+	for _, c := range []struct{ file, runtime, method, want string }{
+		{"harmless/StopFlag.java", "jdk17", "StopFlag::work()V", "race speed"},
+		{"harmless/OffHeap.java", "jdk25", "OffHeap::update(LOffHeap$Header;LOffHeap$View;I)I", "unsafe"},
+		{"harmless/NanKey.java", "jdk25", "NanKey::key(DD)J", "nan-bits"},
+		{"harmless/Nesting.java", "jdk25", "Nesting::depth(I)I", "stack-size"},
+		{"harmless/Lease.java", "jdk25", "Lease::inspect()Ljava/lang/String;", "lifetime"},
+		{"harmless/Poller.cs", "dotnet10", "Poller:Poll", "race"},
+		{"harmless/Scratch.cs", "dotnet10", "Scratch:Distinct", "uninitialised"},
+		{"harmless/Scratch.cs", "dotnet10", "Scratch:Wipe", ""},
+		{"harmless/Views.cs", "dotnet10", "Views:Decode", "unsafe"},
+		{"harmless/Frames.cs", "dotnet10", "Frames:Share", "stack-walk"},
+		{"harmless/Missing.js", "node20", "key", "nan-bits"},
+		{"harmless/debounce.js", "node26", "render", "speed"},
+	} {
+		t.Run(c.method, func(t *testing.T) {
+			t.Parallel()
+			program := buglist.Program{File: testenv.Checkout("examples/" + c.file), Runtime: c.runtime}
+			if got := hazardsIn(t, program, c.method); !slices.Equal(got, strings.Fields(c.want)) {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
