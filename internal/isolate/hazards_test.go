@@ -12,14 +12,10 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// hazardsIn returns the causes that are read from a method of an example.
-func hazardsIn(t *testing.T, program buglist.Program, method string) (causes []string) {
+// hazardsIn returns the causes that are read from a method of a program.
+func hazardsIn(t *testing.T, method string, args ...string) (causes []string) {
 	t.Helper()
-	built, err := program.Build()
-	if err != nil {
-		testenv.Missing(t, err.Error())
-	}
-	command := trial.Command{Args: built.Args, Runtime: subject.RuntimeOf(built.Args)}
+	command := trial.Command{Args: args, Runtime: subject.RuntimeOf(args)}
 	opened, err := subject.Open(t.Context(), command, subject.Options{NoStress: true})
 	if err != nil {
 		t.Fatal(err)
@@ -45,7 +41,6 @@ func TestHazardsAreReadFromAMethodsOwnCode(t *testing.T) {
 		{"harmless/OffHeap.java", "jdk25", "OffHeap::update(LOffHeap$Header;LOffHeap$View;I)I", "unsafe"},
 		{"harmless/NanKey.java", "jdk25", "NanKey::key(DD)J", "nan-bits"},
 		{"harmless/Nesting.java", "jdk25", "Nesting::depth(I)I", "stack-size"},
-		{"harmless/Lease.java", "jdk25", "Lease::inspect()Ljava/lang/String;", "lifetime"},
 		{"harmless/Poller.cs", "dotnet10", "Poller:Poll", "race"},
 		{"harmless/Scratch.cs", "dotnet10", "Scratch:Distinct", "uninitialised"},
 		{"harmless/Scratch.cs", "dotnet10", "Scratch:Wipe", ""},
@@ -56,10 +51,20 @@ func TestHazardsAreReadFromAMethodsOwnCode(t *testing.T) {
 	} {
 		t.Run(c.method, func(t *testing.T) {
 			t.Parallel()
-			program := buglist.Program{File: testenv.Checkout("examples/" + c.file), Runtime: c.runtime}
-			if got := hazardsIn(t, program, c.method); !slices.Equal(got, strings.Fields(c.want)) {
+			built, err := buglist.Program{File: testenv.Checkout("examples/" + c.file), Runtime: c.runtime}.Build()
+			if err != nil {
+				testenv.Missing(t, err.Error())
+			}
+			if got := hazardsIn(t, c.method, built.Args...); !slices.Equal(got, strings.Fields(c.want)) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestAProgramThatRunsFromItsSourceIsReadToo(t *testing.T) {
+	java, source := testenv.Pinned(t, "jdk25", "bin/java"), testenv.Checkout("examples/harmless/Lease.java")
+	if got := hazardsIn(t, "Lease::inspect()Ljava/lang/String;", java, "-XX:TieredStopAtLevel=1", source); !slices.Equal(got, []string{"lifetime"}) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -63,7 +63,7 @@ func TestConfinementTakesANameOrAPrefix(t *testing.T) {
 		}
 		stress := trial.Stress{Confined: true, Optimized: []string{"work (acorn)"}}
 		launches, err := h.Runtime.(engine.Exporter).Export(stress, t.TempDir())
-		if err != nil || strings.Join(launches[0].Args[1:], " ") != "--turbo-filter=work --maglev-filter=work testdata/work.js" {
+		if err != nil || strings.Join(launches[0].Args[1:], " ") != "--turbo-filter=work --maglev-filter=work --no-wasm-tier-up --no-wasm-dynamic-tiering testdata/work.js" {
 			t.Errorf("exported %v, %v", launches, err)
 		}
 		stress.Optimized = []string{"add", "work"}
