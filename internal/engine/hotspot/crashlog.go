@@ -7,53 +7,47 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/engine"
-	"github.com/jitstress/jitstress/internal/modes/catalog"
 )
 
 var (
-	compiledBy = regexp.MustCompile(`(?m)^(?:# )?J +\d+%? +(c[12]|jvmci) +(\S+\(\S*\)[^\s+]+)`)
-	topFrames  = regexp.MustCompile(`(?m)^Native frames:.*\n((?:.+\n?)*)`)
-	// A stub, such as that of arraycopy, stands for the compiled code that called it.
-	stubFrames = regexp.MustCompile(`^(?:v .*\n)*`)
-	vmBuild    = regexp.MustCompile(`(?m)^# Java VM: .*? \(([^,)]+)`)
-	launcher   = regexp.MustCompile(`(?m)\s(/.*/bin/java)[ \t]*$|\s([A-Za-z]:\\.*\\bin\\java\.exe)[ \t]*$`)
+	// margin is what a paste, a build tool or a log collector may put in front of a line.
+	margin = regexp.MustCompile(`(?m)^(?:[ \t>#]|\[(?:INFO|WARN\w*|ERROR)\]|\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d.,]*Z?\]?)+`)
+	// These lines have a # in front in the JVM's own log.
+	causeLine   = regexp.MustCompile(`(?m)^(?:SIG\w+ \(|EXCEPTION_\w+ \(|Internal Error|Out of Memory Error|(?:Error: )?(?:assert|guarantee)\(|fatal error: )`)
+	problematic = regexp.MustCompile(`Problematic frame:\s+`)
+	vmBuild     = regexp.MustCompile(`(?m)^JRE version: .*build ([^)\n]+)\)|^Java VM: .*? \(([^,) ]+)`)
+	launcher    = regexp.MustCompile(`(?m)\s(/.*/bin/java)[ \t]*$|\s([A-Za-z]:\\.*\\bin\\java\.exe)[ \t]*$`)
 	// observing are the options that tie a run under jitstress to its scratch folder.
 	observing = regexp.MustCompile(`^-XX:[+-]?(DisplayVMOutput|LogVMOutput|LogFile|LogCompilation|PerfDataSaveToFile|PerfDataSaveFile|ErrorFile|ReplayDataFile)\b|^-Xlog:.*:file=`)
-	// passFrames give the flag that turns off the pass to which a frame belongs.
-	passFrames = []struct{ frame, flag string }{
-		{"SuperWord::", "-XX:-UseSuperWord"}, {"VTransform", "-XX:-UseSuperWord"}, {"unswitch", "-XX:-LoopUnswitching"},
-		{"split_if", "-XX:-SplitIfBlocks"}, {"partial_peel", "-XX:-PartialPeelLoop"}, {"loop_predication", "-XX:-UseLoopPredicate"},
-		{"do_range_check", "-XX:-RangeCheckElimination"}, {"RangeCheckEliminator::", "-XX:-RangeCheckElimination"},
-		{"do_unroll", "-XX:LoopUnrollLimit=0"}, {"intrinsify_fill", "-XX:-OptimizeFill"}, {"PhaseStringOpts::", "-XX:-OptimizeStringConcat"},
-		{"ConnectionGraph::", "-XX:-DoEscapeAnalysis"}, {"eliminate_allocate_node", "-XX:-EliminateAllocations"},
-		{"eliminate_locking_node", "-XX:-EliminateLocks"}, {"LoopInvariantCodeMotion::", "-XX:-UseLoopInvariantCodeMotion"},
-	}
 )
 
-// IsCrashLog reports whether a text starts as a fatal error log does, or quotes one.
+// crashMarks are found in any useful part of a fatal error log, or in a replay file.
+var crashMarks = []string{
+	"A fatal error has been detected by the Java Runtime Environment", "insufficient memory for the Java Runtime Environment",
+	"Problematic frame:", "Current CompileTask:", "frames: (J=compiled", "[libjvm.so+0x", "[libjvm.dylib+0x", "[jvm.dll+0x", "\nciMethod ",
+}
+
+// wordOptions are the options of CompileCommand that a method may well be named after.
+// A log comes with no JVM to ask for them.
+var wordOptions = map[string]bool{
+	"log": true, "print": true, "inline": true, "dontinline": true, "blackhole": true, "compileonly": true,
+	"exclude": true, "break": true, "vectorize": true, "memlimit": true, "memstat": true,
+}
+
+// IsCrashLog reports whether a text holds a fatal error log, a part of one, or a compiler's replay file.
 func IsCrashLog(text string) bool {
-	return strings.Contains(text, "A fatal error has been detected by the Java Runtime Environment") ||
-		strings.Contains(text, "insufficient memory for the Java Runtime Environment")
+	return slices.ContainsFunc(crashMarks, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
 // ReadCrashLog reads a text for which [IsCrashLog] holds.
 func ReadCrashLog(text string) engine.CrashLog {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text = asWritten(text)
 	log := engine.CrashLog{Version: firstGroup(vmBuild, text), CPU: field(text, "Host"), Args: commandLine(text)}
-	if fatal := parseFatal(text); fatal != nil {
-		log.Fatal, log.OutOfMemory = *fatal, strings.HasPrefix(fatal.Cause, "Out of Memory")
-	}
-	frames := firstGroup(topFrames, text)
-	crashed, _, _ := strings.Cut(frames[len(stubFrames.FindString(frames)):], "\n")
-	_, problematic, _ := strings.Cut(text, "# Problematic frame:\n")
-	problematic, _, _ = strings.Cut(problematic, "\n")
-	if task := compileTask.FindStringSubmatch(text); task != nil {
-		log.Compiler, log.Method, log.InCompiler = task[1], catalog.HotSpotNames.Apply(task[2]), true
-		findPass(&log, frames)
-	} else if frame := compiledBy.FindStringSubmatch(problematic + "\n" + crashed); frame != nil {
-		log.Compiler, log.Method = strings.ToUpper(frame[1]), catalog.HotSpotNames.Apply(frame[2])
-	}
-	if pattern, ok := newPatterns(nil, nil).of(log.Method); ok {
+	log.Fatal = *parseFatal("the Java Runtime Environment\n" + text) // a fragment may lack its first line
+	findSite(&log, text)
+	// Without its signature, a name means the same to JDK 8.
+	name, _, _ := strings.Cut(log.Method, "(")
+	if pattern, ok := newPatterns(wordOptions, nil).of(name); ok {
 		log.Workarounds = append(log.Workarounds, []string{"-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude," + pattern})
 	}
 	switch log.Compiler {
@@ -65,16 +59,10 @@ func ReadCrashLog(text string) engine.CrashLog {
 	return log
 }
 
-// findPass takes the innermost frame that belongs to a pass with a flag.
-func findPass(log *engine.CrashLog, frames string) {
-	for line := range strings.Lines(frames) {
-		for _, pass := range passFrames {
-			if strings.Contains(line, pass.frame) {
-				log.Pass, log.Workarounds = strings.TrimSuffix(pass.frame, "::"), [][]string{{pass.flag}}
-				return
-			}
-		}
-	}
+// asWritten takes the margins off a pasted log, and gives the lines that [parseFatal] reads their # back.
+func asWritten(text string) string {
+	text = margin.ReplaceAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)+"\n", "")
+	return problematic.ReplaceAllString(causeLine.ReplaceAllString(text, "#  $0"), "# Problematic frame:\n# ")
 }
 
 func firstGroup(pattern *regexp.Regexp, text string) string {

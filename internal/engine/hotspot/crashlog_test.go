@@ -39,7 +39,8 @@ java_class_path (initial): classes:lib/a.jar
 func TestReadCrashLog(t *testing.T) {
 	want := engine.CrashLog{
 		Fatal:    trial.Fatal{Cause: "SIGSEGV", Where: "in C2, Node::uncast", Detail: "the crash was in C2 compiling app.Shop$Cart::total"},
-		Compiler: "C2", Method: "app.Shop$Cart::total", InCompiler: true, Pass: "unswitch", Version: "17.0.3+7", CPU: "AMD EPYC, 2 cores, 23G",
+		Compiler: "C2", Method: "app.Shop$Cart::total", Site: engine.InCompiler, Version: "17.0.3+7", CPU: "AMD EPYC, 2 cores, 23G",
+		Account: "C2 crashed while it compiled app.Shop$Cart::total, in loop unswitching.",
 		Workarounds: [][]string{
 			{"-XX:-LoopUnswitching"}, {"-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,app.Shop$Cart::total"}, {"-XX:TieredStopAtLevel=1"},
 		},

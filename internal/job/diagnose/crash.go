@@ -18,12 +18,13 @@ const crashLogName = "crash.log"
 
 // A Crash is what a runtime's crash log says, with nothing run.
 type Crash struct {
-	Signature string `json:"signature"`
-	// Method is empty unless a compiler crashed, or its code did.
+	Signature string      `json:"signature"`
+	Site      engine.Site `json:"site"`
+	// Method is empty unless one compilation is under suspicion.
 	Method   string `json:"method"`
 	Hash     string `json:"hash,omitempty"`
 	Compiler string `json:"compiler,omitempty"`
-	// Account says in a sentence where the crash was.
+	// Account says where the crash was.
 	Account string `json:"account"`
 	// Workarounds are flags to try, the gentlest first.
 	Workarounds    []string `json:"workarounds"`
@@ -44,17 +45,8 @@ func ReadCrash(text string) (Crash, bool) {
 	}
 	c := Crash{
 		Signature: trial.Observation{Outcome: trial.Crash, Fatal: &log.Fatal}.Signature(), Method: log.Method, Compiler: log.Compiler,
+		Site: log.Site, Account: log.Account,
 		Workarounds: []string{}, RuntimeVersion: log.Version, Command: shell.Join(log.Args...), runtime: runtime, log: log, text: text,
-	}
-	switch {
-	case log.InCompiler && log.Pass != "":
-		c.Account = fmt.Sprintf("%s crashed while it compiled %s, under a frame of %s.", log.Compiler, log.Method, log.Pass)
-	case log.InCompiler:
-		c.Account = fmt.Sprintf("%s crashed while it compiled %s.", log.Compiler, log.Method)
-	case log.Method != "":
-		c.Account = fmt.Sprintf("The crash was in the code that %s made for %s.", log.Compiler, log.Method)
-	default:
-		c.Account = "The crash was in neither a compiler nor compiled code, though either may have damaged memory before it."
 	}
 	if log.Method != "" {
 		c.Hash = fmt.Sprintf("%016x", hash.MethodKey(log.Method))
@@ -74,10 +66,10 @@ func (c Crash) Diagnosis(dir string) (Diagnosis, error) {
 	d.Signature, d.Program, d.Actual = c.Signature, c.Command, c.Signature
 	d.Host = Host{Runtime: c.runtime, RuntimeVersion: c.RuntimeVersion, CPU: c.log.CPU}
 	d.Judgement = verdict.Judgement{Verdict: verdict.Unknown, Reason: c.Account + " Nothing was run, so nothing is verified."}
-	if c.log.InCompiler && !c.log.OutOfMemory {
+	if c.Site == engine.InCompiler {
 		d.Verdict = verdict.JITBug
 	}
-	if c.Method != "" {
+	if c.Method != "" && c.Site != engine.OutOfMemory {
 		d.Methods, d.Tiers, d.MethodBasis = []string{c.Method}, []string{c.Compiler}, "The crash log names it."
 	}
 	for _, flags := range c.Workarounds {

@@ -196,7 +196,7 @@ func (s Setup) missing(logged faillog.Failure) []string {
 	case logged.Scenario.Random:
 		missing = append(missing, "no level: "+logged.Scenario.Name+" picks one from the clock; find DOTNET_JitStress at the top of the console log, and give it with --env")
 	case !s.Settings.HasStress() && logged.Scenario.Name == "":
-		missing = append(missing, "no stress settings: the log sets none and names no scenario; if the run had any, give them with --env DOTNET_JitStress=…")
+		missing = append(missing, "no stress settings: the log sets none and names no scenario; a stress leg lists its own at the top of each work item's console log, so give that log, or --env DOTNET_JitStress=…")
 	}
 	return missing
 }

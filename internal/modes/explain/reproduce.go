@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -41,7 +42,10 @@ func (r reading) reproduce(f *Failure, method ryujit.Method) {
 	settings := r.setup.settingsOfRound()
 	f.Environment = r.narrowed(settings, method)
 	f.Reproduce = r.commands(f.Environment)
-	f.Advice = settings.Advice(method.Name != "")
+	f.Advice = settings.Advice(method)
+	if method.Name != "" && !settings.SelectsModes() && (r.logged.Scenario.Random || !settings.HasStress() && r.logged.Scenario.Name == "") {
+		f.Advice = append(f.Advice, fmt.Sprintf("with the run's own %s, add DOTNET_%s=%08x to stress this method alone", ryujit.Stress, ryujit.StressRange, method.Hash))
+	}
 	if f.Context != "" && method.Name == "" {
 		f.Advice = []string{"the replay of this context prints the whole assert, with its method and hash"}
 	}

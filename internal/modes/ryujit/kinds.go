@@ -12,20 +12,22 @@ type kind struct {
 	settings []string // any of these turns it on
 	// findMethod is the advice where the failing method is not known.
 	findMethod string
+	// confine is the range that keeps it to a known method, where [Narrow] does not set one.
+	confine string
 }
 
 func bisect(name string) string { return "bisect DOTNET_" + name + " (0-7fffffff first)" }
 
 var kinds = []kind{
-	{[]string{Stress, ModeNames}, "stress modes were on: " + bisect(StressRange) + " and explain the hash that is left, or give the failing command and these settings to jitstress reduce"},
-	{[]string{stressRegs}, "register stress was on: " + bisect(StressRegsRange)},
-	{[]string{"JitRandomOnStackReplacement", "OSR_HitLimit", "TC_OnStackReplacement_InitialCounter"},
-		"on-stack replacement was stressed: " + bisect("JitEnableOsrRange") + ", or JitEnablePatchpointRange to keep the other methods at Tier0"},
-	{[]string{"JitRandomGuardedDevirtualization", "JitRandomEdgeCounts", "JitSynthesizeCounts"}, "profile data was stressed: " + bisect("JitEnablePgoRange")},
-	{[]string{"JitOptRepeat", "JitEnableOptRepeat"}, "optimisations were repeated: unset JitOptRepeat, and " + bisect("JitOptRepeatRange")},
-	{[]string{"GCStress"}, "GC stress was on, which takes no range of methods: look for wrong GC info in the frames that the crash dump was scanning, and add DOTNET_HeapVerify=1 to stop sooner"},
-	{[]string{"TailcallStress"}, "tail calls were forced, which takes no range of methods; the mode STRESS_TAILCALL does the same, so name it in " + ModeNames + " instead and " + bisect(StressRange)},
-	{[]string{"JITMinOpts"}, "optimisation was off: unset JITMinOpts, and " + bisect("JitOnlyOptimizeRange") + ", which leaves the methods outside the range unoptimised"},
+	{[]string{Stress, ModeNames}, "stress modes were on: " + bisect(StressRange) + " and explain the hash that is left, or give the failing command and these settings to jitstress reduce", ""},
+	{[]string{stressRegs}, "register stress was on: " + bisect(StressRegsRange), ""},
+	{[]string{"JitRandomOnStackReplacement", "OSR_HitLimit", "TC_OnStackReplacement_InitialCounter", ""},
+		"on-stack replacement was stressed: " + bisect("JitEnableOsrRange") + ", or JitEnablePatchpointRange to keep the other methods at Tier0", "JitEnablePatchpointRange"},
+	{[]string{"JitRandomGuardedDevirtualization", "JitRandomEdgeCounts", "JitSynthesizeCounts"}, "profile data was stressed: " + bisect("JitEnablePgoRange"), "JitEnablePgoRange"},
+	{[]string{"JitOptRepeat", "JitEnableOptRepeat"}, "optimisations were repeated: unset JitOptRepeat, and " + bisect("JitOptRepeatRange"), ""},
+	{[]string{"GCStress"}, "GC stress was on, which takes no range of methods: look for wrong GC info in the frames that the crash dump was scanning, and add DOTNET_HeapVerify=1 to stop sooner", ""},
+	{[]string{"TailcallStress"}, "tail calls were forced, which takes no range of methods; the mode STRESS_TAILCALL does the same, so name it in " + ModeNames + " instead and " + bisect(StressRange), ""},
+	{[]string{"JITMinOpts"}, "optimisation was off: unset JITMinOpts, and " + bisect("JitOnlyOptimizeRange") + ", which leaves the methods outside the range unoptimised", ""},
 }
 
 func (s Settings) turnsOn(k kind) bool {
@@ -38,7 +40,8 @@ func (s Settings) turnsOn(k kind) bool {
 func (s Settings) SelectsModes() bool { return s.Level(0) != 0 || s.Value(ModeNames) != "" }
 
 // Advice says how to go on from a failure, for each kind of stress that was on.
-func (s Settings) Advice(methodKnown bool) []string {
+func (s Settings) Advice(method Method) []string {
+	methodKnown := method.Name != ""
 	var advice, on []string
 	for _, k := range kinds {
 		if !s.turnsOn(k) {
@@ -47,6 +50,8 @@ func (s Settings) Advice(methodKnown bool) []string {
 		on = append(on, k.settings[slices.IndexFunc(k.settings, func(name string) bool { return s.Value(name) != "" })])
 		if !methodKnown {
 			advice = append(advice, k.findMethod)
+		} else if k.confine != "" {
+			advice = append(advice, fmt.Sprintf("to keep %s to this method, add DOTNET_%s=%08x", on[len(on)-1], k.confine, method.Hash))
 		}
 	}
 	if len(on) > 1 {

@@ -49,7 +49,8 @@ var (
 		{inOption, regexp.MustCompile(`(?i)(?:jit\d?_?option|codegenopt)[ :=]+(?:force +)?["']?$`)},
 		{inPowerShell, regexp.MustCompile(`(?i)env:\\?$|SetEnvironmentVariable\(["']$`)},
 		{inSh, regexp.MustCompile(`\b(?:export|env|declare -x|unset) +["']?$`)},
-		{inCmd, regexp.MustCompile(`(?i)\bset +"?$`)},
+		// After other words, set is English.
+		{inCmd, regexp.MustCompile(`(?i)(?:^(?:[^a-z]|\d[TZ])*|[>&|(:"'` + "`" + `] *|\\n)set +"?$`)},
 		// Nothing but a timestamp, a bullet or a prompt, or a project file's markup.
 		{inList, regexp.MustCompile(`^(?:[^A-Za-z]|\d[TZ])*$|[$#>] *$|(?:-e|--env) +["']?$|Include="$`)},
 	}

@@ -36,7 +36,12 @@ func (e *environment) context() Context {
 		c = c.noted("set before an earlier failure, and taken to hold still: " + spell(carried))
 	}
 	certain := c.Settings.HasStress()
-	if mentioned := without(e.prose, c.Settings); certain && mentioned.HasStress() {
+	mentioned := without(e.prose, c.Settings)
+	if !mentioned.HasStress() {
+		// The runtime's messages name its other variables, and say nothing of the run by that.
+		mentioned = slices.DeleteFunc(mentioned, func(s ryujit.Setting) bool { return !isKnob(s.Name) })
+	}
+	if certain && mentioned.HasStress() {
 		c = c.noted("mentioned in the text, and not applied: " + spell(mentioned))
 	} else if !certain && len(mentioned) > 0 {
 		c.Settings = append(c.Settings, mentioned...)

@@ -18,7 +18,7 @@
 //     --codegenopt, and a test project's Include="DOTNET_…" Value="…". Variables of
 //     the SDK and of dump collection are left out.
 //  2. A sentence, such as "fails with JitStressRegs=8". The first value is explained,
-//     and one that is said to pass is left out.
+//     and one that is said to pass is left out, as is one that an assert quotes.
 //  3. A CI scenario's name, such as jitstress2_jitstressregs8. Of several, the first
 //     with a level is explained. jitstress_random_1 gives no level.
 //

@@ -47,6 +47,9 @@ func (e *environment) readText(number int, text string) {
 	if strings.Contains(text, "Console log: '") { // the head of a Helix work item
 		e.variables, e.restated, e.block, e.options, e.current = nil, nil, nil, nil, nil
 	}
+	if strings.Contains(text, "Expression: ") { // an assert of the runtime's, whose advice is no setting of the run
+		return
+	}
 	var previous *assignment
 	leadStart := 0
 	for start, end := 0, 0; start < len(text); start = end + 1 {

@@ -40,7 +40,8 @@ type hostSigns struct {
 const maxHostLine = 16 << 10
 
 var (
-	windowsSign = regexp.MustCompile(`\b[A-Za-z]:\\|\.(?:exe|cmd)\b|(?i:\b(?:coreclr |net\d+\.0-)windows\b)`)
+	// CI names a test after its .cmd file on every system.
+	windowsSign = regexp.MustCompile(`\b[A-Za-z]:\\|\.exe\b|(?i:\b(?:coreclr |net\d+\.0-)windows\b)`)
 	unixSign    = regexp.MustCompile(`(?:^|[\s"'])/\w+/[\w.]+/|\.sh\b|(?i:\b(?:coreclr |net\d+\.0-)(?:linux|osx))`)
 	contextSign = regexp.MustCompile(`<ASSERT> +#(\d+)`)
 	word        = regexp.MustCompile(`(?:"[^"]*"|[^\s"])+`)
@@ -52,7 +53,7 @@ var (
 // noteMachine tells a system by the paths or the CI leg on a line. The patterns
 // are slow, and so run only on a line that could change the answer.
 func (h *Host) noteMachine(line string) {
-	isLeg := strings.Contains(line, "Checked") || strings.Contains(line, "_checked")
+	isLeg := strings.Contains(line, "Checked") || strings.Contains(line, "_checked") || strings.Contains(line, ".0-")
 	hasDrive := strings.Contains(line, `:\`)
 	onWindows := h.Machine == shell.Cmd || h.Machine == shell.PowerShell
 	switch {
