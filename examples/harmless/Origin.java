@@ -7,7 +7,7 @@ public class Origin {
     public static void main(String[] args) {
         String[] names = {"Ada", null, "Grace"};
         int filed = 0;
-        for (int row = 0; row < 900; row++) {
+        for (int row = 0; row < 150_000; row++) {
             try {
                 length(names[row % 3]);
             } catch (NullPointerException missing) {

@@ -10,7 +10,7 @@ public class Fault {
 
     public static void main(String[] args) {
         Set<Throwable> faults = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (int party = 0; party < 900; party++) {
+        for (int party = 0; party < 150_000; party++) {
             try {
                 share(90, party % 3);
             } catch (ArithmeticException empty) {

@@ -7,7 +7,7 @@ public class Reason {
     public static void main(String[] args) {
         Object[] cells = {12, "n/a", 3.5};
         int texts = 0;
-        for (int row = 0; row < 900; row++) {
+        for (int row = 0; row < 150_000; row++) {
             try {
                 amount(cells[row % 3]);
             } catch (ClassCastException wrong) {
