@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/job/sweep"
@@ -57,7 +58,7 @@ func (s *session) findAndJudge(ctx context.Context) error {
 	if sweepErr != nil {
 		return sweepErr
 	}
-	s.result.Judgement = judgeNothingFound(start, summary)
+	s.result.Judgement = s.judgeNothingFound(start, summary)
 	return nil
 }
 
@@ -72,7 +73,7 @@ func (s *session) sought(c lab.Case) bool {
 	return s.job.Sought == "" || c.Failure.Signature() == s.job.Sought
 }
 
-func judgeNothingFound(start *isolate.Start, summary sweep.Summary) verdict.Judgement {
+func (s *session) judgeNothingFound(start *isolate.Start, summary sweep.Summary) verdict.Judgement {
 	if doubt := summary.Doubt(); doubt != nil {
 		return verdict.Judgement{Verdict: verdict.Unknown, Reason: "No run failed, but that proves nothing: " + doubt.Error() + "."}
 	}
@@ -81,6 +82,12 @@ func judgeNothingFound(start *isolate.Start, summary sweep.Summary) verdict.Judg
 		reason += fmt.Sprintf(" It agreed with a run under %s on %s.", start.Reference, compared)
 	} else {
 		reason += " Its output was not compared with that of a trusted run."
+	}
+	for _, v := range s.search.Profile.Variations {
+		if slices.ContainsFunc(summary.Unconfirmed, func(f sweep.Failure) bool { return strings.HasPrefix(f.Allowed, v.Reason) }) {
+			reason += " Some rounds gave another result, which also comes with the optimiser off. " + v.Reason
+			return verdict.Judgement{Verdict: verdict.NoFailure, Reason: reason, Remedy: v.Remedy, Cause: v.Cause}
+		}
 	}
 	return verdict.Judgement{Verdict: verdict.NoFailure, Reason: reason, Remedy: "To look for longer, use jitstress sweep with a --budget."}
 }

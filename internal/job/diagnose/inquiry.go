@@ -173,6 +173,9 @@ func (q *inquiry) findMethods(ctx context.Context) (enough bool, err error) {
 	if stuck != nil {
 		q.notes = append(q.notes, stuck.String())
 		q.evidence.CompilerStuck = stuck.Compiler != "" && slices.ContainsFunc(q.cause.Methods, stuck.In)
+		if q.evidence.CompilerStuck {
+			q.cause.Tiers = []string{stuck.Compiler}
+		}
 	}
 	if _, incurable := errors.AsType[*isolate.NoCureError](err); incurable {
 		err = nil

@@ -72,6 +72,10 @@ var programs = map[string]struct {
 		bugs:    []sim.Bug{{When: sim.Any(sim.Optimized(m7), sim.On("OtherHashes")), Does: sim.Garbles}},
 		verdict: verdict.NotTheJIT, says: "hashes", mostRuns: 18,
 	},
+	"the order of a hash set, under stress": {
+		bugs:    []sim.Bug{{When: sim.Any(sim.On("MovingGC"), sim.On("OtherHashes")), Does: sim.Throws("AssertionError")}},
+		verdict: verdict.NoFailure, says: "hashes", mostRuns: 110,
+	},
 	"needs a collector that stands still": {
 		bugs:    []sim.Bug{{When: sim.On("MovingGC"), Does: sim.Throws("AssertionError")}},
 		verdict: verdict.NotTheJIT, says: "It needs MovingGC", mostRuns: 67,
@@ -108,7 +112,7 @@ func TestSimulatedProgramsGetTheirAnswersInFewRuns(t *testing.T) {
 				}
 				runs += jit.Runs()
 			}
-			if runs > seeds*want.mostRuns {
+if runs > seeds*want.mostRuns {
 				t.Errorf("it took %d runs on average, not at most %d", runs/seeds, want.mostRuns)
 			}
 		})
