@@ -131,7 +131,7 @@ func (b *build) lacks(mode catalog.Mode) string {
 	}
 	names := slices.Collect(maps.Keys(settingsOf(mode)))
 	actsOtherwise := mode.Action != "" || len(mode.Args) > 0 || len(mode.Env) > len(names)
-	collector := settingsOf(mode)["GCName"] // without whose file the runtime would not start
+	collector := ownCollector(settingsOf(mode)["GCName"]) // without whose file the runtime would not start
 	switch {
 	case slices.ContainsFunc(names, isRyuJITStress) && !b.isChecked():
 		return needsChecked

@@ -60,17 +60,12 @@ func (d *dotnet) Prepare(run engine.Run) (engine.Launch, error) {
 func (d *dotnet) launchWith(process trial.Process) engine.Launch {
 	return engine.Launch{
 		Args: slices.Concat(d.command.Args[:1], process.Args, d.command.Args[1:]),
-		Env:  withModeNamesJoined(withOwnLibraryNames(process.Env)), Applied: process.Applied,
+		Env:  withModeNamesJoined(process.Env), Applied: process.Applied,
 	}
 }
 
-// withOwnLibraryNames spells the standalone collector as this system does. Catalogs and repros spell it as Linux does.
-func withOwnLibraryNames(env []string) (spelt []string) {
-	for _, setting := range env {
-		spelt = append(spelt, strings.Replace(setting, "_GCName=libclrgc.so", "_GCName="+libraryName("clrgc"), 1))
-	}
-	return spelt
-}
+// ownCollector spells the standalone collector as this system does. Catalogs and repros spell it as Linux does.
+var ownCollector = strings.NewReplacer("libclrgc.so", libraryName("clrgc")).Replace
 
 // withModeNamesJoined makes one list of RyuJIT's own modes, which share a variable.
 func withModeNamesJoined(env []string) (joined []string) {
@@ -80,7 +75,7 @@ func withModeNamesJoined(env []string) (joined []string) {
 		if name, isName := strings.CutPrefix(setting, start); isName {
 			names = append(names, name)
 		} else {
-			joined = append(joined, setting)
+			joined = append(joined, ownCollector(setting))
 		}
 	}
 	if len(names) > 0 {

@@ -11,6 +11,9 @@ import (
 var (
 	fatalSignal   = regexp.MustCompile(`(?m)^#  (SIG\w+|EXCEPTION_\w+) `)
 	fatalInternal = regexp.MustCompile(`(?m)^#  (Internal Error|Out of Memory Error) \((?:.*[/\\])?([^)]*)\)`)
+	assertion     = regexp.MustCompile(`(?m)^#  (?:Error: )?((?:assert|guarantee)\(.*\) failed)(.*\S)?`)
+	// values are the numbers and addresses in an assertion's message.
+	values        = regexp.MustCompile(`\b(0x[0-9a-fA-F]+|\d+)\b`)
 	compileTask   = regexp.MustCompile(`Current CompileTask:\s+(\w+):.*? (\S+::\S+)`)
 	compiledFrame = regexp.MustCompile(`# Problematic frame:\s+# [Jj] +(?:\d+%? +\w* +)?(\S+\(\S*\)[^\s+]+)`)
 	nativeFrame   = regexp.MustCompile(`# Problematic frame:\s+# \w +(.*)`)
@@ -47,6 +50,11 @@ func parseFatal(log string) *trial.Fatal {
 		fatal.Where = "in " + catalog.HotSpotNames.Apply(match[1])
 	} else if match := nativeFrame.FindStringSubmatch(log); match != nil {
 		fatal.Where = strings.Join(strings.Fields("in "+offset.ReplaceAllString(match[1], "")), " ")
+	}
+	// A line number moves with every edit of the JVM, and an assertion's text does not.
+	if match := assertion.FindStringSubmatch(log); match != nil {
+		fatal.Alias, fatal.Detail = fatal.String(), strings.TrimSuffix(fatal.Cause+"; "+fatal.Detail, "; ")
+		fatal.Cause = match[1] + values.ReplaceAllString(match[2], "N")
 	}
 	return &fatal
 }
