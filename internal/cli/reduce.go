@@ -42,7 +42,7 @@ With --cure, take a program that fails with no stress, and find the method whose
 de-optimisation cures it and the single modes that do.
 
 Given a command that fails under a Checked JIT's DOTNET_JitStress, narrow JitStressRange and then
-the allowed modes. That has been tested on stand-ins, and never on a real Checked JIT.`,
+the allowed modes.`,
 		Example: `  jitstress reduce found/failures/round-3/repro.json
   jitstress reduce --cure -- java -cp classes App
   jitstress reduce --cure --env DOTNET_TieredCompilation=0 -- dotnet App.dll

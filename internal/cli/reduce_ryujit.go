@@ -63,7 +63,7 @@ func (a *app) reduceCheckedJIT(cmd *cobra.Command, flags *reduceFlags, command t
 		return err
 	}
 	defer job.Subject.Close()
-	a.note("narrowing the JIT's own stress settings; this has been tested on stand-ins, and never on a real Checked JIT")
+	a.note("narrowing the JIT's own stress settings")
 	found, err := job.Run(cmd.Context())
 	if found.Count > 0 {
 		a.note("%v", found.Runs)

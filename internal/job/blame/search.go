@@ -1,12 +1,12 @@
 // Package blame reduces a failure under DOTNET_JitStress to the methods and
 // modes that it needs, with a Checked JIT's own settings.
 //
-// It has never been run against a Checked JIT. Its tests use stand-ins that make
-// the JIT's decision.
+// Its tests use stand-ins that make the JIT's decision.
 //
 // The search does what a developer does by hand. It narrows JitStressRange, first
 // by the upper half of the hash and then by the lower, unless the method that an
-// assert names is enough. Then it narrows JitStressModeNamesAllow, which keeps
+// assert names is enough. A JIT that passes with every method in a hexadecimal range is
+// taken to read decimal ones, as those up to .NET Core 3.1 do. Then it narrows JitStressModeNamesAllow, which keeps
 // every call site's weight. A JIT from before .NET 9 ignores that list, and a JIT
 // with a mode that ours lack cannot be given a whole one, so for those it denies
 // modes in JitStressModeNamesNot instead. Package minimize verifies each answer.
@@ -19,6 +19,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -90,13 +91,19 @@ func narrow[T any](ctx context.Context, s *search, items []T, apply func([]T) ry
 func (s *search) findMethods(ctx context.Context, asserted []uint32) error {
 	s.oracle.Stage = "methods"
 	given := s.Settings
+	// A JIT that reads decimal stops at the first f, and so stresses no method.
+	hexadecimal, err := s.recurs(ctx, given.Within([]ryujit.HashRange{{High: math.MaxUint32}}, false))
+	if err != nil {
+		return err
+	}
+	decimal := !hexadecimal
 	within := func(ranges []ryujit.HashRange) ryujit.Settings {
 		if len(ranges) == 0 {
 			return given.WithoutModes() // an empty range would hold every method
 		}
-		return given.Within(ranges)
+		return given.Within(ranges, decimal)
 	}
-	ranges, widths := given.Ranges(), []uint32{1 << 16, 1}
+	ranges, widths := given.Ranges(decimal), []uint32{1 << 16, 1}
 	for _, hash := range asserted {
 		alone := []ryujit.HashRange{{Low: hash, High: hash}}
 		enough, err := s.recurs(ctx, within(alone))

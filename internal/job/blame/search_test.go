@@ -18,6 +18,7 @@ type standIn struct {
 	methods  []uint32
 	modes    []string
 	noAllow  bool    // it is from before .NET 9
+	decimal  bool    // it is from before .NET 5
 	passRate float64 // of runs that should fail
 }
 
@@ -35,6 +36,12 @@ func (j standIn) reduce(t *testing.T, env string, asserted ...uint32) (answer An
 		runs++
 		if j.noAllow {
 			settings = settings.Override(ryujit.Setting{Name: "JitStressModeNamesAllow"})
+		}
+		if text := settings.Value(ryujit.StressRange); j.decimal && text != "" {
+			if strings.ContainsAny(text, "abcdef") {
+				return false, nil
+			}
+			settings = settings.Within(settings.Ranges(true), false)
 		}
 		table := ryujit.NewTable(modes, catalog.NameXor, settings, 0)
 		for _, hash := range j.methods {
@@ -68,6 +75,8 @@ func TestFindsTheMethodsAndModes(t *testing.T) {
 		"no list of the allowed": {standIn{methods: []uint32{9}, modes: fold, noAllow: true}, "COMPlus_JitStress=1", nil, "00000009", 80},
 		"a range that was given": {standIn{methods: []uint32{0x105}, modes: fold}, stress + ";DOTNET_JitStressRange=100-1ff 5-4", nil, "00000105", 45},
 		"modes that were forced": {standIn{methods: []uint32{9}, modes: fold}, "DOTNET_JitStressModeNames=STRESS_FOLD STRESS_EMITTER", nil, "00000009", 80},
+		"ranges in decimal":      {standIn{methods: []uint32{0xdeadbeef}, modes: fold, noAllow: true, decimal: true}, "COMPlus_JitStress=60", nil, "3735928559", 80},
+		"one given in decimal":   {standIn{methods: []uint32{105}, modes: fold, noAllow: true, decimal: true}, "COMPlus_JitStress=60;COMPlus_JitStressRange=100-199", nil, "105", 45},
 		"flaky":                  {standIn{methods: []uint32{0xdeadbeef}, modes: fold, passRate: 0.5}, stress, nil, "deadbeef", 400},
 	} {
 		answer, runs, err := c.jit.reduce(t, c.env, c.asserted...)

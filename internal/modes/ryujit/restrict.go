@@ -4,13 +4,24 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// Ranges are the hashes that JitStressRange admits, ascending.
-func (s Settings) Ranges() []HashRange {
-	ranges, _ := parseRanges(s.Value(StressRange))
+var digits = regexp.MustCompile(`\d+`)
+
+// Ranges are the hashes that JitStressRange admits, ascending. A JIT from before .NET 5 reads it in decimal.
+func (s Settings) Ranges(decimal bool) []HashRange {
+	text := s.Value(StressRange)
+	if decimal {
+		text = digits.ReplaceAllStringFunc(text, func(number string) string {
+			hash, _ := strconv.ParseUint(number, 10, 32)
+			return strconv.FormatUint(hash, 16)
+		})
+	}
+	ranges, _ := parseRanges(text)
 	if len(ranges) == 0 {
 		return []HashRange{{0, math.MaxUint32}}
 	}
@@ -32,12 +43,16 @@ func MergeRanges(ranges []HashRange) []HashRange {
 }
 
 // Within confines the stress modes to the methods of some ranges.
-func (s Settings) Within(ranges []HashRange) Settings {
+func (s Settings) Within(ranges []HashRange, decimal bool) Settings {
+	format := "%08x"
+	if decimal {
+		format = "%d"
+	}
 	var words []string
 	for _, r := range MergeRanges(ranges) {
-		word := fmt.Sprintf("%08x", r.Low)
+		word := fmt.Sprintf(format, r.Low)
 		if r.High > r.Low {
-			word += fmt.Sprintf("-%08x", r.High)
+			word += "-" + fmt.Sprintf(format, r.High)
 		}
 		words = append(words, word)
 	}
