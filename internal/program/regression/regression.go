@@ -128,6 +128,8 @@ func XUnit(program source.Program, library compiler.Library, c Case) Test {
 		Name, Source string
 		Others       []string
 		Variables    []variable
+		// Isolated says that it needs a project, and a process, of its own.
+		Isolated bool
 	}{Case: c, Library: library, Name: "Runtime_" + strings.TrimSuffix(path.Base(program[0].Path), ".cs"), Source: library.Texts[0]}
 	var others source.Program
 	for i, file := range program[1:] {
@@ -141,11 +143,12 @@ func XUnit(program source.Program, library compiler.Library, c Case) Test {
 			data.Variables = append(data.Variables, variable{name, value})
 		}
 	}
-	return Test{Name: data.Name, Files: slices.Concat(
-		source.Program{{Path: data.Name + ".cs", Text: render("xunit.cs.tmpl", data)}},
-		others,
-		source.Program{{Path: data.Name + ".csproj", Text: render("xunit.csproj.tmpl", data)}},
-	)}
+	data.Isolated = len(data.Variables)+len(others) > 0 || strings.Contains(data.Source, "Environment.Exit")
+	files := append(source.Program{{Path: data.Name + ".cs", Text: render("xunit.cs.tmpl", data)}}, others...)
+	if data.Isolated {
+		files = append(files, source.File{Path: data.Name + ".csproj", Text: render("xunit.csproj.tmpl", data)})
+	}
+	return Test{Name: data.Name, Files: files}
 }
 
 // XUnitRunner stands in for xUnit, so that a test can be tried with the SDK alone.
