@@ -28,7 +28,7 @@ func (a *app) compareCommands(cmd *cobra.Command, flags *compareFlags, filter *r
 		a.note("neither side is stressed: --modes, --forbid and --corpus act only with --stress or --force")
 	}
 	if cmd.ArgsLenAtDash() == 0 && len(args) > 1 && flags.stressAsked() && !strings.Contains(args[0], " ") {
-		args = []string{joinTyped(args)}
+		args = []string{shell.Unsplit(args)}
 	}
 	cases, err := flags.cases(filter, args)
 	if err != nil {
@@ -82,12 +82,6 @@ func (a *app) newBench(flags *compareFlags) (*measure.Bench, error) {
 		bench.SetupAll = flags.setup
 	}
 	return bench, nil
-}
-
-// joinTyped makes one command line of words, whose first may be VAR=value.
-func joinTyped(words []string) string {
-	program := max(0, slices.IndexFunc(words, func(word string) bool { return !strings.Contains(word, "=") }))
-	return shell.Command(words[:program], words[program:])
 }
 
 // cases returns the benchmarks to measure, with A and B as whole command lines.

@@ -84,6 +84,10 @@ func ratioOf(d measure.Difference) doc.Ratio {
 
 // addDetails explains a result. Its GC phases, which are long, go to a block of their own.
 func addDetails(d, phases *doc.Doc, r measure.Result, bandPercent float64, alone bool) {
+	if r.OutputDifference != "" {
+		d.Say("B prints something else than A, so it cannot count as faster. If that is meant, leave those lines out with --ignore-output.")
+		d.Output(r.OutputDifference)
+	}
 	d.Say(resultDetails(r)...)
 	addMethods(d, r.Methods)
 	var shown []measure.Result

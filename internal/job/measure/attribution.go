@@ -69,12 +69,18 @@ func (r *Result) explain(runs runsBySide, n int) {
 	}
 	jit, _ := r.Find(trial.JITSeconds)
 	if r.Changed() || jit.Changed() {
-		r.Methods = methodChanges(a, b, jit.Changed())
+		r.Methods = methodChanges(a, b, r.byJITTime())
 	}
 	if elapsed, _ := r.Find(trial.ElapsedSeconds); elapsed.Changed() {
 		r.Shares = sharesOf(a, b)
 		r.Explanation = r.explanation(elapsed.Verdict)
 	}
+}
+
+// byJITTime reports whether methods are to be ranked by their JIT time, and not by their code.
+func (r Result) byJITTime() bool {
+	jit, _ := r.Find(trial.JITSeconds)
+	return jit.Changed() && r.Metric != trial.CodeBytes
 }
 
 // sharesOf is nil where the runtime gives neither JIT time nor GC time.
@@ -142,8 +148,8 @@ func logRatio(d Difference) float64 {
 	return math.Log(*d.Ratio)
 }
 
-// methodChanges names the methods whose JIT time changed most or, when the JIT
-// time as a whole did not, those whose code changed most. Either must differ by
+// methodChanges names the methods whose code changed most or, with byTime,
+// whose JIT time did. Either must differ by
 // more than chance and more than a few percent.
 func methodChanges(a, b []Run, byTime bool) []MethodChange {
 	costsA, costsB := costsByMethod(a), costsByMethod(b)
@@ -154,10 +160,6 @@ func methodChanges(a, b []Run, byTime bool) []MethodChange {
 	for _, method := range distinct(slices.Concat(a, b), costlyMethods) {
 		timesA, sizesA := costSamples(costsA[method], a)
 		timesB, sizesB := costSamples(costsB[method], b)
-		x, y := timesA, timesB
-		if !byTime {
-			x, y = sizesA, sizesB
-		}
 		tiersA, deoptsA := historySamples(costsA[method], a)
 		tiersB, deoptsB := historySamples(costsB[method], b)
 		differ := func(x, y []float64) bool {
@@ -165,7 +167,7 @@ func methodChanges(a, b []Run, byTime bool) []MethodChange {
 		}
 		// Sorted, so two sides never shared a tier if their ranges are apart.
 		otherTier := len(tiersA) > 0 && len(tiersB) > 0 && (tiersA[len(tiersA)-1] < tiersB[0] || tiersB[len(tiersB)-1] < tiersA[0])
-		if differ(x, y) || differ(deoptsA, deoptsB) || otherTier {
+		if byTime && differ(timesA, timesB) || differ(sizesA, sizesB) || differ(deoptsA, deoptsB) || otherTier {
 			changes = append(changes, MethodChange{
 				Method: method, AJITSeconds: stats.Median(timesA), BJITSeconds: stats.Median(timesB),
 				ACodeBytes: medianOrZero(sizesA), BCodeBytes: medianOrZero(sizesB), ATier: middleOf(tiersA), BTier: middleOf(tiersB),

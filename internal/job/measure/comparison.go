@@ -35,6 +35,9 @@ type Result struct {
 	Pairs int `json:"pairs,omitempty"`
 	// Sides says what ran, and how it failed.
 	Sides map[Side]SideInfo `json:"sides,omitempty"`
+	// OutputDifference shows where B prints something else than A, and WrongOutput says that both are one program.
+	OutputDifference string `json:"output_difference,omitempty"`
+	WrongOutput      bool   `json:"wrong_output,omitempty"`
 	// Others explain. Their verdicts are not corrected for their number.
 	Others []Difference `json:"others,omitempty"`
 	// Shares split a change in elapsed time, and Explanation puts it in words.
@@ -144,8 +147,10 @@ func (r *Result) judge(p *float64, bandPercent float64) {
 	}
 }
 
-// Failed reports whether a run of either side did not pass.
-func (r Result) Failed() bool { return len(r.Sides[A].Failures)+len(r.Sides[B].Failures) > 0 }
+// Failed reports whether a run of either side did not pass, or one side's output is wrong.
+func (r Result) Failed() bool {
+	return r.WrongOutput || len(r.Sides[A].Failures)+len(r.Sides[B].Failures) > 0
+}
 
 // Regressed reports whether any benchmark got slower or failed.
 func (c Comparison) Regressed() bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // giveUpAfter is how many pairs in a row must be lost to failures for a
@@ -90,7 +91,7 @@ func (in Interleaver) measureAll(ctx context.Context, journal *store.Journal[Pla
 		if err == nil && mayBePhase(in.Plan.Metric) {
 			err = cmp.Or(in.Plan.checkMeasured(A, runs[A]...), in.Plan.checkMeasured(B, runs[B]...))
 		}
-		if err == nil && in.Plan.verdict(runs) == stats.Slower {
+		if err == nil && in.Plan.verdict(runs).Changed() {
 			err = in.inspect(ctx, i, sides.Inspectors, inspected[benchmark.Name], record)
 		}
 		if err != nil && len(in.Plan.Benchmarks) > 1 {
@@ -110,7 +111,7 @@ func (in Interleaver) measureOne(ctx context.Context, i int, targets map[Side]Ta
 	if err := in.warmUp(ctx, i, targets); err != nil {
 		return err
 	}
-	name := in.Plan.Benchmarks[i].Name
+	name, printed := in.Plan.Benchmarks[i].Name, map[Side]*outputs{A: {}, B: {}}
 	for !in.Plan.finished(runs) {
 		pair := runs.pairs()
 		in.progress(i, fmt.Sprintf("run %d of at most %d a side", pair+1, in.Plan.Pairs))
@@ -118,10 +119,11 @@ func (in Interleaver) measureOne(ctx context.Context, i int, targets map[Side]Ta
 			if len(runs[side]) > pair {
 				continue // finished before an interruption
 			}
-			run, err := in.runOnce(ctx, side, targets[side])
+			run, seen, err := in.runOnce(ctx, side, targets[side])
 			if err != nil {
 				return err
 			}
+			run.Differs = printed[side].compare(seen, printed[map[Side]Side{A: B, B: A}[side]])
 			runs[side] = append(runs[side], run)
 			runs.keepEarlierApart()
 			if err := record(Entry{Benchmark: name, Side: side, Run: run}); err != nil {
@@ -135,7 +137,7 @@ func (in Interleaver) measureOne(ctx context.Context, i int, targets map[Side]Ta
 // inspectedPairs is the fewest in which a difference can be told from chance.
 const inspectedPairs = 6
 
-// inspect makes the runs that say which methods a slowdown lies in.
+// inspect makes the runs that say which methods a change lies in.
 func (in Interleaver) inspect(ctx context.Context, i int, inspectors map[Side]Target, done runsBySide, record func(Entry) error) error {
 	if inspectors[A] == nil || inspectors[B] == nil {
 		return nil
@@ -147,7 +149,7 @@ func (in Interleaver) inspect(ctx context.Context, i int, inspectors map[Side]Ta
 			if len(done[side]) > pair {
 				continue
 			}
-			run, err := in.runOnce(ctx, side, inspectors[side])
+			run, _, err := in.runOnce(ctx, side, inspectors[side])
 			if err != nil {
 				return err
 			}
@@ -163,7 +165,7 @@ func (in Interleaver) warmUp(ctx context.Context, i int, targets map[Side]Target
 	for n := range in.Warmup {
 		in.progress(i, fmt.Sprintf("warm-up run %d of %d", n+1, in.Warmup))
 		for _, side := range []Side{A, B} {
-			if _, err := in.runOnce(ctx, side, targets[side]); err != nil {
+			if _, _, err := in.runOnce(ctx, side, targets[side]); err != nil {
 				return err
 			}
 		}
@@ -171,10 +173,10 @@ func (in Interleaver) warmUp(ctx context.Context, i int, targets map[Side]Target
 	return nil
 }
 
-func (in Interleaver) runOnce(ctx context.Context, side Side, target Target) (Run, error) {
+func (in Interleaver) runOnce(ctx context.Context, side Side, target Target) (Run, trial.Observation, error) {
 	seen, err := target(ctx)
 	if err != nil {
-		return Run{}, err
+		return Run{}, seen, err
 	}
 	run := newRun(seen)
 	run.Costs = slices.Clone(seen.Costs[:min(len(seen.Costs), maxCosts)])
@@ -186,9 +188,9 @@ func (in Interleaver) runOnce(ctx context.Context, side Side, target Target) (Ru
 	}
 	// A phase may be missing from one run by chance, but not a metric.
 	if !mayBePhase(in.Plan.Metric) {
-		return run, in.Plan.checkMeasured(side, run)
+		return run, seen, in.Plan.checkMeasured(side, run)
 	}
-	return run, nil
+	return run, seen, nil
 }
 
 // checkMeasured refuses a judged metric that a side's runs lack, though one passed.

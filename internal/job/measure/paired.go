@@ -32,11 +32,12 @@ func (p Plan) report(entries []Entry, expected func(i int) bool) Comparison {
 		result := &c.Results[i]
 		runs := all[result.Name]
 		result.discountFailures()
+		result.compareOutputs(runs)
 		result.explain(runs, p.judgedPairs(runs))
 		if logged := inspected[result.Name]; logged.pairs() > 0 {
-			result.Methods = methodChanges(logged[A][:logged.pairs()], logged[B][:logged.pairs()], true)
+			result.Methods = methodChanges(logged[A][:logged.pairs()], logged[B][:logged.pairs()], result.byJITTime())
 		}
-		if result.Verdict == stats.Inconclusive && !result.Failed() {
+		if result.Verdict == stats.Inconclusive && !result.Failed() && result.OutputDifference == "" {
 			result.Warnings = append(result.Warnings, p.whyInconclusive(*result, runs))
 		}
 	}

@@ -30,6 +30,8 @@ type Run struct {
 	GC        string        `json:"gc,omitempty"`
 	// Output is the digest of standard output.
 	Output string `json:"output,omitempty"`
+	// Differs says how it differs from the other side's, if it could be compared, and is empty if it does not.
+	Differs *string `json:"differs,omitempty"`
 	// Costs holds the dearest methods, dearest first.
 	Costs  []trial.MethodCost `json:"costs,omitempty"`
 	Phases []trial.Phase      `json:"phases,omitempty"`

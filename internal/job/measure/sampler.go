@@ -23,6 +23,8 @@ type sampler struct {
 	// timedApart takes the times from a run with no tracing, and the runtime's metrics from another.
 	timedApart bool
 	begun      bool
+	// baseline, if set, accepts any run. It has the output read closely enough to be compared.
+	baseline *trial.Baseline
 }
 
 // slowedByTracing reports whether a measured run takes longer than a plain one. Where
@@ -96,7 +98,7 @@ func (s *sampler) run(ctx context.Context, adjust func(*harness.Request)) (trial
 		return trial.Observation{}, err
 	}
 	request := s.subject.Request
-	request.ListMethods, request.Unjudged = false, true
+	request.ListMethods, request.Unjudged, request.Baseline = false, true, s.baseline
 	adjust(&request)
 	return s.subject.Harness.Run(ctx, request)
 }

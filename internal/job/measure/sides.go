@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/engine"
@@ -104,7 +105,7 @@ func (b *Bench) Open(ctx context.Context, c Case) (Sides, error) {
 		for name, value := range s.Identity() {
 			sides.Identity[name+" of side "+side.Label()] = value
 		}
-		sampler := &sampler{subject: s, prepare: prepare, timedApart: apart && hasOwnMetrics(s)}
+		sampler := &sampler{subject: s, prepare: prepare, baseline: &trial.Baseline{Varies: true}, timedApart: apart && hasOwnMetrics(s)}
 		sides.Targets[side] = sampler.sample
 		if s.Harness.Runtime.Info().CostsNeedListing {
 			sides.Inspectors[side] = sampler.inspect
@@ -121,10 +122,19 @@ func (b *Bench) openSide(ctx context.Context, c Case, side Side) (*subject.Subje
 	if !stressed {
 		options.NoStress, options.Force = true, nil
 	}
-	if _, throughShell, _ := shell.Split(line); throughShell && b.Template.Runtime == "" {
-		options.Note(fmt.Sprintf("side %s has shell syntax, so it runs under sh; for JIT and GC metrics, name the runtime with --runtime", side.Label()))
+	if words, throughShell, _ := shell.Split(line); throughShell && b.Template.Runtime == "" {
+		options.Note(fmt.Sprintf("side %s has shell syntax, so it runs under %s; for JIT and GC metrics, name the runtime with --runtime", side.Label(), words[0]))
 	}
-	s, err := b.openLine(ctx, b.Template, line, options)
+	// A line that gives a metric is meant to differ. Leaving it out is no part of the campaign's identity.
+	template := b.Template
+	for _, metric := range template.Metrics {
+		_, pattern, _ := strings.Cut(metric, "=")
+		template.IgnoreOutput = append(slices.Clip(template.IgnoreOutput), pattern)
+	}
+	s, err := b.openLine(ctx, template, line, options)
+	if err == nil {
+		s.Harness.Command.IgnoreOutput = b.Template.IgnoreOutput
+	}
 	if err == nil && stressed && !s.Request.Stress.Active() {
 		err = errors.New("--stress has no modes for this target; give a catalog with --modes, or name its runtime with --runtime")
 	}
