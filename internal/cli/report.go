@@ -67,7 +67,7 @@ func (a *app) report(args []string, files *sweepFiles) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(a.printSweep(summary, files), gate(len(summary.Failures), summary.Missing))
+	return cmp.Or(a.printSweep(summary, files), gate(summary.New(), summary.Missing))
 }
 
 // gate ends a report with a finding, or else with the first thing that keeps it from being a pass.

@@ -35,5 +35,5 @@ func (a *app) reportDiagnoses(diagnoses []diagnose.Diagnosis, dirs []string, fil
 	}
 	result := report.NewDiagnosed(swept, diagnoses)
 	junit := func(w io.Writer) error { return report.WriteJUnit(w, result.Summary) }
-	return cmp.Or(a.deliver(result, result.View(), junit, files), gate(len(result.Failures), result.Missing))
+	return cmp.Or(a.deliver(result, result.View(), junit, files), gate(result.New(), result.Missing))
 }

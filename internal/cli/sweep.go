@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jitstress/jitstress/internal/job/known"
 	"github.com/jitstress/jitstress/internal/job/sweep"
 	"github.com/jitstress/jitstress/internal/lab"
 )
@@ -19,13 +20,14 @@ const mostAnnounced = 10
 type sweepFlags struct {
 	targetFlags
 	storeFlags
-	suite    string
-	failFast bool
-	rounds   decimal
-	budget   duration
-	jobs     jobsFlag
-	shard    shardFlag
-	files    sweepFiles
+	suite          string
+	known, against string
+	failFast       bool
+	rounds         decimal
+	budget         duration
+	jobs           jobsFlag
+	shard          shardFlag
+	files          sweepFiles
 }
 
 func (a *app) sweepCommand() *cobra.Command {
@@ -38,6 +40,7 @@ if it crashes, exits or prints differently, or hangs. It is then rerun beside un
 see whether the failure follows its stress. Each distinct failure gets a repro file and its logs.
 Repeat the command to resume it.`,
 		Example: `  jitstress sweep --out found -- java -cp classes App
+  jitstress sweep --out found --against ~/baseline/jdk --known known.txt -- java -cp classes App
   jitstress sweep --out found --budget 1h --suite tests.toml
   jitstress sweep --out found --fail-if 'gc_count > 1000' -- dotnet App.dll
   jitstress sweep --out found/2 --shard 2/4 --corpus methods.txt -- java -cp classes App`,
@@ -59,6 +62,8 @@ Repeat the command to resume it.`,
 	set.Var(&flags.budget, "budget", "stop after this long; without --rounds, go on until then")
 	flags.jobs.register(cmd)
 	set.BoolVar(&flags.failFast, "fail-fast", false, "stop at the first failure that follows its stress")
+	set.StringVar(&flags.known, "known", "", "`file` of accepted failures, with an id at the start of each line")
+	set.StringVar(&flags.against, "against", "", "another build of the `runtime`; a failure that it has too is known")
 	set.Var(&flags.shard, "shard", "run every Nth round, starting from I (0 to N-1)")
 	set.SetInterspersed(false)
 	return cmd
@@ -74,6 +79,10 @@ func (a *app) planSweep(cmd *cobra.Command, f *sweepFlags, args []string) (job s
 	job = sweep.Job{
 		Store: f.store(), Shard: f.shard.orWhole(), Rounds: uint64(f.rounds), Budget: time.Duration(f.budget), FailFast: f.failFast,
 		Lab: lab.Options{Jobs: f.jobs.orDefault(f.failIf)},
+	}
+	job.Accepted = &sweep.Accepted{Against: f.against}
+	if job.Accepted.IDs, err = known.Read(f.known); err != nil {
+		return job, err
 	}
 	job.Tests, err = sweptTests(cmd, f, args)
 	if err != nil {
@@ -139,7 +148,7 @@ func (a *app) runSweep(ctx context.Context, job sweep.Job, files *sweepFiles) er
 		return err
 	}
 	switch {
-	case len(summary.Failures) > 0:
+	case summary.New() > 0:
 		return errFinding
 	case doubt != nil || summary.RoundsRun > 0:
 		return doubt

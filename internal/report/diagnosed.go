@@ -28,7 +28,7 @@ func NewDiagnosed(swept *sweep.Summary, diagnoses []diagnose.Diagnosis) Diagnose
 		case d.Verdict == verdict.NoFailure:
 		case d.Signature == "":
 			summary.Missing = append(summary.Missing, sweep.Missing{Shard: sweep.NoShard, Reason: d.Report + ": no failure was seen, and none was ruled out", Unchecked: true})
-		case swept == nil || len(swept.Failures) == 0: // otherwise it is likely to be one of the sweep's
+		case swept == nil || swept.New() == 0: // otherwise it is likely to be one of the sweep's
 			summary.Failures = append(summary.Failures, sweep.Failure{Signature: d.Signature, Repro: d.Repro, Reproduce: reproduction(d)})
 		}
 	}

@@ -27,6 +27,7 @@ type junitCase struct {
 	Seconds string        `xml:"time,attr,omitempty"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
 }
 
 type junitProblem struct {
@@ -81,6 +82,10 @@ func WriteJUnit(w io.Writer, s sweep.Summary) error {
 	for _, f := range s.Failures {
 		d := doc.New("")
 		addFailure(d, "", f)
+		if f.Known {
+			suite.Cases = append(suite.Cases, junitCase{Class: class(f.Test), Name: f.Signature, Skipped: &junitProblem{f.Standing, "known", asText(d)}})
+			continue
+		}
 		suite.addFailure(class(f.Test), f.Signature, junitProblem{f.Signature, string(f.Outcome), asText(d)})
 	}
 	for _, missing := range s.Missing {

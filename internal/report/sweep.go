@@ -34,7 +34,7 @@ func Sweep(s sweep.Summary) *doc.Doc {
 
 func addSweepVerdict(d *doc.Doc, s sweep.Summary) {
 	verdict := sweepVerdict(s)
-	if len(s.Failures) > 0 {
+	if s.New() > 0 {
 		verdict = doc.Bad(verdict)
 	} else if len(s.Missing) == 0 && s.Doubt() == nil {
 		verdict = doc.Good(verdict)
@@ -53,7 +53,8 @@ func addSweepVerdict(d *doc.Doc, s sweep.Summary) {
 }
 
 func addSweepDetails(d *doc.Doc, s sweep.Summary) {
-	addFailures(d, "", s.Failures, 1)
+	addFailures(d, "", slices.DeleteFunc(slices.Clone(s.Failures), func(f sweep.Failure) bool { return f.Known }), 1)
+	addFailures(d, "Known", slices.DeleteFunc(slices.Clone(s.Failures), func(f sweep.Failure) bool { return !f.Known }), 0)
 	addFailures(d, "Not counted", s.Unconfirmed, 0)
 	if len(s.Tests) == 1 {
 		d.In(doc.HTML).Heading("Rounds")
@@ -81,7 +82,7 @@ func addFailures(d *doc.Doc, label string, failures []sweep.Failure, inFull int)
 		}
 	}
 	d.In(doc.Text).List(cmp.Or(label, "Also"), each(failures[inFull:], func(f sweep.Failure) string {
-		return failureName(f) + ", in " + Count(len(f.Rounds), "round")
+		return failureName(f) + ", in " + Count(len(f.Rounds), "round") + ", id " + doc.Code(f.ID)
 	})...).First(mostFailuresNamed)
 }
 
@@ -94,6 +95,9 @@ func sweepVerdict(s sweep.Summary) string {
 	rounds := fmt.Sprintf("in %s with seed %d.", Count(s.RoundsRun, "round"), s.Seed)
 	if n := len(slices.DeleteFunc(slices.Clone(s.Failures), func(f sweep.Failure) bool { return !f.Unresolved })); n > 0 {
 		rounds += fmt.Sprintf(" Unresolved: %d.", n)
+	}
+	if n := len(s.Failures) - s.New(); n > 0 {
+		rounds += fmt.Sprintf(" Known: %d.", n)
 	}
 	switch {
 	case s.StoppedEarly:
@@ -177,6 +181,9 @@ func addFailure(d *doc.Doc, label string, f sweep.Failure) {
 	}
 	s.Output(f.Detail)
 	s.Say(controlOf(f))
+	if f.ID != "" {
+		s.Say(strings.TrimSpace("Its id is " + doc.Code(f.ID) + ". " + f.Standing))
+	}
 	if f.Unresolved {
 		s.Say("It is unresolved, and counts as a failure since the reruns did not rule it out.")
 	}

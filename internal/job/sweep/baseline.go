@@ -37,6 +37,9 @@ type testRun struct {
 	// unseen says that the baseline came from the journal, so that the adapter has
 	// yet to learn what options a wrapper adds.
 	unseen bool
+	// other is the build of Accepted.Against, and unclassified says that a round has failed since classify.
+	other        *isolate.Installation
+	unclassified bool
 }
 
 // A BaselineError is a target that does not pass with no stress.
@@ -213,7 +216,7 @@ func (t *testRun) slowestBaseline() time.Duration {
 // sweep: a lap of the schedule, or else a cycle of the rarest mode.
 func startOf(s *subject.Subject) (started start, rounds uint64) {
 	info, stress := s.Harness.Runtime.Info(), s.Request.Stress
-	started, rounds = start{RuntimeVersion: info.Version, Skipped: s.Skipped}, 1
+	started, rounds = start{Program: programName(s.Harness.Command), RuntimeVersion: info.Version, Skipped: s.Skipped}, 1
 	for _, mode := range stress.Modes {
 		drawn, forced := stress.Drawn && mode.Weight > 0, false
 		for _, rule := range stress.Rules {

@@ -30,15 +30,17 @@ type bug struct {
 	// The rest is set only for the failure that was reduced. Repro is its own, if it had none.
 	Trigger []selection.Pair `json:"trigger,omitempty"`
 	Methods []string         `json:"methods,omitempty"`
+	Stress  *trial.Stress    `json:"stress,omitempty"`
 	Repro   string           `json:"repro,omitempty"`
 	Detail  string           `json:"detail,omitempty"`
 }
 
 // tellBugsApart finds out whether the rounds that failed have one bug or several. The first
-// confirmed failure is reduced, once another round has failed with other words. Each such
-// round is run again without the bugs that are known, and reduced too if it still fails.
+// confirmed failure is reduced for its id, or once another round has failed with other words. Each
+// such round is run again without the bugs that are known, and reduced too if it still fails.
 func (t *testRun) tellBugsApart(ctx context.Context) error {
-	if t.session.job.FailFast {
+	wantsIDs := t.session.job.Accepted != nil
+	if t.session.job.FailFast && !wantsIDs {
 		return nil
 	}
 	symptoms := map[string]string{}
@@ -57,7 +59,9 @@ func (t *testRun) tellBugsApart(ctx context.Context) error {
 			var err error
 			switch {
 			case first == nil && confirms(checked.Verdict):
-				first = &checked
+				if first = &checked; wantsIDs && !namesItsBug(f.Failure) {
+					key, err = t.reduceFirst(ctx, checked)
+				}
 			case known || first == nil || familiar && same == "":
 			case familiar:
 				key, err = same, t.record(entry{Bug: &bug{Round: round, Signature: at.signature, Key: same}})
@@ -75,16 +79,23 @@ func (t *testRun) tellBugsApart(ctx context.Context) error {
 // place stores which bug a round's failure is.
 func (t *testRun) place(ctx context.Context, first check, c lab.Case) (key string, err error) {
 	t.progress(Progress{Doing: fmt.Sprintf("comparing the failures of rounds %d and %d", first.Round, c.Stress.Round)})
-	if len(t.history.bugs) == 0 {
-		b, err := t.reduce(ctx, t.caseOf(first))
-		if err != nil {
-			return "", err
-		}
-		if err := t.record(entry{Bug: &b}); err != nil {
-			return "", err
-		}
+	if _, err := t.reduceFirst(ctx, first); err != nil {
+		return "", err
 	}
 	b, err := t.findBug(ctx, c)
+	if err != nil {
+		return "", err
+	}
+	return b.Key, t.record(entry{Bug: &b})
+}
+
+// reduceFirst stores what a test's first failure reduces to, unless that has been done.
+func (t *testRun) reduceFirst(ctx context.Context, first check) (key string, err error) {
+	if len(t.history.bugs) > 0 {
+		return t.history.bugs[occurrence{first.Round, first.Signature}].Key, nil
+	}
+	t.progress(Progress{Doing: fmt.Sprintf("reducing the failure of round %d", first.Round)})
+	b, err := t.reduce(ctx, t.caseOf(first))
 	if err != nil {
 		return "", err
 	}
@@ -152,13 +163,13 @@ func (t *testRun) reduce(ctx context.Context, c lab.Case) (bug, error) {
 	if t.search.Confinable() {
 		var l isolate.Location
 		if l, err = t.search.Locate(ctx, c); err == nil {
-			b.Methods, b.Key = l.Methods(), strings.Join(l.Methods(), " and ")
+			b.Methods, b.Key, b.Stress = l.Methods(), strings.Join(l.Methods(), " and "), &l.Stress
 		}
 	}
 	if ctx.Err() == nil && (b.Key == "" || len(t.search.StrongestCure()) == 0) {
 		var n isolate.Narrowing
 		if n, err = t.search.Trigger(ctx, c); err == nil {
-			b.Trigger, b.Key = n.Stress.Pairs, cmp.Or(b.Key, isolate.DescribePairs(n.Stress.Pairs))
+			b.Trigger, b.Stress, b.Key = n.Stress.Pairs, cmp.Or(b.Stress, &n.Stress), cmp.Or(b.Key, isolate.DescribePairs(n.Stress.Pairs))
 		}
 	}
 	if _, fatal := errors.AsType[fatalError](err); fatal {

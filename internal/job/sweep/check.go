@@ -19,7 +19,7 @@ import (
 func (t *testRun) checkFailures(ctx context.Context) error {
 	for {
 		open := t.history.nextToCheck()
-		if len(open) == 0 || t.session.job.FailFast && t.history.anyConfirmed(t.session.job.Known...) {
+		if len(open) == 0 || !t.session.job.Accepted.any() && t.session.stops(t.test) {
 			clear(t.originals)
 			return nil
 		}

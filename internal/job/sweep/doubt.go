@@ -41,6 +41,12 @@ func (s *Summary) addDoubts(tests []Test, byTest [][]shardHistory, whole bool) {
 				fmt.Sprintf("round %d failed (%s), and the sweep ended before that was checked; repeat the command to go on", f.Rounds[0], f.Signature))
 		}
 	}
+	for _, f := range s.Failures {
+		if round, untold := f.untold(); untold && f.Known {
+			s.addDoubt(int(round%uint64(s.Shards)), f.Test,
+				fmt.Sprintf("round %d failed (%s), and was not shown to have the known bug %s; repeat the command to go on", round, f.Signature, f.ID))
+		}
+	}
 	if len(s.Failures) > 0 {
 		return
 	}

@@ -24,6 +24,9 @@ type entry struct {
 	KnowsNoise bool `json:"knows_noise,omitempty"`
 	// Bug says which bug a round's failure is.
 	Bug *bug `json:"bug,omitempty"`
+	// Standing says whether a failure is known, and Forget drops all that were stored before.
+	Standing *standing `json:"standing,omitempty"`
+	Forget   bool      `json:"forget,omitempty"`
 	// Run is one run of the step that the next entry of another kind concludes.
 	Run *lab.Entry `json:"run,omitempty"`
 	// Runs is how many runs stand behind Checks or Learnt, in a journal of version 2.
@@ -46,6 +49,8 @@ func (e entry) runs() int {
 type start struct {
 	// Rounds are to be run over all shards; 0 leaves that to a time budget.
 	Rounds uint64 `json:"rounds"`
+	// Program is the part of an id that names the command.
+	Program string `json:"program,omitempty"`
 	// Timed says that the test is unfinished until an entry says that the budget is spent.
 	Timed          bool              `json:"timed,omitempty"`
 	FailFast       bool              `json:"fail_fast,omitempty"`

@@ -12,6 +12,11 @@ import (
 
 // Failure is a group of rounds of one test that failed in the same way.
 type Failure struct {
+	// ID is the same for the same bug in every run, on every machine.
+	ID string `json:"id,omitempty"`
+	// Known failures are no finding. Standing says why one is known, or what another build did.
+	Known     bool          `json:"known"`
+	Standing  string        `json:"standing,omitempty"`
 	Signature string        `json:"signature"`
 	Outcome   trial.Outcome `json:"outcome"`
 	Failure   trial.Failure `json:"-"`
@@ -39,6 +44,19 @@ type Failure struct {
 	needsProof bool
 	// ours marks a crash that came in our measuring, and that counts only if it comes without.
 	ours bool
+	// told has the symptoms that were traced to ReducesTo, and byRound those of the rounds that were not.
+	told    []string
+	byRound map[uint64]string
+}
+
+// untold returns a round that is in a reduced failure's group only for its signature.
+func (f Failure) untold() (round uint64, found bool) {
+	for _, round := range f.Rounds {
+		if symptom, untraced := f.byRound[round]; untraced && f.ReducesTo != "" && !namesItsBug(f.Failure) && !slices.Contains(f.told, symptom) {
+			return round, true
+		}
+	}
+	return 0, false
 }
 
 // Confirmed reports whether the failure was seen to follow its stress or the optimiser.
@@ -46,9 +64,9 @@ func (f Failure) Confirmed() bool { return confirms(f.verdict) }
 
 // failureGroups gathers the failures of one test by what they reduce to, or else by signature.
 type failureGroups struct {
-	test      string
-	baselines []finished
-	groups    []*Failure
+	test, program string
+	baselines     []finished
+	groups        []*Failure
 	// bySignature has the first group of each signature, and byBug that of each key.
 	bySignature, byBug map[string]*Failure
 }
@@ -71,6 +89,11 @@ func (g *failureGroups) addRound(shard shardHistory, run finished) (counted []fa
 		}
 		group := g.groupOf(f, b.Key, c.Reason)
 		group.Rounds = append(group.Rounds, run.Round)
+		if b.Key == "" && (c.Verdict == lab.Open || confirms(c.Verdict)) {
+			group.byRound[run.Round] = f.Symptom
+		} else {
+			group.told = append(group.told, f.Symptom)
+		}
 		group.Unstressed = group.Unstressed || c.UnstressedFailures > 0
 		if f.Repro == "" || group.Repro != "" && (group.Confirmed() || !confirms(c.Verdict)) {
 			continue
@@ -98,7 +121,7 @@ func (g *failureGroups) groupOf(f failed, bug, whyAllowed string) *Failure {
 	if group == nil {
 		group = &Failure{
 			Signature: signature, Outcome: f.Failure.Outcome, Failure: f.Failure, Test: g.test, TestCase: f.Failure.Test,
-			Allowed: whyAllowed, needsProof: f.needsProof(), ours: f.MaybeMeasuring,
+			Allowed: whyAllowed, needsProof: f.needsProof(), ours: f.MaybeMeasuring, byRound: map[uint64]string{},
 		}
 		group.Unstressed = slices.ContainsFunc(g.baselines, func(run finished) bool {
 			return slices.ContainsFunc(run.Failures, func(other failed) bool { return other.Failure.Is(f.Failure) })
@@ -112,8 +135,15 @@ func (g *failureGroups) groupOf(f failed, bug, whyAllowed string) *Failure {
 	return group
 }
 
-func (g *failureGroups) addTo(s *Summary, plainTrusted bool) {
+func (g *failureGroups) addTo(s *Summary, histories []*history) {
+	plainTrusted := !slices.ContainsFunc(histories, func(h *history) bool { return h.trusts != "" })
 	for _, group := range g.groups {
+		group.ID = group.id(cmp.Or(histories[0].start.Program, g.program))
+		for _, h := range histories {
+			if said, asked := h.standings[group.ID]; asked && !group.Known {
+				group.Known, group.Standing = said.Known, said.Why
+			}
+		}
 		if group.Confirmed() || group.Unstressed {
 			group.FollowsStress = new(group.verdict == lab.Follows)
 		}

@@ -39,6 +39,7 @@ type history struct {
 	reduced   []bug               // those that were reduced, in order
 	withRepro map[string][]uint64 // by signature: the rounds that left one, ascending
 	confirmed map[string]bool     // by signature
+	standings map[string]standing // by id
 }
 
 // occurrence is one failure of one round.
@@ -54,7 +55,7 @@ func newHistories(tests int, entries []entry) ([]*history, error) {
 	histories := make([]*history, tests)
 	for i := range histories {
 		histories[i] = &history{
-			rounds: map[uint64]finished{}, methods: newMethodTable(),
+			rounds: map[uint64]finished{}, methods: newMethodTable(), standings: map[string]standing{},
 			checks: map[occurrence]check{}, checked: map[occurrence]failed{}, bugs: map[occurrence]bug{}, withRepro: map[string][]uint64{}, confirmed: map[string]bool{},
 		}
 	}
@@ -71,7 +72,7 @@ func newHistories(tests int, entries []entry) ([]*history, error) {
 
 func (h *history) add(e entry) error {
 	h.learnt, h.trusts, h.knowsNoise = cmp.Or(e.Learnt, h.learnt), cmp.Or(e.Trusts, h.trusts), h.knowsNoise || e.KnowsNoise
-	if e.Run == nil && e.Start == nil && !e.Spent {
+	if e.Run == nil && e.Start == nil && !e.Spent && !e.Forget {
 		h.pending = nil
 	}
 	if e.Note != "" {
@@ -91,6 +92,10 @@ func (h *history) add(e entry) error {
 		if len(e.Bug.Trigger)+len(e.Bug.Methods) > 0 {
 			h.reduced = append(h.reduced, *e.Bug)
 		}
+	case e.Standing != nil:
+		h.standings[e.Standing.ID] = *e.Standing
+	case e.Forget:
+		clear(h.standings)
 	case e.Spent:
 		h.start.Timed = false
 	case e.Problem != "":

@@ -17,6 +17,7 @@
 //	checks            the counts and the verdict of a failure's reruns
 //	run               one run of a check or a reduction that is under way
 //	bug               what a round's failure reduces to
+//	standing, forget  whether a failure is known, and that such entries so far are void
 //	problem           why the test could not be swept
 //
 // A run lists only the methods and the reached pairs that no earlier entry of its test

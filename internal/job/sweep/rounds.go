@@ -34,10 +34,7 @@ func (t *testRun) runRounds(ctx context.Context, end uint64) error {
 		if err := t.checkFailures(ctx); err != nil {
 			return err
 		}
-		if t.session.job.FailFast && t.history.anyConfirmed(t.session.job.Known...) {
-			return nil
-		}
-		if err := t.tellBugsApart(ctx); err != nil || !t.skipFinished(q) {
+		if err := t.classify(ctx); err != nil || t.session.stops(t.test) || !t.skipFinished(q) {
 			return err
 		}
 		if t.needsCensus(q.next) {
@@ -73,7 +70,7 @@ func (t *testRun) skipFinished(q *queue) bool {
 func (t *testRun) take(q *queue) (round uint64, ok bool) {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
-	if len(t.originals) > 0 || !t.skipFinished(q) || t.needsCensus(q.next) {
+	if len(t.originals) > 0 || t.unclassified || !t.skipFinished(q) || t.needsCensus(q.next) {
 		return 0, false
 	}
 	round = q.next
@@ -184,6 +181,8 @@ func (t *testRun) runRound(ctx context.Context, round uint64) error {
 	if len(toCheck) > 0 {
 		t.originals[round] = seen
 	}
+	// A new bug may have the signature of a known one, and a budget may leave no time to look later.
+	t.unclassified = t.unclassified || len(run.Failures) > 0 && t.session.job.Accepted.any()
 	return t.record(entry{Round: run})
 }
 

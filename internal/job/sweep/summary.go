@@ -115,7 +115,7 @@ func Summarize(dirs []string) (Summary, error) {
 		part.Entries = nil // a long campaign is large
 		for test, h := range histories {
 			byTest[test] = append(byTest[test], shardHistory{h, part.Dir, part.Shard})
-			s.StoppedEarly = s.StoppedEarly || h.start.FailFast && h.anyConfirmed()
+			s.StoppedEarly = s.StoppedEarly || h.start.FailFast && h.stopsAt(planned.Tests[test].Name)
 		}
 	}
 	for i, test := range planned.Tests {
@@ -157,7 +157,7 @@ func (s *Summary) addTest(test Test, shards []shardHistory) {
 	}
 	t.describeBaseline(baselines)
 	t.wrongUnstressed = slices.ContainsFunc(shards, func(h shardHistory) bool { return h.contradictsReference() })
-	groups := failureGroups{test: t.Name, baselines: baselines}
+	groups := failureGroups{test: t.Name, program: programName(command), baselines: baselines}
 	for _, number := range slices.Sorted(maps.Keys(ranBy)) {
 		shard := ranBy[number]
 		run := shard.rounds[number]
@@ -168,7 +168,7 @@ func (s *Summary) addTest(test Test, shards []shardHistory) {
 		t.Rounds = append(t.Rounds, round)
 		t.addNotes(run.Notes...)
 	}
-	groups.addTo(s, !slices.ContainsFunc(histories, func(h *history) bool { return h.trusts != "" }))
+	groups.addTo(s, histories)
 	t.Coverage = measureCoverage(histories, t.Rounds)
 	t.addUnlisted(shards)
 	if t.unoptimized != "" {

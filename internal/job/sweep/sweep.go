@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,7 +34,9 @@ type Job struct {
 	// FailFast stops at the first failure that is seen to follow its stress.
 	FailFast bool
 	// Known are the signatures of failures at which FailFast does not stop.
-	Known    []string
+	Known []string
+	// Accepted, if set, has failures reduced as far as their ids need, and says which are known.
+	Accepted *Accepted
 	Progress func(Progress) // may be nil
 }
 
@@ -132,6 +135,13 @@ func (s *session) run(parent context.Context) (err error) {
 	for _, e := range s.journal.Stored {
 		s.runs.FromJournal += e.runs()
 	}
+	for test, h := range s.histories {
+		if len(h.standings) > 0 {
+			if err := s.record(entry{Test: test, Forget: true}); err != nil {
+				return err
+			}
+		}
+	}
 	parent, stop := s.job.Lab.WithinBudget(parent)
 	defer stop()
 	ctx := parent
@@ -147,7 +157,7 @@ func (s *session) run(parent context.Context) (err error) {
 	}
 	err = context.Cause(parent)
 	for test, h := range s.histories {
-		if err == nil && h.start.Timed {
+		if err = cmp.Or(err, s.acceptListed(test)); err == nil && h.start.Timed {
 			err = s.record(entry{Test: test, Spent: true})
 		}
 	}
@@ -171,7 +181,7 @@ func (s *session) takeTurns(ctx context.Context) error {
 		var unfinished []int
 		for _, test := range left {
 			done, err := s.sweepOrSetAside(ctx, test, horizon)
-			if err != nil || s.job.FailFast && s.histories[test].anyConfirmed(s.job.Known...) {
+			if err != nil || s.stops(test) {
 				return err
 			}
 			if !done {
@@ -211,6 +221,9 @@ func (s *session) sweepTest(ctx context.Context, test int, horizon uint64) (done
 	if t.search, err = isolate.New(oracle, s.job.Store.Dir); err != nil {
 		return false, err
 	}
+	if err := t.openOther(ctx); err != nil {
+		return false, err
+	}
 	rounds, err := t.begin(ctx)
 	if err == nil {
 		err = t.runRounds(ctx, min(horizon, rounds))
@@ -218,7 +231,10 @@ func (s *session) sweepTest(ctx context.Context, test int, horizon uint64) (done
 	if err != nil || horizon < rounds {
 		return false, err
 	}
-	return true, t.pursueRare(ctx)
+	if err := t.pursueRare(ctx); err != nil {
+		return true, err
+	}
+	return true, t.classify(ctx)
 }
 
 // record stores an entry. During parallel runs, the caller holds the lock.
