@@ -62,7 +62,7 @@ func (f Failure) id(program string) string {
 func programName(command trial.Command) string {
 	here, _ := os.Getwd()
 	args, words := command.Args, []string{portable(command.Resolve("."), here)}
-	if subject.RuntimeOf(args) != subject.Generic {
+	if len(args) > 0 && subject.RuntimeOf(args) != subject.Generic {
 		args = args[1:] // any installation will do
 	}
 	for _, arg := range args {
