@@ -100,7 +100,7 @@ func (s *session) count() store.Runs {
 	return store.Runs{FromJournal: own.FromJournal + s.swept.FromJournal, Made: own.Made + s.swept.Made}
 }
 
-func (s *session) run(ctx context.Context, others []installation) error {
+func (s *session) run(ctx context.Context, others []isolate.Installation) error {
 	h := s.job.Subject.Harness
 	s.result.Program = h.Command.Line()
 	s.result.Host = Host{h.Command.Runtime, h.Runtime.Info().Version, thisSystem(), thisCPU(), s.search.Profile.Tracker}

@@ -3,13 +3,9 @@ package diagnose
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/jitstress/jitstress/internal/engine"
+	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/modes/selection"
@@ -28,67 +24,19 @@ type Version struct {
 	Note  string         `json:"note,omitempty"`
 }
 
-// An installation is another build of the runtime.
-type installation struct {
-	program string
-	layout  engine.Installation
-}
-
 // installations finds a mistyped one before any time is spent on runs.
-func (job Job) installations() ([]installation, error) {
-	layout := job.Subject.Harness.Profile.Installation
-	if len(layout.Launchers) == 0 && len(job.Also) > 0 {
-		return nil, fmt.Errorf("a %s target has no runtime that could be swapped for %s", job.Subject.Harness.Command.Runtime, job.Also[0])
-	}
-	var found []installation
+func (job Job) installations() (found []isolate.Installation, err error) {
 	for _, given := range job.Also {
-		program, err := launcherIn(given, layout)
+		in, err := isolate.FindInstallation(job.Subject.Harness, given)
 		if err != nil {
 			return nil, err
 		}
-		if !isLauncher(program, layout) {
-			return nil, fmt.Errorf("%s is not the program of a %s runtime", given, job.Subject.Harness.Command.Runtime)
-		}
-		found = append(found, installation{program, layout})
+		found = append(found, in)
 	}
 	return found, nil
 }
 
-func isLauncher(program string, layout engine.Installation) bool {
-	name := strings.TrimSuffix(filepath.Base(program), ".exe")
-	return slices.ContainsFunc(layout.Launchers, func(launcher string) bool { return filepath.Base(launcher) == name })
-}
-
-func launcherIn(given string, layout engine.Installation) (string, error) {
-	candidates := []string{given}
-	for _, launcher := range layout.Launchers {
-		candidates = append(candidates, filepath.Join(given, launcher))
-	}
-	for _, candidate := range candidates {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return filepath.Abs(path)
-		}
-	}
-	return "", fmt.Errorf("%s is neither a runtime's program nor a folder with %s", given, layout.Launchers[0])
-}
-
-// move points a command at the installation. A wrapper finds it through its environment.
-func (in installation) move(command trial.Command) trial.Command {
-	command.Args, command.Env = slices.Clone(command.Args), slices.Concat(command.Env, in.layout.Env)
-	if isLauncher(command.Args[0], in.layout) {
-		command.Args[0] = in.program
-		return command
-	}
-	bin := filepath.Dir(in.program)
-	command.Env = append(command.Env, "PATH="+bin+string(os.PathListSeparator)+engine.Getenv(command, "PATH"))
-	if in.layout.HomeVariable != "" {
-		home := filepath.Join(bin, strings.Repeat("../", in.layout.HomeDepth))
-		command.Env = append(command.Env, in.layout.HomeVariable+"="+home)
-	}
-	return command
-}
-
-func (s *session) checkVersions(ctx context.Context, others []installation) error {
+func (s *session) checkVersions(ctx context.Context, others []isolate.Installation) error {
 	q := s.chosen
 	if q.failing.Tally.Failures == 0 {
 		return nil
@@ -96,7 +44,7 @@ func (s *session) checkVersions(ctx context.Context, others []installation) erro
 	s.result.Versions = append(s.result.Versions, Version{RuntimeVersion: s.result.Host.RuntimeVersion, Fails: new(true), Runs: q.failing.Tally})
 	for _, other := range others {
 		s.search.Stage = "which versions"
-		version := Version{Path: other.program}
+		version := Version{Path: other.Program}
 		err := s.checkVersion(ctx, other, &version)
 		if lab.Refused(err) {
 			version.Note, err = err.Error(), nil
@@ -113,19 +61,14 @@ func (s *session) checkVersions(ctx context.Context, others []installation) erro
 	return nil
 }
 
-func (s *session) checkVersion(ctx context.Context, other installation, v *Version) error {
+func (s *session) checkVersion(ctx context.Context, other isolate.Installation, v *Version) error {
 	c := s.chosen.failing
-	c.Command = other.move(c.Command)
-	h, err := s.search.Harness(ctx, c.Command)
+	h, err := s.search.Elsewhere(ctx, c.Command, other)
 	if err != nil {
 		v.Note = err.Error()
 		return ctx.Err()
 	}
-	v.RuntimeVersion = h.Runtime.Info().Version
-	if !isLauncher(c.Command.Args[0], other.layout) && v.RuntimeVersion == s.result.Host.RuntimeVersion {
-		v.RuntimeVersion, v.Note = "", "the command still seems to start the first runtime; it may name that itself"
-		return nil
-	}
+	c.Command, v.RuntimeVersion = other.Move(c.Command), h.Runtime.Info().Version
 	for _, mode := range c.Stress.Modes {
 		if reason := h.Runtime.Lacks(mode); reason != "" {
 			v.Note = fmt.Sprintf("it cannot apply %s: %s", mode.Name, reason)

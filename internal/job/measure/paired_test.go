@@ -91,7 +91,7 @@ func TestMethodsThatChanged(t *testing.T) {
 
 	b := spending(3, 0, 0, 1)
 	b.Costs = []trial.MethodCost{cost("Dearer", 1.75, 10), cost("Steady", 0.5, 10), cost("New", 0.5, 5), cost("Grown", 0.25, 90)}
-	if got := fmt.Sprint(compareOne(t, always(a), always(b)).Methods); got != "[{Dearer 0.25 1.75 10 10   0 0} {New 0 0.5 0 5   0 0}]" {
+	if got := fmt.Sprint(compareOne(t, always(a), always(b)).Methods); got != "[{Dearer 0.25 1.75 10 10   0 0} {New 0 0.5 0 5   0 0} {Grown 0.25 0.25 10 90   0 0}]" {
 		t.Errorf("by JIT time: %s", got)
 	}
 	b.Metrics = spending(1, 0, 0, 3).Metrics
