@@ -47,6 +47,9 @@ type jvm struct {
 	release int
 	// flags has the -XX flags of this build, each with the option that unlocks it, if any.
 	flags map[string]string
+	// graal is set where Graal compiles in place of C2, and then c2Flags do nothing.
+	graal   bool
+	c2Flags map[string]bool
 	// compileOptions holds CompileCommand's option names, in lower case.
 	compileOptions map[string]bool
 	// met has the methods that any run's log has shown.
@@ -59,7 +62,7 @@ type jvm struct {
 }
 
 var (
-	versionLine = regexp.MustCompile(`VM .*\(build ((\d+)[^,)]*)`)
+	versionLine = regexp.MustCompile(`VM .*\((?:\w+ )?build ((\d+)[^,)]*)`)
 	flagLine    = regexp.MustCompile(`(?m)^\s*\w+ (\w+) +:?= .*?\{[\w ]*?(diagnostic|experimental)?\}`)
 	optionLine  = regexp.MustCompile(`(?m)^ +(\w+) \(\w+\)\s*$`)
 )
@@ -70,7 +73,7 @@ func Probe(ctx context.Context, command trial.Command) (engine.Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	probe := exec.CommandContext(ctx, java, unlockFlag, unlockExperimental, "-XX:+PrintFlagsFinal", "-XX:CompileCommand=help", "-Xint", "-version")
+	probe := exec.CommandContext(ctx, java, unlockFlag, unlockExperimental, "-XX:+PrintFlagsFinal", "-XX:CompileCommand=help", "-version")
 	// The user's options may start agents or open files, which a probe must not.
 	probe.Env = slices.DeleteFunc(append(os.Environ(), command.Env...), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
@@ -96,6 +99,7 @@ func Probe(ctx context.Context, command trial.Command) (engine.Runtime, error) {
 	for _, match := range optionLine.FindAllSubmatch(output, -1) {
 		j.compileOptions[strings.ToLower(string(match[1]))] = true
 	}
+	j.findOptimizer(output)
 	if j.user.sets("LogFile") {
 		return nil, fmt.Errorf("the command sets -XX:LogFile, where jitstress reads whether its stress was applied; remove that option")
 	}
@@ -133,7 +137,7 @@ func findJava(command trial.Command) (string, error) {
 func (j *jvm) Info() engine.Info {
 	const steadyCounts = "-Xbatch -XX:+UseSerialGC, with -Xms equal to -Xmx"
 	info := engine.Info{
-		Version: j.version, NeedsMethods: true, CostsNeedListing: true, Confinable: !j.user.sets("CompilerDirectivesFile"),
+		Version: j.version, NeedsMethods: true, CostsNeedListing: true, Confinable: !j.graal && !j.user.sets("CompilerDirectivesFile"),
 		Libraries: librariesOf(j.command), Program: j.program,
 		Unoptimized: "run more rounds, or name the methods that you mean with --only PATTERN",
 		Settings:    engine.Inherited("JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=", "CLASSPATH="),
@@ -144,6 +148,11 @@ func (j *jvm) Info() engine.Info {
 	if option := j.user.withoutC2(); option != "" {
 		info.Unoptimized = "the command's " + option + " keeps C2 from running, so take it out"
 		info.Notes = append(info.Notes, "the command's "+option+" keeps C2 from running, and most modes stress C2")
+	}
+	if j.graal {
+		profile, _ := engine.ProfileOf(j.command) // the harness has read it
+		profile.Optimizer, profile.Tracker = "Graal", "https://github.com/oracle/graal/issues"
+		info.Profile = &profile
 	}
 	if j.Lacks(census) == "" {
 		info.Census = &census
@@ -159,6 +168,8 @@ func (j *jvm) Lacks(mode catalog.Mode) string {
 		return "the command's -Xint turns the compilers off"
 	case mode.Directive != "" && j.user.sets("CompilerDirectivesFile"):
 		return "the command has a -XX:CompilerDirectivesFile of its own"
+	case j.graal && j.needsC2(mode):
+		return "Graal compiles here in place of C2; -XX:-UseJVMCICompiler brings C2 back"
 	case mode.Since > j.release:
 		return "this JVM has no such flag"
 	}
