@@ -46,8 +46,8 @@ func TestHazardsAreReadFromAMethodsOwnCode(t *testing.T) {
 		{"harmless/Scratch.cs", "dotnet10", "Scratch:Wipe", ""},
 		{"harmless/Views.cs", "dotnet10", "Views:Decode", "unsafe"},
 		{"harmless/Frames.cs", "dotnet10", "Frames:Share", "stack-walk"},
-		{"harmless/Missing.js", "node20", "key", "nan-bits"},
-		{"harmless/debounce.js", "node26", "render", "speed"},
+		{"harmless/Missing.js", "node20", "key (Missing.js:5)", "nan-bits"},
+		{"harmless/debounce.js", "node26", "render (debounce.js:2)", "speed"},
 	} {
 		t.Run(c.method, func(t *testing.T) {
 			t.Parallel()

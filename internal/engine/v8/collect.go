@@ -1,6 +1,7 @@
 package v8
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,10 +12,10 @@ import (
 
 var (
 	rejectedFlag = regexp.MustCompile(`(?m): bad option: --|^Error: (illegal value|Value) for flag |^# (Contradictory|Cycle in) flag implications`)
-	// fatalReport is a failed check in V8, without the values that it compared.
-	fatalReport = regexp.MustCompile(`(?m)^# Fatal error in .*\n# (.*?)( \(.* vs\. .*\))?\.?\r?$`)
-	// heapExhausted follows one of several reasons, which differ from run to run.
-	heapExhausted = regexp.MustCompile(`(?m)^FATAL ERROR: .*?(JavaScript heap out of memory|process out of memory)`)
+	// fatalReport is a failed check in V8, without the values that it compared, or an error of Node's.
+	// An exhausted heap follows one of several reasons, which differ from run to run.
+	fatalReport = regexp.MustCompile(`(?m)^# Fatal error in .*\n# (.*?)(?: \(.* vs\. .*\))?\.?\r?$|` +
+		`^FATAL ERROR: (?:.*?(JavaScript heap out of memory|process out of memory)|(.*\S))`)
 )
 
 func (n *node) Collect(run engine.Run, seen *trial.Observation) error {
@@ -92,11 +93,10 @@ func (n *node) collectMetrics(run engine.Run, seen *trial.Observation) error {
 	return nil
 }
 
+// fatalIn takes the first message, since a dying process may fail again.
 func fatalIn(stderr string) *trial.Fatal {
-	for _, report := range []*regexp.Regexp{heapExhausted, fatalReport} {
-		if match := report.FindStringSubmatch(stderr); match != nil {
-			return &trial.Fatal{Cause: match[1]}
-		}
+	if match := fatalReport.FindStringSubmatch(stderr); match != nil {
+		return &trial.Fatal{Cause: cmp.Or(match[1:]...)}
 	}
 	return nil
 }

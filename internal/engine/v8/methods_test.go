@@ -13,6 +13,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/harness"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/testenv"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -32,10 +33,10 @@ func TestMethodsAreListedOnlyOnRequest(t *testing.T) {
 		}
 		seen := run(t, h, harness.Request{Stress: with(t), ListMethods: true})
 		own := slices.DeleteFunc(slices.Clone(seen.Methods), func(method string) bool { return !h.Ownership().Owns(method) })
-		if diff := cmp.Diff([]string{anonymous, "add", "work"}, own); diff != "" || len(seen.Methods) < 100 || seen.Stdout.Head != "total 118750\n" {
+		if diff := cmp.Diff([]string{anonymous + " (work.js:1)", "add (work.js:2)", "work (work.js:6)"}, own); diff != "" || len(seen.Methods) < 100 || seen.Stdout.Head != "total 118750\n" {
 			t.Errorf("of %d methods, and with the output %q:\n%s", len(seen.Methods), seen.Stdout.Head, diff)
 		}
-		if !slices.Contains(seen.Compiled, trial.Compilation{Method: "work", Tier: "TurboFan", Optimized: true, Profiled: true}) {
+		if !slices.Contains(seen.Compiled, trial.Compilation{Method: "work (work.js:6)", Tier: "TurboFan", Optimized: true, Profiled: true}) {
 			t.Errorf("compiled: %v", seen.Compiled)
 		}
 	})
@@ -48,7 +49,7 @@ func TestConfinementTakesANameOrAPrefix(t *testing.T) {
 			optimized []string
 			allTiers  bool
 			want      string
-		}{{nil, true, ""}, {[]string{"work"}, false, "add(inlined) work"}, {[]string{"ad*"}, true, "add"}} {
+		}{{nil, true, ""}, {[]string{"work"}, false, "add (work.js:2)(inlined) work (work.js:6)"}, {[]string{"ad*"}, true, "add (work.js:2)"}} {
 			stress := with(t)
 			stress.Confined, stress.Optimized, stress.AllTiers = true, c.optimized, c.allTiers
 			var got []string
@@ -73,7 +74,7 @@ func TestConfinementTakesANameOrAPrefix(t *testing.T) {
 }
 
 func TestFilterFor(t *testing.T) {
-	for method, want := range map[string]string{anonymous + " (acorn)": "", "<*": "", "*": "*", "get x": "get x", "pp.* (acorn)": "pp.*"} {
+	for method, want := range map[string]string{anonymous + " (acorn)": "", "<*": "", "*": "*", "get x (a (1).js:2)": "get x", "pp.* (acorn)": "pp.*"} {
 		if got, err := filterFor([]string{method}); got != want || err != nil {
 			t.Errorf("%q gives %q, %v", method, got, err)
 		}
@@ -84,18 +85,34 @@ func TestFilterFor(t *testing.T) {
 
 func TestMethodName(t *testing.T) {
 	for logged, want := range map[string]string{
-		"get a,b /my apps/x.js:1:16": "get a,b",
-		" file:///x.mjs:1:1":         anonymous,
-		"f [eval]:1:9":               "f",
-		"g :1:9":                     "g",
+		"get a,b /my apps/x.js:1:16": "get a,b (x.js:1)",
+		" file:///x.mjs:1:1":         anonymous + " (x.mjs:1)",
+		"f [eval]:1:9":               "f ([eval]:1)",
+		"g :1:9":                     "g ([eval]:1)",
 		"emit node:events:4:1":       "emit (node:events)",
-		`run C:\app\node_modules\@jest\core\a.js:1:1`:                 "run (@jest/core)",
-		"eq /lib/node_modules/npm/node_modules/semver/a.js:1:1":       "eq (npm)",
-		"next /a/node_modules/.pnpm/acorn@8/node_modules/acorn/a:1:1": "next (acorn)",
+		`run C:\app\node_modules\@jest\core\a.js:1:1`:                 "run (@jest/core/a.js:1)",
+		"eq /lib/node_modules/npm/node_modules/semver/a.js:1:1":       "eq (npm/a.js:1)",
+		"next /a/node_modules/.pnpm/acorn@8/node_modules/acorn/a:1:1": "next (acorn/a:1)",
 	} {
 		if got := methodName(logged); got != want {
 			t.Errorf("%q gives %q, want %q", logged, got, want)
 		}
+	}
+}
+
+func TestACrashIsKnownByItsFirstMessage(t *testing.T) {
+	const first, second = "FATAL ERROR: v8::ToLocalChecked Empty MaybeLocal\n", "# Fatal error in , line 0\n# Check failed: a == b (1 vs. 2).\n"
+	for stderr, want := range map[string]string{first + second: "v8::ToLocalChecked Empty MaybeLocal", second + first: "Check failed: a == b"} {
+		if got := fatalIn(stderr); got == nil || got.Cause != want {
+			t.Errorf("got %v, want %s", got, want)
+		}
+	}
+}
+
+func TestTurningMaglevOffNeedsNoMaglev(t *testing.T) {
+	n := &node{defaults: map[string]string{"maglev": "--no-maglev", "use-osr": "--use-osr"}}
+	if reason := n.Lacks(catalog.Mode{Scope: catalog.ProcessWide, Args: []string{"--no-maglev", "--no-use-osr"}}); reason != "" {
+		t.Error(reason)
 	}
 }
 
@@ -175,7 +192,7 @@ func TestScriptThatOverridesAModeIsAnError(t *testing.T) {
 
 func TestKilledNodeKeepsItsMethodsAndNotesItsMetrics(t *testing.T) {
 	seen := run(t, open(t, "node26", "-e", "(function last() { process.kill(process.pid, 'SIGKILL') })()"), harness.Request{ListMethods: true})
-	if !slices.Contains(seen.Methods, "last") || !strings.Contains(strings.Join(seen.Notes, "\n"), "no JIT or GC metrics") {
+	if !slices.Contains(seen.Methods, "last ([eval]:1)") || !strings.Contains(strings.Join(seen.Notes, "\n"), "no JIT or GC metrics") {
 		t.Errorf("%d methods, and the notes %q", len(seen.Methods), seen.Notes)
 	}
 }

@@ -11,41 +11,38 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// A method is named as V8's filters know it, by its function's name alone. One
-// from Node or from a package has that after it, as in "emit (node:events)" and
-// "pp.next (acorn)".
+// A method is a function's name, which is all that V8's filters know, and its place:
+// "add (cart.js:12)", "pp.next (acorn/acorn.js:40)" in a package, or "emit (node:events)".
 const anonymous = "<anonymous>"
 
 // libraries match the functions of Node, of package managers and of common test tools.
 var libraries = []string{
-	"* (node:*)", "* (npm)", "* (yarn)", "* (pnpm)", "* (corepack)", "* (mocha)", "* (chai)", "* (jest*)", "* (@jest/*)",
-	"* (vitest)", "* (@vitest/*)", "* (ava)", "* (tap)", "* (jasmine*)", "* (c8)", "* (nyc)", "* (ts-node)", "* (tsx)",
+	"* (node:*)", "* (npm/*)", "* (yarn/*)", "* (pnpm/*)", "* (corepack/*)", "* (mocha/*)", "* (chai/*)", "* (jest*/*)", "* (@jest/*)",
+	"* (vitest/*)", "* (@vitest/*)", "* (ava/*)", "* (tap/*)", "* (jasmine*/*)", "* (c8/*)", "* (nyc/*)", "* (ts-node/*)", "* (tsx/*)",
 }
 
 var (
 	// location is a script's path or URL, which may hold spaces, or else a name without any.
-	location = regexp.MustCompile(`(?s)^(.*?) ((?:/|[a-zA-Z]:\\|[a-z-]+:).*|\S*):\d+:\d+$`)
+	location = regexp.MustCompile(`(?s)^(.*?) ((?:/|[a-zA-Z]:\\|[a-z-]+:).*|\S*):(\d+):\d+$`)
 	// packageFolder skips pnpm's store, which is node_modules/.pnpm.
 	packageFolder = regexp.MustCompile(`/node_modules/((?:@[^/]+/)?[^./][^/]*)/`)
-	librarySuffix = regexp.MustCompile(` \([^ ()]+\)$`)
 )
 
 // methodName reads the "function location" of V8's code log.
 func methodName(logged string) string {
-	function, script := logged, ""
-	if match := location.FindStringSubmatch(logged); match != nil {
-		function, script = match[1], strings.ReplaceAll(match[2], `\`, "/")
+	match := location.FindStringSubmatch(logged)
+	if match == nil {
+		return cmp.Or(logged, anonymous)
 	}
-	if function == "" {
-		function = anonymous
-	}
+	function, script := cmp.Or(match[1], anonymous), strings.ReplaceAll(match[2], `\`, "/")
 	if strings.HasPrefix(script, "node:") {
 		return function + " (" + script + ")"
 	}
-	if match := packageFolder.FindStringSubmatch(script); match != nil {
-		return function + " (" + match[1] + ")"
+	file := cmp.Or(script[strings.LastIndexByte(script, '/')+1:], "[eval]")
+	if folder := packageFolder.FindStringSubmatch(script); folder != nil {
+		file = folder[1] + "/" + file
 	}
-	return function
+	return fmt.Sprintf("%s (%s:%s)", function, file, match[3])
 }
 
 // confiningFlags keep the compilers to the functions of a confined stress.
@@ -84,9 +81,9 @@ func filterFor(methods []string) (string, error) {
 	if len(methods) == 0 {
 		return "~", nil
 	}
-	filter := librarySuffix.ReplaceAllString(methods[0], "")
+	filter, _, _ := strings.Cut(methods[0], " (")
 	for _, other := range methods[1:] {
-		if librarySuffix.ReplaceAllString(other, "") != filter {
+		if name, _, _ := strings.Cut(other, " ("); name != filter {
 			return "", fmt.Errorf("V8's filters take one name or one prefix*, and cannot admit both %q and %q", methods[0], other)
 		}
 	}

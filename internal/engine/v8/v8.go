@@ -169,7 +169,7 @@ func (n *node) Lacks(mode catalog.Mode) string {
 			return "this V8 has no such flag"
 		case n.own[name] != "":
 			return "the command sets " + n.own[name]
-		case strings.Contains(name, "maglev") && n.defaults["maglev"] != "--maglev" && !slices.Contains(mode.Args, "--maglev"):
+		case strings.Contains(name, "maglev") && arg != "--no-maglev" && n.defaults["maglev"] != "--maglev" && !slices.Contains(mode.Args, "--maglev"):
 			return "this V8 does not use Maglev"
 		}
 		changes = changes || arg != n.defaults[name]
