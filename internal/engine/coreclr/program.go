@@ -9,10 +9,14 @@ import (
 
 // libraries match the methods of the runtime, the SDK and the common test tools.
 var libraries = []string{
-	"System.*", "Internal.*", "Interop:*", "Interop+*", "FxResources.*", "ILCompiler.*", "MS.Internal.*", "<PrivateImplementationDetails>*",
+	"System.*", "Internal.*", "FxResources.*", "ILCompiler.*", "MS.Internal.*", "<PrivateImplementationDetails>*",
 	"Microsoft.Win32.*", "Microsoft.CSharp.*", "Microsoft.VisualBasic.*", "Microsoft.FSharp.*", "Microsoft.Extensions.*", "Microsoft.AspNetCore.*",
 	"Microsoft.Build.*", "Microsoft.DotNet.*", "Microsoft.NET.*", "Microsoft.TemplateEngine.*", "Microsoft.ApplicationInsights.*", "NuGet.*",
 	"Microsoft.VisualStudio.*", "Microsoft.TestPlatform.*", "Microsoft.Testing.*", "Xunit.*", "NUnit.*", "TUnit.*", "Coverlet.*", "BenchmarkDotNet.*",
+	// The framework's Interop has no namespace, and a program may have one of its own.
+	"Interop+Sys*", "Interop+Globalization*", "Interop+ErrorInfo:*", "Interop+Crypto:*", "Interop+Ssl:*", "Interop+OpenSsl*", "Interop+procfs*",
+	"Interop+cgroups*", "Interop+Kernel32*", "Interop+Advapi32*", "Interop+BCrypt*", "Interop+NtDll*", "Interop+Ole32*", "Interop+Winsock*",
+	"Interop:CheckIo*", "Interop:*ForIoErrno*", "Interop:Get*RandomBytes*", "Interop:CallStringMethod*",
 }
 
 // sdkCompilers are a library under the SDK, and the program where a command runs them itself.

@@ -116,7 +116,7 @@ func TestProgramIsTheAssemblyAndThoseBesideIt(t *testing.T) {
 		t.Errorf("the program is %s", got)
 	}
 	ownership := engine.Ownership{Libraries: info.Libraries}
-	for method, own := range map[string]bool{"System.Uri:Parse": false, "Interop+Sys:Open": false, "Xunit.Assert:Equal": false, "Systems:Main": true, "Microsoft.CodeAnalysis.Lexer:Scan": true} {
+	for method, own := range map[string]bool{"System.Uri:Parse": false, "Interop+Sys:Open": false, "Interop:Sum(int):int": true, "Xunit.Assert:Equal": false, "Systems:Main": true, "Microsoft.CodeAnalysis.Lexer:Scan": true} {
 		if ownership.Owns(method) != own {
 			t.Errorf("%s should be the program's own: %v", method, own)
 		}
