@@ -31,6 +31,8 @@ type Cause struct {
 	Record Record
 	Cures  []Cure
 	Notes  []string
+
+	location Location
 }
 
 // FindMethods finds the compilations that a failure needs. Beside an error, the cause
@@ -89,7 +91,7 @@ func (s *Search) confine(ctx context.Context, c lab.Case, p *Cause) error {
 	}
 	if l.Stress.Confined {
 		p.Methods, p.Tiers, p.Inlined, p.Confined = l.Methods(), l.Tiers, l.Inlined, &l.Case
-		p.Minimal, p.Control, p.Notes = l.Minimal, l.Control, l.Notes
+		p.Minimal, p.Control, p.Notes, p.location = l.Minimal, l.Control, l.Notes, l
 		s.Note("with the compiler kept to "+strings.Join(p.Methods, " and "), l.Control.With)
 		s.Note("with the compiler kept from every method", l.Control.Without)
 	}
@@ -133,7 +135,16 @@ func (s *Search) FindCures(ctx context.Context, c lab.Case, p *Cause) (err error
 	for i := 0; i < len(p.Cures) && err == nil; i++ {
 		p.Cures[i].Sites, err = s.curingSites(ctx, c, p.Cures[i])
 	}
-	return errors.Join(err, s.addCommands(ctx, c, p.Cures, fails && err == nil))
+	if err = errors.Join(err, s.addCommands(ctx, c, p.Cures, fails && err == nil)); err != nil {
+		return err
+	}
+	// A library's methods are many, and tell less than a cure does, so they come last.
+	s.Stage = "which inlined methods"
+	l := p.location
+	l.Notes = p.Notes
+	err = s.findInlined(ctx, &l, l.library)
+	p.Inlined, p.Notes = l.Inlined, l.Notes
+	return err
 }
 
 func (s *Search) hasProcessWideCures() bool {

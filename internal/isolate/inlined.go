@@ -9,6 +9,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
+	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -20,35 +21,75 @@ func (s *Search) Refine(ctx context.Context, l Location) (Location, error) {
 	if err != nil {
 		return l, err
 	}
+	byPrefix := s.Subject.Harness.Runtime.Info().ConfinesByPrefix
+	if byPrefix {
+		if l.Case = l.ConfinedTo(s.namesakes(l, seen), l.Stress.AllTiers); len(l.Methods()) > 1 {
+			l.Notes = append(l.Notes, "the runtime cannot tell functions of one name apart, so the fault may be in any one of those listed")
+		}
+	}
 	var callees []string
 	l.Tiers, l.Inlined = nil, nil
 	for _, c := range seen.Compiled {
 		switch {
 		case c.Optimized == l.Stress.AllTiers:
-		case !slices.Contains(l.Methods(), c.Method):
+		case !slices.Contains(l.Methods(), c.Method) && (c.Inlined || !byPrefix):
 			callees = append(callees, c.Method)
 		case !slices.Contains(l.Tiers, c.Tier):
 			l.Tiers = append(l.Tiers, c.Tier)
 		}
 	}
-	if len(l.Tiers) == 0 && seen.Fatal != nil {
+	if len(l.Tiers) == 0 && seen.Fatal != nil && !byPrefix {
 		// A compilation that crashed has reported neither itself nor its callees.
 		callees = slices.DeleteFunc(seen.Methods, func(method string) bool { return slices.Contains(l.Methods(), method) })
 		l.Tiers = s.tiersOf(l.Stress.AllTiers)
 	}
+	if err := s.tryTiers(ctx, &l); err != nil {
+		return l, err
+	}
 	ordered := bySuspicion(callees, trial.Observation{}, s.Subject.Harness.Ownership())
-	if err := s.findInlined(ctx, &l, ordered.all()); err != nil {
+	l.library = ordered.others
+	if byPrefix && len(ordered.own) > 0 {
+		l.Inlined = slices.Sorted(slices.Values(ordered.own))
+		l.Notes = append(l.Notes, "the runtime cannot keep a single function from being inlined, so some of those listed may be needless")
+	} else if err := s.findInlined(ctx, &l, ordered.own); err != nil {
 		return l, err
 	}
 	// Methods that call each other could otherwise take turns for ever.
-	needed := slices.DeleteFunc(ordered.own, func(method string) bool {
-		return !slices.Contains(l.Inlined, method) || slices.Contains(l.outer, method)
-	})
-	inner, found, err := s.Descend(ctx, l, needed)
-	if !found || err != nil {
-		return l, err
+	needed := slices.DeleteFunc(slices.Clone(l.Inlined), func(method string) bool { return slices.Contains(l.outer, method) })
+	groups := [][]string{needed}
+	if byPrefix {
+		groups = slices.Collect(slices.Chunk(needed[:min(len(needed), mostDescents)], 1))
 	}
-	return s.Refine(ctx, inner)
+	for _, group := range groups {
+		inner, found, err := s.Descend(ctx, l, group)
+		if err != nil {
+			return l, err
+		}
+		if found {
+			return s.Refine(ctx, inner)
+		}
+	}
+	return l, nil
+}
+
+// tryTiers blames, of several optimisers, those without which the failure goes. The
+// list of compilations would also blame one that only came first.
+func (s *Search) tryTiers(ctx context.Context, l *Location) error {
+	tiers := s.tiersOf(l.Stress.AllTiers)
+	if len(tiers) < 2 {
+		return nil
+	}
+	needed, err := lab.Each(ctx, s.Oracle, tiers, func(tier string) (bool, error) {
+		i := slices.IndexFunc(s.Modes, func(mode catalog.Mode) bool { return strings.EqualFold(mode.Name, "No"+tier) })
+		if i < 0 {
+			return false, nil
+		}
+		return s.KeepsPassing(ctx, l.With(s.Modes[i]))
+	})
+	if err == nil && slices.Contains(needed, true) {
+		l.Tiers = lab.Where(tiers, needed)
+	}
+	return err
 }
 
 func (s *Search) tiersOf(allTiers bool) []string {
@@ -58,6 +99,7 @@ func (s *Search) tiersOf(allTiers bool) []string {
 	return strings.Fields(s.Profile.Optimizer)
 }
 
+// findInlined adds to a location those of some callees that must be inlined, while any other method may be.
 func (s *Search) findInlined(ctx context.Context, l *Location, callees []string) error {
 	keepOut, known := s.Mode(s.Profile.Roles.KeepOut)
 	if !known || len(callees) == 0 {
@@ -72,9 +114,9 @@ func (s *Search) findInlined(ctx context.Context, l *Location, callees []string)
 	result, err := lab.Least(ctx, s.Oracle, l.Case, callees, inlining, mostInlineRuns)
 	switch {
 	case err == nil:
-		l.Inlined = slices.Sorted(slices.Values(result.Items))
+		l.Inlined = slices.Sorted(slices.Values(slices.Concat(l.Inlined, result.Items)))
 	case errors.Is(err, minimize.ErrBudget):
-		l.Inlined = slices.Sorted(slices.Values(result.Items))
+		l.Inlined = slices.Sorted(slices.Values(slices.Concat(l.Inlined, result.Items)))
 		l.Notes = append(l.Notes, fmt.Sprintf("the search for inlined methods was ended after %d runs, so some of those listed may be needless", result.Runs))
 	case errors.Is(err, minimize.ErrNeverFails), errors.Is(err, minimize.ErrNeedsNothing), errors.Is(err, minimize.ErrUnsteady):
 		l.Notes = append(l.Notes, "the failure was too unsteady to tell which inlined methods it needs")
@@ -115,5 +157,5 @@ func (s *Search) Descend(ctx context.Context, l Location, callees []string) (inn
 	return l, false, nil
 }
 
-// mostInlineRuns bounds the search for inlined methods, which is only nice to know.
-const mostInlineRuns = 45
+// These bound the search for inlined methods, which is only nice to know, and the tries of one callee at a time.
+const mostInlineRuns, mostDescents = 45, 5

@@ -3,6 +3,7 @@ package isolate
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
@@ -28,7 +29,8 @@ type Location struct {
 	// Inlined are the methods that must be inlined into them.
 	Inlined []string
 
-	outer []string // the larger compilations that were found first
+	library []string // the inlined methods that are not the program's own, and are yet to be tried
+	outer   []string // the larger compilations that were found first
 }
 
 // Methods are the faulty compilations.
@@ -78,12 +80,47 @@ func (s *Search) Locate(ctx context.Context, c lab.Case) (l Location, err error)
 		}
 	}
 	s.Stage = "which method"
-	allTiers := l.AllTiers
-	methods, err := s.confinableSuspects(ctx, c, allTiers)
+	found, err := s.leastMethods(ctx, l, s.unlessRarer(c))
+	if errors.Is(err, errRarer) {
+		// The rarer form may lie in another method, and would take far more runs to follow.
+		found, err = s.leastMethods(ctx, l, func(ctx context.Context, c lab.Case) (bool, error) {
+			tally, err := s.Streak(ctx, c, lab.SteadyRuns)
+			return tally.Failures == lab.SteadyRuns, err
+		})
+		if errors.Is(err, ErrNotConfined) {
+			return s.leastMethods(ctx, l, s.Fails)
+		}
+	}
+	return found, err
+}
+
+var errRarer = errors.New("the failure became rarer")
+
+// unlessRarer runs a confined case once. It gives errRarer when a steady failure
+// has both come and stayed away under the same confinement.
+func (s *Search) unlessRarer(whole lab.Case) Check {
+	earlier := map[string]bool{}
+	return func(ctx context.Context, c lab.Case) (bool, error) {
+		failed, err := s.Fails(ctx, c)
+		key := strings.Join(c.Stress.Optimized, "\n")
+		if before, known := earlier[key]; known && before != failed && whole.Steady() && err == nil {
+			return failed, errRarer
+		}
+		earlier[key] = failed
+		return failed, err
+	}
+}
+
+// leastMethods confines a location to the fewest methods with which a check finds the failure.
+func (s *Search) leastMethods(ctx context.Context, l Location, fails Check) (Location, error) {
+	c, allTiers := l.Case, l.AllTiers
+	methods, err := s.confinableSuspects(ctx, c, allTiers, fails)
 	if err != nil {
 		return l, err
 	}
-	result, err := lab.Least(ctx, s.Oracle, c, methods, func(methods []string) lab.Case { return c.ConfinedTo(methods, allTiers) }, 0)
+	result, err := minimize.Minimize(ctx, methods, func(ctx context.Context, methods []string) (bool, error) {
+		return fails(ctx, c.ConfinedTo(methods, allTiers))
+	}, minimize.Options{Deterministic: s.Deterministic, Expect: c.Tally})
 	switch {
 	case errors.Is(err, minimize.ErrNeedsNothing):
 		return l, ErrEveryTier
@@ -97,7 +134,7 @@ func (s *Search) Locate(ctx context.Context, c lab.Case) (l Location, err error)
 }
 
 // confinableSuspects returns the smallest circle of suspects with which the case still fails.
-func (s *Search) confinableSuspects(ctx context.Context, c lab.Case, allTiers bool) ([]string, error) {
+func (s *Search) confinableSuspects(ctx context.Context, c lab.Case, allTiers bool, fails Check) ([]string, error) {
 	if c.Stress.Confined {
 		return c.Stress.Optimized, nil
 	}
@@ -114,12 +151,13 @@ func (s *Search) confinableSuspects(ctx context.Context, c lab.Case, allTiers bo
 			ordered.promote(stressed)
 		}
 		if s.Subject.Harness.Runtime.Info().ConfinesByPrefix {
-			return s.longestPrefix(ctx, c, allTiers, ordered.all())
+			return s.byPrefix(ctx, c, allTiers, ordered.all(), seen)
 		}
 		for _, circle := range ordered.circles() {
-			failed, err := s.Recurs(ctx, c.ConfinedTo(circle, allTiers))
-			if failed || err != nil {
-				return circle, err
+			for range s.Tries(c) {
+				if failed, err := fails(ctx, c.ConfinedTo(circle, allTiers)); failed || err != nil {
+					return circle, err
+				}
 			}
 		}
 	}

@@ -2,14 +2,38 @@ package isolate
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/lab"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// longestPrefix is for a runtime that can confine its compilers only to one name
-// or one prefix. It walks down the tree of the suspects' names for as long as
+// byPrefix is for a runtime that can confine its compilers only to one name or one prefix.
+func (s *Search) byPrefix(ctx context.Context, c lab.Case, allTiers bool, compiled []string, seen trial.Observation) ([]string, error) {
+	found, err := s.longestPrefix(ctx, c, allTiers, compiled)
+	if errors.Is(err, ErrNotConfined) && c.Failure.Outcome == trial.Crash {
+		// A compilation that crashed is not listed.
+		own := bySuspicion(seen.Methods, trial.Observation{}, s.Subject.Harness.Ownership()).own
+		return s.longestPrefix(ctx, c, allTiers, slices.DeleteFunc(own, func(method string) bool { return slices.Contains(compiled, method) }))
+	}
+	return found, err
+}
+
+// namesakes are the functions that a filter on one name may have blamed in a run: those that
+// were compiled, or else those that ran. The program's own hide the others.
+func (s *Search) namesakes(l Location, seen trial.Observation) []string {
+	for _, methods := range [][]string{compiledIn(seen, l.AllTiers, false), seen.Methods} {
+		methods = slices.DeleteFunc(slices.Clone(methods), func(method string) bool { return functionName(method) != functionName(l.Methods()[0]) })
+		if circles := bySuspicion(methods, trial.Observation{}, s.Subject.Harness.Ownership()).circles(); len(circles) > 0 {
+			return circles[0]
+		}
+	}
+	return l.Methods()
+}
+
+// longestPrefix walks down the tree of the suspects' names for as long as
 // the case fails, and returns the one method or pattern at which that ends.
 func (s *Search) longestPrefix(ctx context.Context, c lab.Case, allTiers bool, suspects []string) ([]string, error) {
 	var best []string
@@ -33,7 +57,7 @@ func (s *Search) longestPrefix(ctx context.Context, c lab.Case, allTiers bool, s
 	return best, nil
 }
 
-// functionName leaves out the library, which a filter cannot tell.
+// functionName leaves out the place, which a filter cannot tell.
 func functionName(method string) string {
 	name, _, _ := strings.Cut(method, " (")
 	return name

@@ -67,7 +67,7 @@ func (s *Search) tryVariants(ctx context.Context, c lab.Case, cures []Cure) erro
 		return nil
 	}
 	tried := 0
-	for _, variant := range s.variantsOf(c) {
+	for _, variant := range append(s.otherTiering(c), c.Reseeded(lab.OtherSeeds/2)...) {
 		if tried == mostVariants {
 			break
 		}
@@ -93,8 +93,8 @@ func (s *Search) tryVariants(ctx context.Context, c lab.Case, cures []Cure) erro
 	return nil
 }
 
-// variantsOf are other ways to the same compilation: other tiering, and other seeds.
-func (s *Search) variantsOf(c lab.Case) []lab.Case {
+// otherTiering gives other ways to the same compilation.
+func (s *Search) otherTiering(c lab.Case) []lab.Case {
 	var variants []lab.Case
 	for _, name := range s.Profile.Roles.OtherTiering {
 		mode, known := s.Mode(name)
@@ -106,5 +106,5 @@ func (s *Search) variantsOf(c lab.Case) []lab.Case {
 			variants = append(variants, c.With(mode))
 		}
 	}
-	return append(variants, c.Reseeded(lab.OtherSeeds/2)...)
+	return variants
 }

@@ -79,19 +79,3 @@ var unsafeInName = regexp.MustCompile(`[^\w-]`)
 
 // fileName makes a mode's name safe in a path.
 func fileName(mode string) string { return unsafeInName.ReplaceAllString(mode, "_") }
-
-// Workaround returns the gentlest cure that has a plain command, and that
-// command, which was seen to pass.
-func (s *Search) Workaround(ctx context.Context, c lab.Case, cures []Cure) (plain lab.Case, cure Cure, found bool, err error) {
-	s.Stage = "a workaround"
-	// Prefer a cure that disables the faulty pass to one that only changes the code.
-	cures = slices.Clone(cures)
-	slices.SortStableFunc(cures, func(a, b Cure) int { return (a.Variants - a.VariantsCured) - (b.Variants - b.VariantsCured) })
-	for _, cure := range cures {
-		plain, found, err = s.Standalone(ctx, cure.Apply(c), "workaround", s.KeepsPassing)
-		if found || err != nil {
-			return plain, cure, found, err
-		}
-	}
-	return lab.Case{}, Cure{}, false, nil
-}

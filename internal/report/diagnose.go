@@ -47,6 +47,7 @@ func addAnswers(facts *doc.Doc, d diagnose.Diagnosis) {
 	facts.Fact("versions", each(d.Versions, func(v diagnose.Version) string { return versionName(v) + ": " + versionResult(v) })...)
 	if w := d.Workaround; w != nil {
 		facts.Fact("workaround", doc.Code(w.Flags), slowdownText(*w))
+		facts.Fact("or leave out", each(w.OrDrop, doc.Code)...)
 	}
 	if r := d.Reproducer; r != nil {
 		facts.Fact("reproducer", append([]string{fmt.Sprintf("%s, from %d", Count(r.LinesAfter, "line"), r.LinesBefore)}, each(r.Sources, doc.Code)...)...)

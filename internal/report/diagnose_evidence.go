@@ -35,7 +35,7 @@ func addEvidence(view *doc.Doc, d diagnose.Diagnosis) {
 	if w := d.Workaround; w != nil {
 		view.Heading("Workaround")
 		view.Listing("sh", w.Flags)
-		view.Command(w.Command).Under("This command was seen to pass:")
+		view.Command(cmp.Or(w.Triggered, w.Command)).Under("This command was seen to pass:")
 	}
 	view.List("", each(d.Failures, func(f diagnose.Failure) string {
 		return strings.TrimSpace(fmt.Sprintf("%s: %s %s %s", doc.Code(f.Signature), headline(f.Verdict), f.Reason, f.Remedy))

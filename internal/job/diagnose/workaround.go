@@ -2,10 +2,10 @@ package diagnose
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/jitstress/jitstress/internal/isolate"
 	"github.com/jitstress/jitstress/internal/job/measure"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/store"
@@ -24,6 +24,10 @@ type Workaround struct {
 	// Flags are the variables and arguments to paste.
 	Flags   string `json:"flags"`
 	Command string `json:"command"`
+	// Triggered has the trigger too, and so fails without the flags. It was seen to pass.
+	Triggered string `json:"triggered"`
+	// OrDrop are flags of the command's own. To leave out any one of them is a workaround too.
+	OrDrop []string `json:"or_drop,omitempty"`
 	// Slowdown is its elapsed time over that of Against, where that could be measured.
 	Slowdown *measure.Difference `json:"slowdown,omitempty"`
 	Against  string              `json:"against,omitempty"`
@@ -32,25 +36,29 @@ type Workaround struct {
 
 func (s *session) findWorkaround(ctx context.Context) error {
 	q := s.chosen
-	cures := q.cause.Cures
-	if len(cures) == 0 {
+	if len(q.cause.Cures) == 0 {
 		return nil
 	}
-	plain, cure, found, err := s.search.Workaround(ctx, q.unsteadied(), cures)
-	bare := q.unsteadied().Unstressed()
-	if (q.unsteadied().Stress.Active() || len(bare.Command.Tests) > 0) && err == nil {
-		// The user runs neither the trigger nor a few tests, so the cure is spelt out by itself.
-		if found {
-			cures = []isolate.Cure{cure}
-		}
-		whole := bare
-		whole.Command.Tests = nil
-		plain, cure, found, err = s.search.Workaround(ctx, whole, cures)
-	}
-	if !found {
+	w, err := s.search.Workaround(ctx, q.failing, q.cause.Cures)
+	if w == nil {
 		return err
 	}
-	s.result.Workaround = &Workaround{Mode: cure.Mode, Flags: added(bare.Command, plain.Command), Command: plain.Command.Line()}
+	cure, plain, bare := w.Cure, w.Plain, q.failing.Unstressed()
+	if q.failing.Stress.Active() || len(bare.Command.Tests) > 0 {
+		// The user runs neither the trigger nor a few tests, so the cure is spelt out by itself.
+		whole, found := bare, false
+		whole.Command.Tests = nil
+		if plain, found, err = s.search.Standalone(ctx, cure.Apply(whole), filepath.Join("workaround", "alone"), s.search.KeepsPassing); !found {
+			return err
+		}
+	}
+	s.result.Workaround = &Workaround{Mode: cure.Mode, Flags: added(bare.Command, plain.Command), Command: plain.Command.Line(), Triggered: w.Plain.Command.Line()}
+	if w.Fragile {
+		s.result.Notes = append(s.result.Notes, "under other tiering the program failed with every cure, so the workaround may only hide the failure")
+	}
+	if s.result.Workaround.OrDrop, err = s.search.Droppable(ctx, q.failing); err != nil {
+		return err
+	}
 	if len(bare.Command.Tests) > 0 {
 		plain = cure.Apply(bare) // on the same few tests
 	}

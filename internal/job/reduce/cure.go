@@ -87,9 +87,9 @@ func findCures(ctx context.Context, s *isolate.Search, c *lab.Case, f *Finding) 
 		return &isolate.NoCureError{Failure: c.Failure, Tried: "with each cure", Tally: c.Tally}
 	}
 	f.Passes, f.Minimal = f.Cures[0].Passes, f.Minimal || len(cause.Methods) == 0
-	workaround, _, found, err := s.Workaround(ctx, *c, f.Cures)
-	if found {
-		f.Command = workaround.Command.Line()
+	workaround, err := s.Workaround(ctx, *c, f.Cures)
+	if workaround != nil {
+		f.Command = workaround.Plain.Command.Line()
 	}
 	return err
 }
