@@ -131,7 +131,7 @@ Exit codes: 0 nothing found, 1 a finding, 2 the job could not be done, 130 inter
 	}{
 		{"Select:", []*cobra.Command{a.coverageCommand(), a.checkCommand(), a.explainCommand()}},
 		{"Stress:", []*cobra.Command{
-			a.modesCommand(), a.methodsCommand(), a.runCommand(), a.sweepCommand(), a.replayCommand(), a.reduceCommand(), a.shrinkCommand(), a.interestingCommand(), a.diagnoseCommand(), a.reportCommand(),
+			a.modesCommand(), a.methodsCommand(), a.runCommand(), a.sweepCommand(), a.huntCommand(), a.replayCommand(), a.reduceCommand(), a.shrinkCommand(), a.interestingCommand(), a.diagnoseCommand(), a.reportCommand(),
 		}},
 		{"Measure:", []*cobra.Command{a.varianceCommand(), a.compareCommand(), a.trendCommand()}},
 	} {

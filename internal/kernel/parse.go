@@ -1,0 +1,408 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A parser reads the language of templates, which docs/guides/hunt.md describes.
+type parser struct {
+	*Dialect
+	token, rest string
+	scope       []binding
+	names       map[string]int
+	slots       int
+	// mutations is the chance, in percent, that an operator is changed a little.
+	mutations int
+	random    *rand.Rand
+}
+
+type binding struct {
+	name     string
+	variable *Variable
+}
+
+func (p *parser) parse(text string) (body *node, err error) {
+	defer caught(&err)
+	p.rest, p.names = text+"}", map[string]int{}
+	p.next()
+	body = p.block()
+	require(p.token == "", "a } has no {")
+	return body, nil
+}
+
+var symbols = strings.Fields(">>>= >>> <<= >>= << >> <= >= == != && || ++ -- += -= *= /= %= &= |= ^=")
+
+func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' }
+
+// next returns the current token, and moves on.
+func (p *parser) next() string {
+	text := strings.TrimLeft(p.rest, " \t\r\n")
+	end := 0
+	for end < len(text) && (isLetter(text[end]) || isDigit(text[end]) || isDigit(text[0]) && text[end] == '.') {
+		end++
+	}
+	if end == 0 && text != "" {
+		end = 1
+		if i := slices.IndexFunc(symbols, func(symbol string) bool { return symbol[0] == text[0] && strings.HasPrefix(text, symbol) }); i >= 0 {
+			end = len(symbols[i])
+		}
+	}
+	passed := p.token
+	p.token, p.rest = text[:end], text[end:]
+	return passed
+}
+
+func (p *parser) accept(token string) bool { return p.token == token && p.next() != "" }
+
+func (p *parser) expect(token string) {
+	if !p.accept(token) {
+		require(false, "expected %s before %.30q", token, p.token+p.rest)
+	}
+}
+
+// list reads items between commas, and the token that ends them.
+func (p *parser) list(end string) (items []*node) {
+	for !p.accept(end) {
+		if items != nil {
+			p.expect(",")
+		}
+		items = append(items, p.expression())
+	}
+	return items
+}
+
+// typeName reads a type if there is one. Before a length in brackets, that is the type of the elements.
+func (p *parser) typeName() Type {
+	t := Type(max(0, slices.Index(typeNames, p.token)))
+	if t == void || strings.HasPrefix(p.rest, ".") {
+		return void
+	}
+	p.next()
+	if p.token == "[" && strings.HasPrefix(p.rest, "]") {
+		p.next()
+		p.next()
+		return p.arrayOf(t)
+	}
+	if t == structure {
+		return p.stored(t)
+	}
+	return t
+}
+
+func (p *parser) arrayOf(t Type) Type {
+	require(t.isInteger() || t.isFloat(), "an array holds numbers")
+	return array | p.stored(t)
+}
+
+// declare may hide a variable of the same name. The printed names are all different.
+func (p *parser) declare(name string, t Type) *Variable {
+	require(name != "" && isLetter(name[0]), "%q is no name for a variable", name)
+	letter := strings.ToLower(name[:1]) // which is no keyword in any language
+	v := &Variable{name: strings.Replace(letter, "_", "v", 1), typ: t, slot: p.slots}
+	if p.names[v.name]++; p.names[v.name] > 1 {
+		v.name += strconv.Itoa(p.names[v.name])
+	}
+	p.slots++
+	p.scope = append(p.scope, binding{name, v})
+	return v
+}
+
+func (p *parser) block() *node {
+	defer func(outer int) { p.scope = p.scope[:outer] }(len(p.scope))
+	n := newNode(block, void)
+	for !p.accept("}") {
+		n.kids = append(n.kids, p.statement())
+	}
+	return n
+}
+
+func (p *parser) body() *node {
+	defer func(outer int) { p.scope = p.scope[:outer] }(len(p.scope))
+	return newNode(block, void, p.statement())
+}
+
+func (p *parser) bodyAfter(keyword string) *node {
+	if p.accept(keyword) {
+		return p.body()
+	}
+	return newNode(block, void)
+}
+
+func (p *parser) parenthesised(t Type) *node {
+	p.expect("(")
+	n := p.convert(p.expression(), t)
+	p.expect(")")
+	return n
+}
+
+func (p *parser) statement() *node {
+	switch {
+	case p.accept("{"):
+		return p.block()
+	case p.accept("if"):
+		return newNode(branch, void, p.parenthesised(boolean), p.body(), p.bodyAfter("else"))
+	case p.accept("while"):
+		return newNode(loop, void, p.parenthesised(boolean), p.body(), newNode(block, void))
+	case p.accept("for"):
+		return p.forLoop()
+	case p.accept("switch"):
+		return p.selection()
+	case p.accept("try"):
+		return p.guarded()
+	case p.accept("lock"):
+		return newNode(locked, void, p.parenthesised(object), p.body())
+	}
+	n := p.simpleStatement()
+	p.expect(";")
+	return n
+}
+
+func (p *parser) simpleStatement() *node {
+	if i := slices.Index([]string{"break", "continue", "throw"}, p.token); i >= 0 {
+		p.next()
+		return newNode(breaks+kind(i), void)
+	}
+	switch {
+	case p.token == ";":
+		return newNode(block, void)
+	case p.accept("return"):
+		return newNode(returns, void, p.expression())
+	case p.accept("do"):
+		body := p.body()
+		p.expect("while")
+		return newNode(doLoop, void, p.parenthesised(boolean), body)
+	case p.accept("input"):
+		t, index := i32, p.accept("index")
+		if !index {
+			t = p.typeName()
+		}
+		require(t != void, "input needs a type")
+		for more := true; more; more = p.accept(",") {
+			p.declare(p.next(), t).index = index
+		}
+		return newNode(block, void)
+	}
+	t := p.typeName()
+	if t == void {
+		return p.expression()
+	}
+	name := p.next()
+	p.expect("=")
+	n := newNode(declaration, void, p.convert(p.expression(), t))
+	n.variable = p.declare(name, t)
+	return n
+}
+
+func (p *parser) forLoop() *node {
+	defer func(outer int) { p.scope = p.scope[:outer] }(len(p.scope))
+	p.expect("(")
+	start := p.statement()
+	condition := p.convert(p.expression(), boolean)
+	p.expect(";")
+	steps := newNode(block, void, p.list(")")...)
+	return newNode(block, void, start, newNode(loop, void, condition, p.body(), steps))
+}
+
+// selection reads a switch. No arm falls through, and a label that was used before is left out.
+func (p *parser) selection() *node {
+	n := newNode(selection, void, p.parenthesised(i32), nil)
+	p.expect("{")
+	var used []int64
+	for p.accept("case") {
+		var labels []int64
+		for _, label := range p.list(":") {
+			label = (&tidier{dialect: p.Dialect, known: map[nodeKey]*node{}}).tidy(p.convert(label, i32), position{})
+			require(label.kind == constant, "a case needs a constant")
+			if !slices.Contains(used, label.value) {
+				labels, used = append(labels, label.value), append(used, label.value)
+			}
+		}
+		if body := p.body(); labels != nil {
+			n.kids = append(n.kids, &node{kind: arm, labels: labels, kids: []*node{body}})
+		}
+	}
+	p.expect("default")
+	p.expect(":")
+	n.kids[1] = p.body()
+	p.expect("}")
+	return n
+}
+
+func (p *parser) guarded() *node {
+	n := newNode(guarded, void, p.body(), newNode(block, void), nil)
+	if p.accept("catch") {
+		n.value = catchesAll + truth(p.accept("arithmetic"))
+		n.kids[1] = p.body()
+	}
+	n.kids[2] = p.bodyAfter("finally")
+	return n
+}
+
+var precedence = map[string]int{
+	"||": 1, "&&": 2, "|": 3, "^": 4, "&": 5, "==": 6, "!=": 6, "<": 7, "<=": 7, ">": 7, ">=": 7,
+	"<<": 8, ">>": 8, ">>>": 8, "+": 9, "-": 9, "*": 10, "/": 10, "%": 10,
+}
+
+func (p *parser) expression() *node {
+	n := p.binary(1)
+	switch {
+	case p.accept("?"):
+		then := p.expression()
+		p.expect(":")
+		return p.choose(n, then, p.expression())
+	case p.accept("="):
+		return p.assign(n, p.expression())
+	case p.token == "++" || p.token == "--":
+		return p.assign(n, p.mutate(p.operate(p.next()[:1], n, number(i32, 1))))
+	case strings.HasSuffix(p.token, "="):
+		return p.assign(n, p.mutate(p.operate(strings.TrimSuffix(p.next(), "="), n, p.expression())))
+	}
+	return n
+}
+
+func (p *parser) binary(least int) *node {
+	left := p.unary()
+	for precedence[p.token] >= least {
+		name := p.next()
+		right := p.binary(precedence[name] + 1)
+		if i := slices.Index([]string{"&&", "||"}, name); i >= 0 {
+			left = newNode(both+kind(i), boolean, p.convert(left, boolean), p.convert(right, boolean))
+		} else {
+			left = p.mutate(p.operate(name, left, right))
+		}
+	}
+	return left
+}
+
+func (p *parser) unary() *node {
+	switch p.token {
+	case "-":
+		p.next()
+		return p.operate("negate", p.unary())
+	case "~", "!":
+		return p.operate(p.next(), p.unary())
+	}
+	n := p.primary()
+	for {
+		switch {
+		case p.accept("["):
+			require(n.typ.isArray(), "only an array has elements")
+			n = newNode(element, n.typ.element(), n, p.convert(p.expression(), i32))
+			p.expect("]")
+		case p.accept("."):
+			n = member(n, p.next())
+		default:
+			return n
+		}
+	}
+}
+
+func member(of *node, name string) *node {
+	if name == "length" && of.typ.isArray() {
+		return newNode(length, i32, of)
+	}
+	i := slices.IndexFunc(fields, func(f Variable) bool { return f.name == name })
+	require(i >= 0 && (of.typ == object || of.typ == structure), "%s has no %s", csharp.typeName(of.typ), name)
+	return &node{kind: field, typ: fields[i].typ, value: int64(i), kids: []*node{of}}
+}
+
+func (p *parser) primary() *node {
+	word := p.next()
+	switch t := slices.Index(typeNames, word); {
+	case word == "(":
+		if to := p.typeName(); to != void {
+			p.expect(")")
+			return p.convert(p.unary(), to)
+		}
+		n := p.expression()
+		p.expect(")")
+		return n
+	case word == "null":
+		return number(object, 0)
+	case word == "new":
+		return p.allocation()
+	case word != "" && isDigit(word[0]):
+		return literal(word)
+	case t >= 0 && p.accept("."):
+		return limit(Type(t), p.next())
+	case word != "" && isLetter(word[0]) && p.accept("("):
+		return p.call(word, p.list(")"))
+	}
+	for _, bound := range slices.Backward(p.scope) {
+		if bound.name == word {
+			return read(bound.variable)
+		}
+	}
+	panic(mistake(strconv.Quote(word) + " is no variable, before " + strconv.Quote((p.token + p.rest)[:min(30, len(p.token+p.rest))])))
+}
+
+func (p *parser) allocation() *node {
+	t := p.typeName()
+	if t == object || t == structure {
+		p.expect("(")
+		p.expect(")")
+		return newNode(allocation, t)
+	}
+	p.expect("[")
+	n := newNode(allocation, p.arrayOf(t), p.convert(p.expression(), i32))
+	p.expect("]")
+	return n
+}
+
+func (p *parser) call(name string, arguments []*node) *node {
+	switch one := len(arguments) == 1; {
+	case one && name == "checked":
+		return p.checked(arguments[0])
+	case one && name == "inlined":
+		return newNode(inlined, arguments[0].typ, arguments...)
+	case one && name == "clone" && arguments[0].typ.isArray():
+		return newNode(clone, arguments[0].typ, arguments...)
+	case name == "fill" && len(arguments) == 2 && arguments[0].typ.isArray():
+		return newNode(fills, void, arguments[0], p.convert(arguments[1], arguments[0].typ.element()))
+	case name == "copy" && len(arguments) == 5 && arguments[0].typ.isArray():
+		for i, t := range []Type{arguments[0].typ, i32, arguments[0].typ, i32, i32} {
+			arguments[i] = p.convert(arguments[i], t)
+		}
+		return newNode(copies, void, arguments...)
+	case one && name == "vector":
+		if t := arguments[0].typ; p.hasUnsigned && t >= i32 && t <= f64 {
+			return &node{kind: vector, typ: t, value: pick[int64](p.random, 128, 128, 256), kids: arguments}
+		}
+		return arguments[0]
+	case one && name == "opaque":
+		return newNode(opaque, arguments[0].typ, arguments...)
+	}
+	return p.operate(name, arguments...)
+}
+
+func literal(word string) *node {
+	if whole, err := strconv.ParseUint(word, 0, 64); err == nil {
+		if whole <= math.MaxInt32 {
+			return number(i32, int64(whole))
+		}
+		return number(i64, int64(whole))
+	}
+	f, err := strconv.ParseFloat(word, 64)
+	require(err == nil, "%s is no number", word)
+	return number(f64, f64.round(f))
+}
+
+func limit(t Type, name string) *node {
+	require(t.isInteger() || t.isFloat(), "%s has no limits", typeNames[t])
+	switch {
+	case name == "BITS":
+		return number(i32, int64(t.bits()))
+	case name != "MIN" && name != "MAX":
+		panic(mistake("a type has MIN, MAX and BITS, but no " + name))
+	case t.isFloat():
+		return number(t, t.round(math.Inf(int(2*truth(name == "MAX")-1))))
+	case name == "MIN":
+		return number(t, t.least())
+	}
+	return number(t, t.most())
+}
