@@ -42,7 +42,7 @@ func TestSweepSurvivesFiftyKills(t *testing.T) {
 	// A failing round is rerun, with and without its bug, so only the others must start just once.
 	sweep := func() *exec.Cmd {
 		return jitstressIn(dir, "sweep", "--json", "--out", "out", "--modes", "modes.toml", "--jobs", "2", "--rounds", strconv.Itoa(rounds),
-			"--metric", `id=id (\d+)`, "--", "sh", "-c", `echo id $ID >&2; test -z "$BUG" && echo $ID >> started`)
+			"--metric", `id=id (\d+)`, "--", "sh", "-c", `echo id ${ID:-0} >&2; test -z "$BUG" && echo $ID >> started`)
 	}
 	read := func(name string) []byte {
 		content, _ := os.ReadFile(filepath.Join(dir, name))
