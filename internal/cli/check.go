@@ -29,14 +29,8 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check --lock FILE [flags] [-- CMD...]",
 		Short: "Fail when a change to a list of modes moves their methods",
-		Long: `Compare today's stress with what a lock file pins: the methods that get each mode in every
-round of a sweep, at every level and call site of RyuJIT, and what each mode does. Say what moved,
-and why. The catalog, scheme, seed and corpus are the lock's unless given.
-
-Given a JIT's folder, the lock also pins the code that decides, whatever its comments and spacing.
-
-Exits 1 when a mode shifted or was removed, or the corpus or that code changed. An added mode that
-moves no other passes.`,
+		Long: `Compare each mode's methods and effect with what a lock pins, and exit 1 if they moved.
+The catalog, scheme, seed and corpus are the lock's unless given.`,
 		Example: `  jitstress check --lock stress.lock --modes src/coreclr/jit --update
   jitstress check --lock stress.lock
   jitstress check --lock stress.lock -- ./myjit test.js
@@ -64,7 +58,7 @@ moves no other passes.`,
 	cmd.Flags().StringVar(&flags.lock, "lock", "", "the lock `file`")
 	cmd.Flags().BoolVar(&flags.update, "update", false, "write today's selection to the lock")
 	cmd.Flags().Bool("schedule", false, "no effect: a lock always pins the schedule")
-	cmd.Flags().BoolVar(&flags.markdown, "markdown", false, "print a summary for a pull request")
+	cmd.Flags().BoolVar(&flags.markdown, "markdown", false, "print Markdown")
 	return cmd
 }
 

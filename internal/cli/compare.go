@@ -28,19 +28,9 @@ func (a *app) compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [flags] ('CMD A' 'CMD B'... | --stress 'CMD' | --suite FILE | --files OLD NEW)",
 		Short: "Tell whether B is slower than A, and where the difference lies",
-		Long: `Run two commands in pairs, in a seeded random order, until the verdict is known: slower,
-faster, same or inconclusive. The ratio is B over A. A command may start with VAR=value.
-Further commands are each set against the first. --judge takes a metric, or a phase of
-HotSpot's collector such as 'Concurrent Marking'.
-
-No stress is applied unless --stress or --force asks for it. With one command, B is that
-command under stress; with two, both are stressed alike.
-
---files compares saved results: an --out folder, saved --json output, or files of
-BenchmarkDotNet, JMH, hyperfine, Google Benchmark, go test -bench, -Xlog:gc* or plain CSV.
-One file is enough if it marks a baseline, or holds several jobs or commands.
-
-Exit 1 means that something got slower, or that a run failed.`,
+		Long: `Run commands in turns until it is known whether B is slower than A. With one command and
+--stress or --force, B is that command under stress; with more, all are stressed alike.
+Exits 1 if something got slower or a run failed.`,
 		Example: `  jitstress compare 'old/bin/java -cp classes App' 'new/bin/java -cp classes App'
   jitstress compare 'dotnet App.dll' 'DOTNET_TieredCompilation=0 dotnet App.dll'
   jitstress compare --stress 'java -cp classes App'
@@ -65,17 +55,17 @@ Exit 1 means that something got slower, or that a run failed.`,
 	}
 	flags.register(cmd, 1)
 	set := cmd.Flags()
-	set.IntVar(&flags.runs, "runs", stats.DefaultPairs, "the most runs of each side; a clear verdict comes after 8")
+	set.IntVar(&flags.runs, "runs", stats.DefaultPairs, "the most runs of each side")
 	set.Var(&flags.band, "band", "changes up to this size are \"same\"")
-	set.BoolVar(&flags.higherIsBetter, "higher-is-better", false, "the judged metric is a score, not a cost")
+	set.BoolVar(&flags.higherIsBetter, "higher-is-better", false, "the judged metric is a score")
 	set.BoolVar(&flags.stress, "stress", false, "draw stress modes from the catalog")
 	set.StringVar(&flags.setup, "setup", "", "untimed `command` to run once, first")
 	set.StringVar(&flags.prepare, "prepare", "", "untimed `command` to run before every run")
 	set.StringVar(&flags.suite, "suite", "", "TOML `file` of benchmarks; 'CMD A' and 'CMD B' go in front of each")
-	set.StringVar(&flags.filter, "filter", "", "keep the benchmarks whose names match this `regexp`")
+	set.StringVar(&flags.filter, "filter", "", "keep benchmarks that match this `regexp`")
 	set.Var(&flags.shard, "shard", "measure every Nth benchmark of a suite, starting from I (0 to N-1)")
-	set.BoolVar(&flags.files, "files", false, "compare saved results in place of commands")
-	set.BoolVar(&flags.markdown, "markdown", false, "print the report as Markdown, for an issue")
+	set.BoolVar(&flags.files, "files", false, "compare --out folders, --json output or other tools' results")
+	set.BoolVar(&flags.markdown, "markdown", false, "print Markdown")
 	return cmd
 }
 

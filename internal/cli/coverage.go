@@ -29,7 +29,7 @@ type coverageFlags struct {
 func (f *coverageFlags) register(cmd *cobra.Command) {
 	f.selectionFlags.register(cmd)
 	f.schemeFlags.register(cmd)
-	cmd.Flags().StringVar(&f.corpus, "corpus", "", "`file` of methods, - for standard input, or csc or javac (default: the one that suits the catalog)")
+	cmd.Flags().StringVar(&f.corpus, "corpus", "", "`file` of methods, -, csc or javac (default: the catalog's)")
 }
 
 // draw reads the catalog and the draw that the flags describe.
@@ -57,11 +57,8 @@ func (a *app) coverageCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "coverage [flags] [-- CMD...]",
 		Short: "Measure how evenly a scheme spreads modes over methods",
-		Long: `Decide every mode for every method of a corpus, and report each mode's rate, the pairs of
-modes that are tied together or never meet, and the rounds until every method has met every
-mode. It closes with all three schemes side by side.
-
-Exits 1 when the chosen scheme is beyond chance, which a sound one is less than once in a million.`,
+		Long: `Report how often each mode falls on a corpus, and which modes are correlated.
+Exits 1 if the scheme is more uneven than chance allows.`,
 		Example: `  jitstress coverage
   jitstress coverage --weight 50 --scheme name-xor
   jitstress methods -- java App | jitstress coverage --modes hotspot --corpus -`,

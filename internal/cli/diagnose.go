@@ -34,12 +34,8 @@ func (a *app) diagnoseCommand() *cobra.Command {
 		Use:         "diagnose --out DIR [flags] (REPRO | CRASH-LOG | -- CMD...)",
 		Annotations: map[string]string{firstOperand: aFile},
 		Short:       "Take a suspect program to a report for its runtime's developers",
-		Long: `Say whether a failure is the JIT's, which compilation and which optimisation it needs, which
-versions have it, and what to do until it is fixed. A program that passes is swept first.
-The answers and their evidence go into DIR, where report.md is ready to paste into an issue.
-
-Of an hs_err file, it shows what the log says, and runs the crashed command only with --run.
-Exits 0 only if no failure was found.`,
+		Long: `Say whether a failure is the JIT's, and find its method, its optimisation and a workaround.
+A program that passes is swept first. Exits 0 only if no failure was found.`,
 		Example: `  jitstress diagnose --out why -- java -cp classes App
   jitstress diagnose --out why --also /opt/jdk-25 found/failures/round-3/repro.json
   jitstress diagnose --out why hs_err_pid4711.log`,
@@ -47,12 +43,12 @@ Exits 0 only if no failure was found.`,
 	}
 	flags.register(cmd)
 	flags.registerJudging(cmd)
-	flags.registerStore(cmd, "`folder` for the report, its evidence and a journal; the same command resumes from it")
+	flags.registerStore(cmd, "`folder` for the results")
 	flags.registerSearch(cmd)
-	flags.registerSources(cmd, "source file or folder, at this `path`, to shrink a JIT bug into the report; may be repeated")
+	flags.registerSources(cmd, "`path` of sources to shrink into the report; repeatable")
 	set := cmd.Flags()
 	_ = set.MarkHidden("no-stress")
-	set.StringArrayVar(&flags.also, "also", nil, "repeat the check on another `installation`: its folder, or its java, dotnet or node")
+	set.StringArrayVar(&flags.also, "also", nil, "also test another `runtime`, given as a folder or a program")
 	set.BoolVar(&flags.run, "run", false, "run the command line that a crash log shows")
 	return cmd
 }

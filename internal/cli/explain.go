@@ -30,14 +30,8 @@ func (a *app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [flags] (METHOD [-- CMD...] | --log FILE)",
 		Short: "Say which modes a method gets and why, or read that from a RyuJIT failure log",
-		Long: `Say which modes are on for a method and why, when each of the others next comes on, and how
-to reproduce exactly that. A command after -- picks the catalog and ends the command to paste;
-it is started only to learn the modes that it declares. Under name-xor and enum-xor, METHOD may be a hash.
-
-With --on or --off, find the rounds, or the JitStress levels, that give the method those modes.
-
-With --log, read a CI console log or a bug report, and give each failure's method, settings and
-modes, with an environment that stresses that method alone. --env overrides the log's settings.`,
+		Long: `Say which modes a method gets, why, and how to reproduce that. CMD picks the catalog.
+Under name-xor and enum-xor, METHOD may be a hash.`,
 		Example: `  jitstress explain 'java.lang.String::indexOf(II)I' --round 3 -- java App
   jitstress explain 46637ab3 --scheme name-xor --env DOTNET_JitStress=22c
   jitstress explain 'Program:Main():int' --scheme name-xor --on LCL_FLDS --off MIN_OPTS
@@ -66,8 +60,8 @@ modes, with an environment that stresses that method alone. --env overrides the 
 	flags.schemeFlags.register(cmd)
 	cmd.Flags().StringVar(&flags.log, "log", "", "`file` with a RyuJIT failure log or bug report; - is standard input")
 	cmd.Flags().StringVar(&flags.shell, "shell", "", "`shell` for the environment to paste: sh, cmd or powershell (default that of the log's machine, or sh)")
-	cmd.Flags().StringArrayVar(&flags.on, "on", nil, "find when these `modes` are on; MODE=WEIGHT means RyuJIT's call sites of that weight")
-	cmd.Flags().StringArrayVar(&flags.off, "off", nil, "find when these `modes` are off")
+	cmd.Flags().StringArrayVar(&flags.on, "on", nil, "find rounds or levels with these `modes` on; MODE=WEIGHT means RyuJIT's call sites of that weight")
+	cmd.Flags().StringArrayVar(&flags.off, "off", nil, "find rounds or levels with these `modes` off")
 	return cmd
 }
 

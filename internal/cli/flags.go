@@ -37,12 +37,12 @@ func (f *selectionFlags) registerSeed(cmd *cobra.Command) {
 }
 
 func (f *selectionFlags) registerModes(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.modes, "modes", "", "a built-in `catalog`, such as hotspot or ryujit-9; a TOML file; or RyuJIT's compiler.h or its folder")
+	cmd.Flags().StringVar(&f.modes, "modes", "", "a built-in `catalog`, a TOML file, or RyuJIT's compiler.h or folder")
 	_ = cmd.RegisterFlagCompletionFunc("modes", cobra.FixedCompletions(catalog.Builtins(), cobra.ShellCompDirectiveDefault))
 }
 
 func (f *selectionFlags) registerRound(cmd *cobra.Command) {
-	cmd.Flags().Var(&f.round, "round", "round of the draws; each slides every mode's window")
+	cmd.Flags().Var(&f.round, "round", "round of the draws")
 }
 
 // registerDrawingRound is registerRound for a command that shows one round.
@@ -128,7 +128,7 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	f.registerRuntime(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.metrics, "metric", nil, "read a metric from the output: `NAME=REGEX`, with a group around the number")
-	flags.StringArrayVar(&f.only, "only", nil, "count the methods whose names start with `PATTERN` as the program's own, and no others")
+	flags.StringArrayVar(&f.only, "only", nil, "the program's own methods are those that start with `PATTERN`")
 	flags.BoolVar(&f.noStress, "no-stress", false, "draw no modes; apply only what is forced")
 }
 
@@ -162,10 +162,10 @@ func (f *targetFlags) registerJudging(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.failIf, "fail-if", nil, "fail a run in which a `condition` holds, such as 'gc_count > 1000'")
 	flags.StringArrayVar(&f.failOutput, "fail-output", nil, "fail a run that prints a line matching `REGEX`")
-	flags.StringArrayVar(&f.ignoreOutput, "ignore-output", nil, "leave lines matching `REGEX` out when comparing output")
-	flags.BoolVar(&f.compareStderr, "compare-stderr", false, "compare standard error with the baseline's too")
-	flags.StringArrayVar(&f.compareFiles, "compare-file", nil, "compare the files that the target writes to `GLOB` too")
-	flags.StringArrayVar(&f.testReports, "test-report", nil, "read tests' results from the JUnit XML or TRX files that the target writes to `GLOB`")
+	flags.StringArrayVar(&f.ignoreOutput, "ignore-output", nil, "do not compare lines matching `REGEX`")
+	flags.BoolVar(&f.compareStderr, "compare-stderr", false, "no effect: standard error is always compared")
+	flags.StringArrayVar(&f.compareFiles, "compare-file", nil, "also compare the files written to `GLOB`")
+	flags.StringArrayVar(&f.testReports, "test-report", nil, "read tests' results from the JUnit XML or TRX files at `GLOB`")
 	flags.StringArrayVar(&f.tests, "test-case", nil, "run only this test `case` of a suite")
 }
 

@@ -13,7 +13,7 @@ import (
 type htmlFlag string
 
 func (f *htmlFlag) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar((*string)(f), "html", "", "also write the report to this `file`, as one self-contained page with charts")
+	cmd.Flags().StringVar((*string)(f), "html", "", "also write a page with charts to this `file`")
 }
 
 // write renders a document to the flag's file, if one was named. An earlier

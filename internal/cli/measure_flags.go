@@ -38,10 +38,10 @@ func (f *measureFlags) register(cmd *cobra.Command, warmup int) {
 	f.html.register(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&f.warmup, "warmup", warmup, "`number` of unmeasured runs first")
-	f.registerStore(cmd, "`folder` for a journal of the runs; the same command resumes from it")
-	flags.StringVar(&f.judge, "judge", "", "`metric` to judge (default elapsed_seconds, or a file's primary one)")
-	flags.StringVar(&f.exportGo, "export-go", "", "write the raw samples to a `file` in Go's benchmark format, for benchstat")
-	flags.StringVar(&f.exportCSV, "export-csv", "", "write the raw samples to a CSV `file`")
+	f.registerStore(cmd, "`folder` for the journal")
+	flags.StringVar(&f.judge, "judge", "", "`metric` or GC phase to judge (default: the time, or a file's primary metric)")
+	flags.StringVar(&f.exportGo, "export-go", "", "write samples to a `file` for benchstat")
+	flags.StringVar(&f.exportCSV, "export-csv", "", "write samples to a CSV `file`")
 }
 
 // check finds mistakes before any time is spent on runs.

@@ -33,16 +33,9 @@ func (a *app) reduceCommand() *cobra.Command {
 	var flags reduceFlags
 	cmd := &cobra.Command{
 		Use:   "reduce [flags] (REPRO [-- CMD...] | [--cure] -- CMD...)",
-		Short: "Pin a failure to one method and one mode",
-		Long: `Cut a repro down to the fewest (method, mode) pairs that fail in the same way, verify them against
-runs without them, and write them to a new repro beside the old. Flaky failures are handled by
-default, and the same command resumes a reduction that was stopped.
-
-With --cure, take a program that fails with no stress, and find the method whose
-de-optimisation cures it and the single modes that do.
-
-Given a command that fails under a Checked JIT's DOTNET_JitStress, narrow JitStressRange and then
-the allowed modes.`,
+		Short: "Narrow a failure to one method and one mode",
+		Long: `Narrow a repro to the fewest (method, mode) pairs that fail in the same way. Given a command
+that fails under a Checked JIT's DOTNET_JitStress, narrow JitStressRange and the allowed modes.`,
 		Example: `  jitstress reduce found/failures/round-3/repro.json
   jitstress reduce --cure -- java -cp classes App
   jitstress reduce --cure --env DOTNET_TieredCompilation=0 -- dotnet App.dll
@@ -64,8 +57,8 @@ the allowed modes.`,
 	flags.registerStore(cmd, "`folder` for the new repro and the journal (default: the old repro's, or "+cureFolder+")")
 	flags.registerSearch(cmd)
 	set := cmd.Flags()
-	set.BoolVar(&flags.cure, "cure", false, "find what to de-optimise in a program that fails with no stress")
-	set.BoolVar(&flags.deterministic, "deterministic", false, "trust every pass, which saves runs if the failure is not flaky")
+	set.BoolVar(&flags.cure, "cure", false, "find the cures of a program that fails with no stress")
+	set.BoolVar(&flags.deterministic, "deterministic", false, "save runs by assuming that the failure is not flaky")
 	return cmd
 }
 

@@ -36,10 +36,8 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report [flags] DIR...",
 		Short: "Merge the shards of a campaign into one report",
-		Long: `Merge the --out folders of a campaign, group their failures, and name the shards that are
-missing, duplicated or from another campaign. A folder of such folders stands for all of them.
-
-Exits as the campaign would have: 1 for a failure, and 2 if anything is missing or unchecked.`,
+		Long: `Merge --out folders, or a folder of them, into one report. Exits 1 for a failure, and 2 if
+anything is missing or unchecked.`,
 		Example: `  jitstress report found
   jitstress report found/* --html report.html --junit report.xml`,
 		RunE: func(_ *cobra.Command, args []string) error { return files.orError(a.report(args, &files)) },

@@ -20,9 +20,8 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags] -- CMD...",
 		Short: "Run a target once under stress, and measure it",
-		Long: `Run a target once with the modes that the seed and round select, and report its outcome
-and metrics. The target keeps standard output, and the summary goes to standard error.
-With --json, the result has standard output and the target's goes to standard error.`,
+		Long: `Run a target once under stress, and print its outcome and metrics to standard error.
+With --json, the result goes to standard output, and the target's output to standard error.`,
 		Example: `  jitstress run -- java -cp classes App
   jitstress run --round 3 --timeout 1m -- dotnet App.dll
   jitstress run --no-stress --force 'Vectorize=Unpack::repeatPair' -- java Unpack

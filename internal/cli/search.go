@@ -49,8 +49,8 @@ type searchFlags struct {
 }
 
 func (f *searchFlags) registerSearch(cmd *cobra.Command) {
-	cmd.Flags().UintVar(&f.maxRuns, "max-runs", 0, "stop with the best result so far after `N` runs")
-	cmd.Flags().Var(&f.budget, "budget", "stop with the best result so far after this long")
+	cmd.Flags().UintVar(&f.maxRuns, "max-runs", 0, "stop after `N` runs")
+	cmd.Flags().Var(&f.budget, "budget", "stop after this long")
 	f.jobs.register(cmd)
 }
 

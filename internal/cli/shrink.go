@@ -31,13 +31,13 @@ type sourceFlags struct {
 func (f *sourceFlags) registerSources(cmd *cobra.Command, usage string) {
 	set := cmd.Flags()
 	set.StringArrayVar(&f.sources, "source", nil, usage)
-	set.StringVar(&f.build, "build", "", "shell `command` that builds a copy of the sources; cuts then go by file and line")
-	set.StringVar(&f.compiler, "compiler", "", "`path` of javac, or of an SDK's dotnet, where the repro's runtime has none")
+	set.StringVar(&f.build, "build", "", "shell `command` that builds a copy of the sources")
+	set.StringVar(&f.compiler, "compiler", "", "`path` of javac or an SDK's dotnet, if the runtime has none")
 	registerDisposable(cmd, &f.disposable)
 }
 
 func registerDisposable(cmd *cobra.Command, disposable *bool) {
-	cmd.Flags().BoolVar(disposable, "disposable", false, "run candidates unconfined, since nothing that this machine holds or reaches needs protecting")
+	cmd.Flags().BoolVar(disposable, "disposable", false, "run shrunk programs with no sandbox, on a machine that needs no protection")
 }
 
 // shrinkJob is a job that shows its progress.
@@ -65,12 +65,7 @@ func (a *app) shrinkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "shrink [flags] REPRO --source PATH... --out DIR",
 		Short: "Cut a failing program's sources down to a small reproducer",
-		Long: `Cut the sources of a repro's program down while the same bug remains. Java and C# are cut by
-their syntax, and anything else by file and line. The sources themselves are only read.
-Each candidate runs confined, and is rejected if it tries to write where the original does not.
-
-The folder for results gets the shrunk sources, their repro and a regression test.
-The same command goes on after an interruption or a spent budget.`,
+		Long: `Cut a copy of a program's sources down while the same bug remains, and write a regression test.`,
 		Example: `  jitstress shrink found/failures/round-3 --source src --out small
   jitstress shrink repro.json --source src --build 'make' --out small --budget 10m`,
 		RunE: func(cmd *cobra.Command, args []string) error { return withShrinkRemedy(a.shrink(cmd, &flags, args)) },
@@ -79,9 +74,9 @@ The same command goes on after an interruption or a spent budget.`,
 	flags.registerStore(cmd, "`folder` for the results")
 	set := cmd.Flags()
 	set.StringVar(&flags.modes, "modes", "", "`catalog` that has the reference mode (default: the runtime's own)")
-	set.Var(&flags.budget, "budget", "deliver the best result so far after this long")
+	set.Var(&flags.budget, "budget", "stop after this long")
 	flags.jobs.register(cmd)
-	set.BoolVar(&flags.question, "question", false, "cut nothing, and write a copy of the sources and a test script for another reducer")
+	set.BoolVar(&flags.question, "question", false, "only write the sources and a test script for another reducer")
 	return cmd
 }
 
@@ -160,8 +155,8 @@ func (a *app) interestingCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "interesting DIR [SOURCES]",
 		Short: "Tell another reducer whether its candidate still has the bug",
-		Long: `Ask the question that "shrink --question" stored in DIR about the sources in the folder SOURCES,
-by default the current one. As reducers expect, it exits 0 if they still have the bug, and 1 if not.`,
+		Long: `For other reducers: exit 0 if the folder SOURCES (default: the current one) still has the bug
+that "shrink --question" stored in DIR, and 1 if not.`,
 		Example: `  jitstress shrink repro.json --source src --out small --question
   jitstress interesting small small/copy`,
 		Args: cobra.RangeArgs(1, 2),

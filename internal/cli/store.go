@@ -17,7 +17,7 @@ type storeFlags struct {
 
 func (f *storeFlags) registerStore(cmd *cobra.Command, outUsage string) {
 	cmd.Flags().StringVar(&f.out, "out", "", outUsage)
-	cmd.Flags().BoolVar(&f.restart, "restart", false, "start again, and keep the runs that --out has in a folder earlier-N")
+	cmd.Flags().BoolVar(&f.restart, "restart", false, "start again, and keep the old runs in earlier-N")
 }
 
 func (f *storeFlags) store() store.Folder { return store.Folder{Dir: f.out, Restart: f.restart} }

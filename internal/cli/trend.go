@@ -25,19 +25,17 @@ func (a *app) trendCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trend [flags] FILE...",
 		Short: "Find where each benchmark changed, in a history of results",
-		Long: `Read result files in the order of time, in any format that compare --files reads, and name
-the two files between which each benchmark stepped. One bad night is no step, nor is a drift.
-
-Exit 1 means that a regression lasts to the last file, or that a run failed in it.`,
+		Long: `Find the steps in a history of result files, given oldest first. Exits 1 if a regression
+lasts to the last file, or a run failed in it.`,
 		Example: `  jitstress trend nightly/*.json --html trend.html`,
 		RunE:    func(cmd *cobra.Command, paths []string) error { return a.trend(cmd, &flags, paths) },
 	}
 	set := cmd.Flags()
-	set.StringVar(&flags.Metric, "judge", "", "`metric` or GC phase to judge (default: each benchmark's primary one)")
+	set.StringVar(&flags.Metric, "judge", "", "`metric` or GC phase to judge (default: the time, or a file's primary metric)")
 	set.Var((*percent)(&flags.BandPercent), "band", "steps up to this size are not reported")
-	set.BoolVar(&flags.HigherIsBetter, "higher-is-better", false, "the judged metric is a score, not a cost")
-	set.StringVar(&flags.filter, "filter", "", "keep the benchmarks whose names match this `regexp`")
-	set.BoolVar(&flags.markdown, "markdown", false, "print the report as Markdown, for an issue")
+	set.BoolVar(&flags.HigherIsBetter, "higher-is-better", false, "the judged metric is a score")
+	set.StringVar(&flags.filter, "filter", "", "keep benchmarks that match this `regexp`")
+	set.BoolVar(&flags.markdown, "markdown", false, "print Markdown")
 	flags.html.register(cmd)
 	return cmd
 }

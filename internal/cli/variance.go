@@ -31,15 +31,8 @@ func (a *app) varianceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "variance [flags] (-- CMD... | REPRO | RESULT)",
 		Short: "Rerun a target, and show what reproduces",
-		Long: `Run a target many times under one seed and round, and judge three things apart: whether
-the stress decisions were identical, whether the outcome was, and how steady each metric is.
-It also says which metric the time follows, how many runs a comparison would need,
-and what timeout is safe.
-
-In place of a command it takes a repro file to rerun, or a result to read: an --out folder,
-saved --json output, or any file that compare --files reads.
-
-Exit 1 means that decisions differed, a run failed, or --max-spread was passed.`,
+		Long: `Run a target many times under the same stress, and say whether its decisions, outcome and metrics
+repeat. RESULT is anything that compare --files reads. Exits 1 if decisions differed or a run failed.`,
 		Example: `  jitstress variance -- java -cp classes App
   jitstress variance --no-stress --runs 64 -- DOTNET_gcServer=1 dotnet App.dll
   jitstress variance --no-stress --judge gc_count --max-spread 0 -- dotnet App.dll

@@ -18,6 +18,9 @@
 // generation go by the oldest one collected, so they add up to it. The runtime reports
 // allocation in steps of 100 KB, so allocated_bytes lacks each heap's last step.
 //
+// With TC_CallCountingDelayMs=0, the compilations that tracing adds crowd out the program's own.
+// Sweeps, repros and forced modes then go untraced, unless --fail-if needs the metrics.
+//
 // # Stress
 //
 // Overloads and instantiations share a name, because signatures print differently from
@@ -25,6 +28,7 @@
 // but lets them keep collecting their profiles. A mode is skipped if the runtime reads none
 // of its settings, or if runtimeconfig.json makes it void. An unstressed run keeps ReadyToRun
 // code, tiering and concurrent GC as they are, and passes with a note if nothing reported.
+// With no agent, a wrapper's overrides are noticed only for tiering and Server GC.
 package coreclr
 
 import (
