@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/tomlfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -96,8 +97,6 @@ type Installation struct {
 	Env []string `toml:"env"`
 }
 
-const profileVersion = 1
-
 //go:embed profiles/*.toml
 var profiles embed.FS
 
@@ -131,12 +130,12 @@ func (p Profile) NamedModes() []string {
 
 // ParseProfile reads a profile. Its errors start with the source.
 func ParseProfile(source string, text []byte) (Profile, error) {
-	p, err := tomlfile.Decode[Profile](source, "profile", profileVersion, text)
+	p, err := tomlfile.Decode[Profile](source, format.Profile, text)
 	if err != nil {
 		return p, err
 	}
 	if p.Version < 1 {
-		return p, fmt.Errorf("%s has no version; start a profile with: version = %d", source, profileVersion)
+		return p, fmt.Errorf("%s has no version; start a profile with: version = %d", source, format.Profile.Version)
 	}
 	if slices.ContainsFunc(p.Chatter, func(line Pattern) bool { return line.regexp == nil || line.Matches("\x00") }) {
 		return p, fmt.Errorf("%s: a pattern of chatter is empty or matches every line, so no output would be compared", source)

@@ -15,7 +15,7 @@
 // A journal is one file of JSON lines. The first has the format's version, the
 // kind of job and its plan. Each later one is a pin or an entry of the job's
 // own. A line counts once its line feed is written, so a torn last line is
-// dropped on resuming. Version 1 has no pins and no catalogs.
+// dropped on resuming. Package format has the versions.
 //
 // # Shards
 //

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/secret"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 )
@@ -19,10 +20,7 @@ import (
 // FileName is the journal's name in its folder.
 const FileName = "journal.jsonl"
 
-const (
-	formatVersion = 2
-	versionKey    = `"jitstress_journal":`
-)
+const versionKey = `"jitstress_journal":`
 
 type header struct {
 	Version  int             `json:"jitstress_journal"`
@@ -84,7 +82,7 @@ func (s Folder) Edition(sources ...string) catalog.Edition {
 	case err != nil || !lines.moreEntries():
 		return today
 	case stored.Catalogs == nil:
-		return catalog.FirstEdition()
+		return format.FirstCatalogs()
 	}
 	return stored.Catalogs
 }
@@ -102,7 +100,7 @@ func Open[P Plan, E any](store Folder, kind string, plan P, edition catalog.Edit
 		return nil, err
 	}
 	secret.HideStored(encoded)
-	fresh := header{formatVersion, kind, encoded, catalog.Edition{}}
+	fresh := header{format.Journal.Version, kind, encoded, catalog.Edition{}}
 	maps.Copy(fresh.Catalogs, edition)
 	j.file, err = openLocked(store.Dir)
 	if err != nil {
@@ -150,7 +148,7 @@ func (j *Journal[P, E]) resume(store Folder, fresh header) error {
 	if err := j.file.Truncate(j.size); err != nil {
 		return err
 	}
-	return j.raiseVersion()
+	return j.raiseVersion(stored.Version)
 }
 
 func (j *Journal[P, E]) start(fresh header) error {
@@ -160,16 +158,16 @@ func (j *Journal[P, E]) start(fresh header) error {
 	return j.appendLine(fresh)
 }
 
-// raiseVersion marks a journal of version 1 as one that may have pins, so that
-// release 1 refuses it by name. One byte changes, which no kill can tear.
-func (j *Journal[P, E]) raiseVersion() error {
+// raiseVersion marks an older journal as one that may have today's entries, so that
+// its own release refuses it by name. One byte changes, which no kill can tear.
+func (j *Journal[P, E]) raiseVersion(was int) error {
 	start := make([]byte, 2*len(versionKey))
 	n, _ := j.file.ReadAt(start, 0)
-	at := bytes.Index(start[:n], []byte(versionKey+"1,"))
-	if at < 0 {
+	at := bytes.Index(start[:n], fmt.Appendf(nil, "%s%d,", versionKey, was))
+	if at < 0 || was == format.Journal.Version {
 		return nil
 	}
-	_, err := j.file.WriteAt([]byte(strconv.Itoa(formatVersion)), int64(at+len(versionKey)))
+	_, err := j.file.WriteAt([]byte(strconv.Itoa(format.Journal.Version)), int64(at+len(versionKey)))
 	return err
 }
 

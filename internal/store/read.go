@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/secret"
 )
 
@@ -159,8 +160,8 @@ func (r *reader) header() (stored header, err error) {
 	}
 	err = json.Unmarshal(bytes.TrimPrefix(r.take(), []byte("\ufeff")), &stored)
 	switch {
-	case stored.Version > formatVersion:
-		return stored, fmt.Errorf("%s: journal version %d needs a newer jitstress; this one reads version %d", r.name, stored.Version, formatVersion)
+	case stored.Version > format.Journal.Version:
+		return stored, fmt.Errorf("%s: %w", r.name, format.Journal.Check(stored.Version))
 	case err != nil || stored.Version < 1:
 		return stored, fmt.Errorf("%s is not a jitstress journal, or is no longer UTF-8 as it was written", r.name)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/trial/stdin"
 )
 
@@ -30,7 +31,7 @@ type storedRepro struct {
 func (r Repro) storedIn(folder string) storedRepro {
 	dir := r.Command.Resolve(".")
 	stored := storedRepro{Repro: r, Project: &project{Was: dir}, Stdin: r.Command.Input().Kept()}
-	stored.Version, stored.Command.Dir = reproVersion, dir
+	stored.Version, stored.Command.Dir = format.Repro.Version, dir
 	// Another drive has no relative path.
 	if relative, err := filepath.Rel(physical(folder), physical(dir)); err == nil {
 		stored.Command.Dir = filepath.ToSlash(relative)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
@@ -20,7 +21,6 @@ import (
 const ReproName = "repro.json"
 
 const (
-	reproVersion = 3
 	versionKey   = `"jitstress_repro"`
 	maxReproSize = 512 << 20
 )
@@ -143,8 +143,8 @@ func parseRepro(text []byte) (r storedRepro, err error) {
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&r)
 	switch {
-	case r.Version > reproVersion:
-		return r, fmt.Errorf("repro version %d needs a newer jitstress; this one reads version %d", r.Version, reproVersion)
+	case r.Version > format.Repro.Version:
+		return r, format.Repro.Check(r.Version)
 	case err != nil:
 		return r, err
 	case r.Version < 1 || len(r.Command.Args) == 0 || r.Failure.Outcome == "":

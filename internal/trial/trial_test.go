@@ -12,6 +12,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/store/format"
 )
 
 func TestSignaturesGroupWhatIsTheSameFailure(t *testing.T) {
@@ -92,7 +93,7 @@ func sampleRepro() Repro {
 	whole := Stress{Seed: 1<<64 - 1, Round: 3, Drawn: true, Modes: []catalog.Mode{
 		{Name: "Used", Weight: 5, Scope: catalog.PerMethod, Masks: []string{"Unused"}}, {Name: "Unused", Scope: catalog.PerMethod},
 	}}
-	return Repro{Version: reproVersion, Failure: Failure{Outcome: Timeout}, Command: Command{Args: []string{"a"}, Dir: here}, Stress: whole.Only([]selection.Pair{{Method: "L<T>::\"é\n", Mode: "Used"}})}
+	return Repro{Version: format.Repro.Version, Failure: Failure{Outcome: Timeout}, Command: Command{Args: []string{"a"}, Dir: here}, Stress: whole.Only([]selection.Pair{{Method: "L<T>::\"é\n", Mode: "Used"}})}
 }
 
 func TestReproRoundTrip(t *testing.T) {

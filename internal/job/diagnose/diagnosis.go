@@ -30,6 +30,7 @@ import (
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/modes/selection"
 	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/verdict"
 )
@@ -44,7 +45,6 @@ const (
 )
 
 const (
-	fileVersion  = 1
 	mostFileSize = 64 << 20
 	// deepestFolder is how far under a campaign's folder a diagnosis is looked for.
 	deepestFolder = 4
@@ -140,7 +140,7 @@ func (d Diagnosis) Write(dir string) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(storedDiagnosis{fileVersion, d})
+		return encoder.Encode(storedDiagnosis{format.Diagnosis.Version, d})
 	})
 }
 
@@ -167,7 +167,7 @@ func FindAll(dirs []string) ([]Diagnosis, error) {
 		}
 		d, err := parse(text)
 		if err != nil {
-			return nil, fmt.Errorf("%s %w", path, err)
+			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		// The folder may have moved.
 		d.Report = filepath.Join(filepath.Dir(path), ReportName)
@@ -183,10 +183,10 @@ func parse(text []byte) (Diagnosis, error) {
 		err = errors.New("it has no verdict")
 	}
 	switch {
-	case stored.Version > fileVersion:
-		return Diagnosis{}, fmt.Errorf("has version %d, which needs a newer jitstress; this one reads version %d", stored.Version, fileVersion)
+	case stored.Version > format.Diagnosis.Version:
+		return Diagnosis{}, format.Diagnosis.Check(stored.Version)
 	case err != nil:
-		return Diagnosis{}, fmt.Errorf("is damaged (%w); diagnose writes it again", err)
+		return Diagnosis{}, fmt.Errorf("it is damaged (%w); diagnose writes it again", err)
 	}
 	return stored.Diagnosis, nil
 }

@@ -13,11 +13,11 @@ import (
 	"github.com/jitstress/jitstress/internal/metrics/benchfile"
 	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 const (
-	savedSchema   = 1
 	maxSavedBytes = 512 << 20
 	// maxSample keeps sums of squares, and ratios, finite.
 	maxSample = 1e100
@@ -134,15 +134,15 @@ func parseReport(text []byte) (Saved, error) {
 	switch {
 	case malformed && startsWithSchema.Match(text):
 		return Saved{}, fmt.Errorf("line %d: %w; save the output of --json unchanged", bytes.Count(text[:syntax.Offset], []byte("\n"))+1, err)
-	case err != nil && startsWithSchema.Match(text) && report.Schema <= savedSchema:
+	case err != nil && startsWithSchema.Match(text) && report.Schema <= format.Output.Version:
 		return Saved{}, fmt.Errorf("%w; save the output of --json unchanged", err)
-	case report.Schema > savedSchema:
-		return Saved{}, fmt.Errorf("schema %d needs a newer jitstress; this one reads schema %d", report.Schema, savedSchema)
-	case report.Schema == savedSchema && err == nil && len(report.Results) > 0:
+	case report.Schema > format.Output.Version:
+		return Saved{}, format.Output.Check(report.Schema)
+	case report.Schema == format.Output.Version && err == nil && len(report.Results) > 0:
 		return savedComparison(report.Comparison), checkVerdicts(report.Results)
-	case report.Schema == savedSchema && err == nil && report.FailureRate != nil:
+	case report.Schema == format.Output.Version && err == nil && report.FailureRate != nil:
 		return savedVariance(report.rejudged()), nil
-	case report.Schema == savedSchema:
+	case report.Schema == format.Output.Version:
 		return Saved{}, errors.New("this is not what variance or compare printed under --json after running a target")
 	}
 	return Saved{}, benchfile.ErrUnrecognised

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/text/tomlfile"
 )
-
-const suiteVersion = 1
 
 // A Suite is a TOML file of benchmarks. Its A and B go in front of every
 // benchmark's Command, so each holds a runtime, VAR=value settings or both.
@@ -47,7 +46,7 @@ func ReadSuite(path string) (Suite, error) {
 }
 
 func parseSuite(path string, text []byte) (Suite, error) {
-	suite, err := tomlfile.Decode[Suite](path, "suite", suiteVersion, text)
+	suite, err := tomlfile.Decode[Suite](path, format.BenchmarkSuite, text)
 	switch {
 	case err != nil:
 		return Suite{}, err

@@ -3,6 +3,8 @@ package catalog
 import (
 	"slices"
 	"testing"
+
+	"github.com/jitstress/jitstress/internal/store/format"
 )
 
 func mustLoad(t *testing.T, source string) *Catalog {
@@ -52,7 +54,7 @@ func TestEveryWeightHasABasisOrIsAssumed(t *testing.T) {
 func TestOnlyAssumedWeightsDifferFromRelease1(t *testing.T) {
 	for _, list := range []string{RyuJIT, RyuJIT2023} {
 		today := mustLoad(t, list)
-		first, err := FirstEdition().Load(list)
+		first, err := Edition(format.FirstCatalogs()).Load(list)
 		if err != nil {
 			t.Fatal(err)
 		}

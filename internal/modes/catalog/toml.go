@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/tomlfile"
 )
-
-const formatVersion = 3
 
 type tomlFile struct {
 	Version  int        `toml:"version"`
@@ -27,12 +26,12 @@ type tomlFile struct {
 type tomlMode struct {
 	Weight *float64 `toml:"weight"`
 	Mode
-	retiredFields
+	format.RetiredCatalogKeys
 }
 
 // Parse reads the text of a TOML catalog.
 func Parse(source string, text []byte) (*Catalog, error) {
-	file, err := tomlfile.Decode[tomlFile](source, "catalog", formatVersion, text)
+	file, err := tomlfile.Decode[tomlFile](source, format.Catalog, text)
 	if err != nil {
 		return nil, err
 	}

@@ -14,14 +14,12 @@ import (
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/ryujit/jitcode"
 	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/text/tomlfile"
 )
 
-const (
-	version = 3
-	heading = "# Which methods each stress mode selects. Written by: jitstress check --update\n"
-)
+const heading = "# Which methods each stress mode selects. Written by: jitstress check --update\n"
 
 // ErrAbsent is wrapped by the error for a lock file that is missing or empty.
 var ErrAbsent = errors.New("no lock")
@@ -54,8 +52,8 @@ func Read(path string, forUpdate bool) (*Lock, error) {
 }
 
 func parse(path string, text []byte) (*Lock, error) {
-	l, err := tomlfile.Decode[Lock](path, "lock", version, text)
-	if errors.Is(err, tomlfile.ErrNewer) {
+	l, err := tomlfile.Decode[Lock](path, format.Lock, text)
+	if errors.Is(err, format.ErrNewer) {
 		return nil, err
 	}
 	if err == nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/jitstress/jitstress/internal/modes/coverage"
 	"github.com/jitstress/jitstress/internal/modes/ryujit/jitcode"
 	"github.com/jitstress/jitstress/internal/modes/schedule"
+	"github.com/jitstress/jitstress/internal/store/format"
 )
 
 // Lock pins a selection. It leaves out whatever cannot move that, such as the
@@ -56,13 +57,13 @@ type mode struct {
 	Everywhere []uint64       `toml:"everywhere,omitempty"`
 	Does       map[string]any `toml:"does,omitempty"`
 	Digest     string         `toml:"digest"`
-	olderMode
+	format.RetiredLockKeys
 }
 
 // New locks a catalog over the names that a corpus prints.
 func New(modes *catalog.Catalog, draw coverage.Draw, printed []string, origin Origin) *Lock {
 	l := &Lock{
-		Version: version, Weights: modes.Weights, Scheme: draw.Scheme, FollowsJIT: draw.Scheme == modes.Scheme,
+		Version: format.Lock.Version, Weights: modes.Weights, Scheme: draw.Scheme, FollowsJIT: draw.Scheme == modes.Scheme,
 		Names: modes.Names, Corpus: Corpus{Origin: origin}, Code: modes.Code,
 	}
 	var planned *schedule.Schedule

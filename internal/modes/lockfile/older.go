@@ -7,27 +7,12 @@ import (
 
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/schedule"
+	"github.com/jitstress/jitstress/internal/store/format"
 )
 
 // A lock of version 1 pins the draws of round 0, at each mode's largest weight.
 // Version 2 may add a JIT's code and a schedule. Neither names its source.
-func (l *Lock) isOlder() bool { return l.Version < version }
-
-type olderMode struct {
-	Selected int `toml:"selected,omitempty"`
-}
-
-// releasedCatalogs are the built-in catalogs of releases 1 and 2, by their modes and weights.
-var releasedCatalogs = map[string][]string{
-	"coreclr":     {"86bcda51332ae501", "9dd48ea7a2f17ef5"},
-	"hotspot":     {"67e5fe87253e5b5f", "0c5af985abea9bf3"},
-	"v8":          {"23b16f8d9f30af5e", "4dae0b345cef1920"},
-	"ryujit":      {"15c676e76615dfd9", "1bd7b2e01a520897"},
-	"ryujit-2023": {"4584a95b46ffaaf8", "59a681b12e700777"},
-	"ryujit-8":    {"aafd518795f10e4a"},
-	"ryujit-9":    {"613905f9716376ac"},
-	"ryujit-10":   {"959af4c0dee6cc59"},
-}
+func (l *Lock) isOlder() bool { return l.Version < format.Lock.Version }
 
 // migrate works out what an older lock does not say, as far as the catalog that
 // it is checked against needs. It returns the name of that catalog today.
@@ -37,8 +22,8 @@ func (l *Lock) migrate(source string) string {
 		weights = append(weights, fmt.Sprint(m.Name, " ", m.Weight))
 	}
 	l.Weights, l.FollowsJIT = catalog.Borrowed, catalog.SchemeOf(l.Code) == l.Scheme
-	name := strings.TrimSuffix(strings.ToLower(source), "-release1")
-	if !slices.Contains(releasedCatalogs[name], catalog.DigestNames(weights)) {
+	name := strings.ToLower(source)
+	if !format.WasBuiltIn(name, catalog.DigestNames(weights)) {
 		return source
 	}
 	l.Source.Embedded = name

@@ -9,6 +9,7 @@ import (
 	"github.com/jitstress/jitstress/hash"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/store/format"
 )
 
 // forBuiltins checks the schedule of each runtime's catalog under several seeds.
@@ -153,7 +154,7 @@ func TestOrderAndUnrelatedModesMoveNothing(t *testing.T) {
 }
 
 func TestACatalogWithNoTieringHasNoSchedule(t *testing.T) {
-	if c, _ := catalog.FirstEdition().Load("hotspot"); New(c, 1) != nil {
+	if c, _ := catalog.Edition(format.FirstCatalogs()).Load("hotspot"); New(c, 1) != nil {
 		t.Error("got a schedule")
 	}
 }

@@ -9,24 +9,21 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/jitstress/jitstress/internal/store/format"
 )
 
 // MaxSize bounds a file of any of these formats.
 const MaxSize = 16 << 20
 
-// ErrNewer is wrapped by the error for a version that this program cannot read.
-var ErrNewer = errors.New("needs a newer jitstress")
-
-// Decode reads a document of a kind, such as "suite", whose version key is at
-// most newest. An unknown key is an error, so that a misspelt one is not
-// ignored. Errors start with the source and, where known, the line.
-func Decode[Document any](source, kind string, newest int, text []byte) (Document, error) {
+// Decode reads a document of a format. An unknown key is an error, so that a misspelt
+// one is not ignored. Errors start with the source and, where known, the line.
+func Decode[Document any](source string, kind format.Format, text []byte) (Document, error) {
 	var document Document
-	// A newer version may have other keys and types, which are not its fault.
 	var stamp struct{ Version int }
 	_ = toml.Unmarshal(text, &stamp)
-	if stamp.Version > newest {
-		return document, fmt.Errorf("%s: %s version %d %w; this one reads version %d", source, kind, stamp.Version, ErrNewer, newest)
+	if err := kind.Check(stamp.Version); err != nil {
+		return document, fmt.Errorf("%s: %w", source, err)
 	}
 	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&document); err != nil {
 		return document, locate(source, text, err)
