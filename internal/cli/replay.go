@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/isolate"
+	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -71,13 +74,25 @@ func (a *app) openCheckedRepro(cmd *cobra.Command, f *targetFlags, args []string
 		original, err = trial.ReadRepro(args[0])
 	}
 	if err == nil {
-		err = s.CheckBaseline(cmd.Context(), repro, original.Command)
+		err = a.checkRepro(cmd.Context(), s, repro, original.Command)
 	}
 	if err != nil {
 		s.Close()
 		return nil, repro, err
 	}
 	return s, repro, nil
+}
+
+func (a *app) checkRepro(ctx context.Context, s *subject.Subject, repro trial.Repro, original trial.Command) error {
+	search, err := isolate.New(lab.New(s, lab.Options{}, lab.Journal{}), "")
+	if err != nil {
+		return err
+	}
+	var note string
+	if s.Request.Baseline, note, err = search.CheckRepro(ctx, repro, original); note != "" {
+		a.note("%s", note)
+	}
+	return errors.Join(err, search.Close())
 }
 
 // openRepro makes a repro's target ready to run. The arguments are the repro

@@ -71,24 +71,3 @@ func (s *Search) Relearn(ctx context.Context, trusted lab.Case) (good trial.Obse
 	baseline, err := s.LearnNoise(ctx, trusted, true)
 	return good, baseline, err
 }
-
-// Recheck holds what a stored case expects against trusted runs on this machine. If they all
-// contradict it, as in another time zone, the case gets their baseline and one of them is returned.
-func (s *Search) Recheck(ctx context.Context, c lab.Case) (lab.Case, *trial.Observation, error) {
-	if c.Baseline.Compared() == "" {
-		return c, nil, nil
-	}
-	s.Stage = "a trusted run"
-	trusted := s.Trusted(c)
-	trusted.Failure = trial.Observation{Outcome: trial.Mismatch}.Failure()
-	contradictions, err := s.Streak(ctx, trusted, lab.SteadyRuns)
-	if contradictions.Failures < lab.SteadyRuns || err != nil {
-		return c, nil, lab.UnlessRefused(err)
-	}
-	good, baseline, err := s.Relearn(ctx, trusted)
-	if baseline == nil {
-		return c, nil, err
-	}
-	c.Baseline = baseline
-	return c, &good, err
-}

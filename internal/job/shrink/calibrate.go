@@ -28,7 +28,19 @@ func (s *search) calibrate(ctx context.Context) error {
 	if q.Failure.Outcome == trial.Timeout {
 		q.HangSeconds = s.firstTimeout().Seconds()
 	}
-	if err := s.chooseReference(ctx); err != nil {
+	stored := q.caseOn(w, s.firstTimeout())
+	stored.Baseline = s.job.Repro.Baseline
+	if q.isWrongAnswer() {
+		var good *trial.Observation
+		var err error
+		if stored, good, err = s.isolation.Recheck(ctx, stored); err != nil {
+			return err
+		}
+		if good != nil {
+			s.note("trusted runs of these sources print something else than the repro expects, so they say what is right")
+		}
+	}
+	if err := s.chooseReference(ctx, stored.Baseline); err != nil {
 		return err
 	}
 	if err := s.measureFirst(ctx); err != nil {
@@ -81,7 +93,8 @@ func (s *search) references() (stresses []trial.Stress) {
 	return stresses
 }
 
-func (s *search) chooseReference(ctx context.Context) error {
+// chooseReference takes the first reference under which the program does what is expected of it.
+func (s *search) chooseReference(ctx context.Context, expected *trial.Baseline) error {
 	q, w := &s.question, s.benches[0]
 	var first *trial.Observation
 	for _, reference := range s.references() {
@@ -89,7 +102,7 @@ func (s *search) chooseReference(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		seen = s.job.Repro.Baseline.Judge(seen)
+		seen = expected.Judge(seen)
 		if seen.Outcome == trial.Mismatch && !q.isWrongAnswer() || seen.Outcome != trial.Mismatch && seen.CanBeBaseline() && !q.sameFailure(seen) {
 			// A crash is the same crash whatever the program prints when it does not crash.
 			q.Reference = reference
