@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jitstress/jitstress/internal/doc"
+	"github.com/jitstress/jitstress/internal/store/format"
 )
 
 // print writes a command's result to standard output: the struct as JSON under
@@ -59,7 +60,7 @@ func (a *app) printJSON(result any) error {
 	if a.printed.Swap(true) {
 		return nil
 	}
-	_, err := fmt.Fprintf(a.stdout, "{\n  \"schema\": 1,%s", object.Bytes()[1:])
+	_, err := fmt.Fprintf(a.stdout, "{\n  \"schema\": %d,%s", format.Output.Version, object.Bytes()[1:])
 	return err
 }
 

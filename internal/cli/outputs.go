@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/job/diagnose"
 	"github.com/jitstress/jitstress/internal/store"
 	"github.com/jitstress/jitstress/internal/text/textfile"
@@ -92,11 +93,8 @@ func checkResults(folder store.Folder, names ...string) error {
 func (a *app) noteFiles() {
 	const mostNamed = 5
 	list := func(what string, paths []string) {
-		if more := len(paths) - mostNamed; more > 0 {
-			paths = append(paths[:mostNamed], fmt.Sprintf("and %d more", more))
-		}
 		if len(paths) > 0 {
-			a.note("%s:\n  %s", what, strings.Join(paths, "\n  "))
+			a.note("%s:\n  %s", what, strings.Join(doc.Cut(paths, mostNamed), "\n  "))
 		}
 	}
 	remarks := textfile.TakeRemarks()

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/jitstress/jitstress/internal/harness/proc"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 // Sandbox confines the runs of a program and of candidates made from it. A run
@@ -91,21 +92,14 @@ func (c Confined) confinement(scratch string) *proc.Confinement {
 	defer c.Sandbox.mu.Unlock()
 	own := slices.DeleteFunc([]string{scratch, c.Dir, c.Sandbox.Shared}, func(dir string) bool { return dir == "" })
 	for i := range own {
-		own[i] = physical(own[i])
+		own[i] = textfile.Physical(own[i])
 	}
 	overlaid := slices.AppendSeq(temporaryFolders(), maps.Keys(c.Sandbox.footprint.Folders))
 	return &proc.Confinement{Own: own, Overlaid: slices.DeleteFunc(overlaid, func(dir string) bool { return !filepath.IsAbs(dir) })}
 }
 
-func temporaryFolders() []string { return []string{physical(os.TempDir()), "/tmp", "/dev/shm"} }
-
-// physical is a path with no link in it.
-func physical(path string) string {
-	path, _ = filepath.Abs(path)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
+func temporaryFolders() []string {
+	return []string{textfile.Physical(os.TempDir()), "/tmp", "/dev/shm"}
 }
 
 func within(dir, path string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
@@ -173,7 +167,7 @@ func (c Confined) review(confinement *proc.Confinement, writes map[proc.Write]bo
 
 // places leaves out the writes that any run may make.
 func (c Confined) places(confinement *proc.Confinement, writes map[proc.Write]bool) (places []place) {
-	s, dir := c.Sandbox, physical(c.Dir)
+	s, dir := c.Sandbox, textfile.Physical(c.Dir)
 	for write, existed := range writes {
 		if !existed && within(dir, write.Path) {
 			s.made[write.Path] = true
@@ -213,13 +207,13 @@ func (s *Sandbox) oldFolder(path string) string {
 
 // toolCache is the user's cache, or the hidden folder of their home, that holds a path.
 func toolCache(path string) string {
-	if cache, err := os.UserCacheDir(); err == nil && within(physical(cache), path) {
-		return physical(cache)
+	if cache, err := os.UserCacheDir(); err == nil && within(textfile.Physical(cache), path) {
+		return textfile.Physical(cache)
 	}
 	home, _ := os.UserHomeDir()
-	rest, hidden := strings.CutPrefix(path, physical(home)+"/.")
+	rest, hidden := strings.CutPrefix(path, textfile.Physical(home)+"/.")
 	if first, _, inFolder := strings.Cut(rest, "/"); hidden && inFolder {
-		return physical(home) + "/." + first
+		return textfile.Physical(home) + "/." + first
 	}
 	return ""
 }

@@ -32,7 +32,7 @@ func TestRecheckReplacesOnlyWhatEveryReferenceContradicts(t *testing.T) {
 		"another time zone":           {simjit.All(), true},
 		"a bug of the lower compiler": {simjit.Lowered("App::m7"), false},
 	} {
-		s := search(simjit.Bug{When: c.when, Then: simjit.Miscomputes(1)})
+		s := search(simjit.Bug{When: c.when, Does: simjit.Miscomputes(1)})
 		rechecked, _, err := s.Recheck(t.Context(), stored)
 		if err != nil || (rechecked.Baseline != baseline) != c.replaced {
 			t.Errorf("%s: Recheck replaced the baseline: %t, %v", name, !c.replaced, err)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/lab/minimize"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
@@ -248,11 +249,8 @@ func DescribePairs(pairs []selection.Pair) string {
 		return "no stress"
 	}
 	var parts []string
-	for _, pair := range pairs[:min(len(pairs), mostNamed)] {
+	for _, pair := range pairs {
 		parts = append(parts, strings.TrimSuffix(pair.Mode+" on "+pair.Place(), " on "))
 	}
-	if more := len(pairs) - len(parts); more > 0 {
-		parts = append(parts, fmt.Sprintf("%d more", more))
-	}
-	return strings.Join(parts, ", ")
+	return doc.Few(parts, ", ", mostNamed)
 }

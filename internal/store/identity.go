@@ -30,6 +30,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/jitstress/jitstress/internal/doc"
 )
 
 // Identity gives the value of each thing that decides a result, under the name
@@ -78,11 +80,7 @@ func (e *ChangedError) Error() string {
 
 func anotherCampaign(changes []string) string {
 	const most = 5
-	listed := strings.Join(changes[:min(most, len(changes))], ", ")
-	if len(changes) > most {
-		listed += fmt.Sprintf(" and %d more", len(changes)-most)
-	}
-	return "another campaign, which differs in " + listed
+	return "another campaign, which differs in " + doc.Few(changes, ", ", most)
 }
 
 // A Plan is what a job stores in its journal's first line, so that a report

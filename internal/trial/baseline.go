@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/trial/stable"
 )
 
@@ -22,8 +23,8 @@ type Baseline struct {
 	Stdout   Output         `json:"stdout"`
 	Varies   bool           `json:"varies,omitempty"`
 	Patterns []namedPattern `json:"patterns,omitempty"`
-	// Elsewhere has the digests of what is right on other processors, where that differs.
-	Elsewhere []string `json:"elsewhere,omitempty"`
+	// OtherProcessors has the digests of what is right on other processors, where that differs.
+	OtherProcessors []string `json:"elsewhere,omitempty"`
 
 	Tests *knownTests `json:"tests,omitempty"`
 	// A runner's output tells which tests ran and which failed. So it is compared
@@ -96,12 +97,12 @@ func (b *Baseline) Allow(good Observation) *Baseline {
 		return b
 	}
 	learnt := *b
-	learnt.Elsewhere = append(slices.Clip(b.Elsewhere), good.Stdout.Digest)
+	learnt.OtherProcessors = append(slices.Clip(b.OtherProcessors), good.Stdout.Digest)
 	return &learnt
 }
 
 func (b *Baseline) knows(stdout Output) bool {
-	return stdout.Digest == b.Stdout.Digest || slices.Contains(b.Elsewhere, stdout.Digest)
+	return stdout.Digest == b.Stdout.Digest || slices.Contains(b.OtherProcessors, stdout.Digest)
 }
 
 func (o Observation) text(name string) *stable.Text {
@@ -158,13 +159,10 @@ func (b *Baseline) Ignored() []string {
 
 // capped formats the first few items, and counts the rest.
 func capped(items []string, format string) (shown []string) {
-	for _, item := range items[:min(len(items), mostShown)] {
+	for _, item := range items {
 		shown = append(shown, fmt.Sprintf(format, item))
 	}
-	if len(items) > mostShown {
-		shown = append(shown, fmt.Sprintf("%d more such", len(items)-mostShown))
-	}
-	return shown
+	return doc.Cut(shown, mostShown)
 }
 
 // Judge returns what this baseline makes of a run, whatever another has made of it. A run

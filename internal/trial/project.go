@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/store/format"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial/stdin"
 )
 
@@ -33,23 +34,11 @@ func (r Repro) storedIn(folder string) storedRepro {
 	stored := storedRepro{Repro: r, Project: &project{Was: dir}, Stdin: r.Command.Input().Kept()}
 	stored.Version, stored.Command.Dir = format.Repro.Version, dir
 	// Another drive has no relative path.
-	if relative, err := filepath.Rel(physical(folder), physical(dir)); err == nil {
+	if relative, err := filepath.Rel(textfile.Physical(folder), textfile.Physical(dir)); err == nil {
 		stored.Command.Dir = filepath.ToSlash(relative)
 	}
-	stored.Project.Holds = landmarks(dir, physical(folder), strings.Join(r.Command.Args, " "))
+	stored.Project.Holds = landmarks(dir, textfile.Physical(folder), strings.Join(r.Command.Args, " "))
 	return stored
-}
-
-// physical resolves the links in a path whose end may not exist yet.
-func physical(path string) string {
-	path, _ = filepath.Abs(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(physical(parent), filepath.Base(path))
-	}
-	return path
 }
 
 // landmarks picks entries of a project, first those that its command mentions.
@@ -59,7 +48,7 @@ func landmarks(dir, folder, command string) []string {
 	var mentioned, others []string
 	entries, _ := os.ReadDir(dir) // with none, any folder in the right place is the project
 	const separator = string(filepath.Separator)
-	inside := physical(dir) + separator
+	inside := textfile.Physical(dir) + separator
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case strings.HasPrefix(name, ".") || name == ReproName || strings.HasPrefix(folder+separator, inside+name+separator):
@@ -78,7 +67,7 @@ func (s storedRepro) foundIn(folder string) Repro {
 	if s.Project != nil {
 		relative, was := filepath.FromSlash(s.Command.Dir), s.Project.Was
 		s.Command.Dir = was
-		if dir := filepath.Join(physical(folder), relative); s.Project.isAt(dir) && dir != physical(was) {
+		if dir := filepath.Join(textfile.Physical(folder), relative); s.Project.isAt(dir) && dir != textfile.Physical(was) {
 			s.move(was, dir, relative)
 		}
 	}

@@ -111,7 +111,7 @@ func ReadRepro(path string) (Repro, error) {
 	if err != nil {
 		return Repro{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return repro.foundIn(filepath.Dir(physical(path))), nil
+	return repro.foundIn(filepath.Dir(textfile.Physical(path))), nil
 }
 
 // isLargeAndForeign saves reading a file of some other kind to its end. A small

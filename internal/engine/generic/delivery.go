@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/modes/protocol"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -92,12 +92,8 @@ func neverAsked(modes []string, records protocol.Records) []string {
 func list(modes []string) string {
 	const most = 8
 	var quoted []string
-	for _, mode := range modes[:min(most, len(modes))] {
+	for _, mode := range modes {
 		quoted = append(quoted, strconv.Quote(mode))
 	}
-	text := strings.Join(quoted, ", ")
-	if len(modes) > most {
-		text += fmt.Sprintf(" and %d more", len(modes)-most)
-	}
-	return text
+	return doc.Few(quoted, ", ", most)
 }

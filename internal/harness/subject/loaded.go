@@ -12,6 +12,7 @@ import (
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/harness/proc"
 	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -28,10 +29,7 @@ const (
 // Follow ties a campaign to the files that its program really runs and reads. A
 // new campaign pins those of the next run, and one with runs is refused if they have changed.
 func (s *Subject) Follow(pins store.LoadedPins, name string, hasRuns bool) error {
-	l := loader{command: s.Harness.Command, dir: s.Harness.Command.Resolve(".")}
-	if dir, err := filepath.EvalSymlinks(l.dir); err == nil {
-		l.dir = dir
-	}
+	l := loader{command: s.Harness.Command, dir: textfile.Physical(s.Harness.Command.Resolve("."))}
 	if hasRuns {
 		return pins.VerifyLoaded(name, l.value)
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/jitstress/jitstress/internal/metrics/benchfile"
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -20,7 +21,7 @@ func TestAResumedCampaignDoesNotMixTwoMeanings(t *testing.T) {
 		t.Errorf("alone, the earlier figures became %v", v.Metrics)
 	}
 	v := repeat(t, dir, 5, always(passing(laterFigures)))
-	if v.Metrics[trial.GCCount].Max != 7 || v.Metrics["gc_count_release2"].N != 3 || v.Metrics[trial.ElapsedSeconds].N != 5 || !slices.Contains(v.Remarks, earlierNote) {
+	if v.Metrics[trial.GCCount].Max != 7 || v.Metrics["gc_count_release2"].N != 3 || v.Metrics[trial.ElapsedSeconds].N != 5 || !slices.Contains(v.Remarks, format.EarlierNote) {
 		t.Errorf("got %v with %q", v.Metrics, v.Remarks)
 	}
 }

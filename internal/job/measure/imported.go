@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/metrics/benchfile"
 	"github.com/jitstress/jitstress/internal/metrics/stats"
 	"github.com/jitstress/jitstress/internal/trial"
@@ -219,12 +220,7 @@ func (c *Comparison) warnOf(format string, names []string) {
 }
 
 // SomeOf lists the first few of many names.
-func SomeOf(names []string) string {
-	if len(names) <= namesShown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:namesShown], ", "), len(names)-namesShown)
-}
+func SomeOf(names []string) string { return doc.Few(names, ", ", namesShown) }
 
 // Variances is the report of variance on a file, which may hold many benchmarks.
 type Variances struct {

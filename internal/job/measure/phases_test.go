@@ -7,6 +7,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/metrics/benchfile"
 	"github.com/jitstress/jitstress/internal/metrics/stats"
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -58,7 +59,7 @@ func TestAResumedSuiteDoesNotMixTwoMeanings(t *testing.T) {
 		}
 	}
 	c := plan.Report(entries)
-	if r := c.Results; r[0].Metric != "gc_count_release2" || r[1].A != nil || r[2].Metric != trial.GCCount || !slices.Contains(c.Warnings, earlierNote) {
+	if r := c.Results; r[0].Metric != "gc_count_release2" || r[1].A != nil || r[2].Metric != trial.GCCount || !slices.Contains(c.Warnings, format.EarlierNote) {
 		t.Errorf("got %+v", c)
 	}
 }

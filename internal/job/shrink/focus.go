@@ -68,8 +68,8 @@ func (s *search) trialLimit() time.Duration {
 
 // needed lists the methods without which the failure cannot show.
 func (s *search) needed() (methods []string) {
-	const mostPinned = 4
-	if s.question.Confined && len(s.question.Stress.Optimized) <= mostPinned {
+	const mostConfined = 4
+	if s.question.Confined && len(s.question.Stress.Optimized) <= mostConfined {
 		for _, method := range s.question.Stress.Optimized {
 			methods = append(methods, source.Loose(method))
 		}

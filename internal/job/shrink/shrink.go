@@ -36,6 +36,7 @@ import (
 
 	"github.com/jitstress/jitstress/internal/program/source"
 	"github.com/jitstress/jitstress/internal/store"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
@@ -129,7 +130,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 // checkOut refuses a folder for results in which a file of the user's would be replaced.
 func checkOut(out string, sources []string) error {
 	for _, path := range sources {
-		if source.Within(resolved(out), resolved(path)) {
+		if source.Within(textfile.Physical(out), textfile.Physical(path)) {
 			return fmt.Errorf("the sources in %s lie in the folder for results, and are never written to; choose another folder", path)
 		}
 	}
@@ -142,11 +143,4 @@ func checkOut(out string, sources []string) error {
 		}
 	}
 	return nil
-}
-
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/corpus"
+	"github.com/jitstress/jitstress/internal/text/textfile"
 )
 
 // CorpusSource is a list of methods that has not been read yet.
@@ -43,13 +44,7 @@ func originOf(source string, embedded bool, lockPath string) Origin {
 }
 
 // realFolder is a file's folder with no symbolic links, so that .. leads back.
-func realFolder(path string) string {
-	folder, _ := filepath.Abs(filepath.Dir(path))
-	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-		return resolved
-	}
-	return folder
-}
+func realFolder(path string) string { return textfile.Physical(filepath.Dir(path)) }
 
 // locate gives a built-in name, or a path that cannot be taken for one.
 func (o Origin) locate(lockPath, what, flag string) (string, error) {

@@ -29,6 +29,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitstress/jitstress/internal/doc"
 	"github.com/jitstress/jitstress/internal/program/source"
 )
 
@@ -152,10 +153,7 @@ func rejection(line []byte, program source.Program) error {
 		}
 		said = append(said, place+problem.Message)
 	}
-	if more := len(said) - mostShown; more > 0 {
-		said = append(said[:mostShown], fmt.Sprintf("and %d more", more))
-	}
-	rejected.Said = strings.Join(said, "\n")
+	rejected.Said = strings.Join(doc.Cut(said, mostShown), "\n")
 	return rejected
 }
 
