@@ -84,9 +84,10 @@ func readPart[P Plan, E any](r *reader, stored header) (*Part[P, E], error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: the first line is damaged: %w", r.name, err)
 	}
+	upgrade := format.Entries(stored.Kind, stored.Catalogs == nil)
 	for r.moreEntries() {
 		var entry E
-		if err := json.Unmarshal(r.take(), &entry); err != nil {
+		if err := json.Unmarshal(upgrade(r.take()), &entry); err != nil {
 			return nil, r.damaged(err)
 		}
 		part.Entries = append(part.Entries, entry)

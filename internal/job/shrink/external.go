@@ -17,6 +17,7 @@ import (
 	"github.com/jitstress/jitstress/internal/harness/proc"
 	"github.com/jitstress/jitstress/internal/program/build"
 	"github.com/jitstress/jitstress/internal/program/source"
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/trial/stdin"
@@ -26,7 +27,6 @@ const (
 	questionFile    = "question.json"
 	copyFolder      = "copy"
 	scriptFile      = "interesting.sh"
-	questionVersion = 1
 	maxQuestionSize = 256 << 20
 )
 
@@ -98,7 +98,7 @@ func HandOver(ctx context.Context, job Job, program string) (Handover, error) {
 	if err := s.project.KeepLibraries(s.spec.Out); err != nil {
 		return Handover{}, err
 	}
-	stored := storedQuestion{Version: questionVersion, Spec: s.spec, Setup: s.project.Setup(), Question: s.question, Files: files}
+	stored := storedQuestion{Version: format.Question.Version, Spec: s.spec, Setup: s.project.Setup(), Question: s.question, Files: files}
 	stored.Stdin, stored.Footprint = s.spec.Command.Stdin.Kept(), s.spec.Sandbox.Footprint()
 	err = textfile.Write(filepath.Join(s.spec.Out, questionFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(stored) })
 	if err != nil {
@@ -173,11 +173,12 @@ func Ask(ctx context.Context, stored, candidate string, disposable bool) (Verdic
 }
 
 func parseQuestion(text []byte) (stored storedQuestion, err error) {
-	if err := json.Unmarshal(text, &stored); err != nil {
+	err = json.Unmarshal(text, &stored)
+	if err := cmp.Or(format.Question.Check(stored.Version), err); err != nil {
 		return stored, err
 	}
-	if stored.Version != questionVersion || len(stored.Spec.Command.Args) == 0 || stored.Question.Failure.Outcome == "" {
-		return stored, errors.New("not a question of this version of jitstress; write it again")
+	if stored.Version < 1 || len(stored.Spec.Command.Args) == 0 || stored.Question.Failure.Outcome == "" {
+		return stored, errors.New("not a question that shrink wrote; write it again")
 	}
 	stored.Spec.Command.Stdin = stored.Stdin.Input()
 	return stored, nil

@@ -89,12 +89,6 @@ type finished struct {
 	// Hot is what a baseline run optimised of the libraries.
 	Hot   []string `json:"hot,omitempty"`
 	Notes []string `json:"notes,omitempty"`
-
-	// Release 1 knew one failure to a run, and compared whole outputs.
-	Failure trial.Failure `json:"signature,omitzero"`
-	Repro   string        `json:"repro,omitempty"`
-	Detail  string        `json:"detail,omitempty"`
-	Stdout  *trial.Output `json:"stdout,omitempty"`
 }
 
 // failed is one failure of a run.
@@ -108,8 +102,8 @@ type failed struct {
 
 	// MaybeMeasuring marks a crash that our own measuring may have caused.
 	MaybeMeasuring bool `json:"maybe_measuring,omitempty"`
-	// unchecked marks a failure that release 1 found and reported as it was.
-	unchecked bool
+	// Unchecked marks a failure that was reported as it was found, and so stays.
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 func failedOf(f trial.Failure, seen trial.Observation) failed {
@@ -126,7 +120,7 @@ func (f failed) signature() string { return f.Failure.Signature() }
 // by themselves, so that it does not count if trusted runs have it too.
 func (f failed) needsProof() bool {
 	outcome := f.Failure.Outcome
-	return !f.unchecked && (outcome == trial.Mismatch || f.MaybeMeasuring || f.Failure.Test != "" && outcome != trial.Crash)
+	return !f.Unchecked && (outcome == trial.Mismatch || f.MaybeMeasuring || f.Failure.Test != "" && outcome != trial.Crash)
 }
 
 // A check ends with one of the oracle's answers, or with one of these.

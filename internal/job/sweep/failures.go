@@ -76,7 +76,7 @@ type failureGroups struct {
 func (g *failureGroups) addRound(shard shardHistory, run finished) (counted []failed) {
 	for _, f := range run.Failures {
 		c := shard.checks[occurrence{run.Round, f.signature()}]
-		variedLater := f.unchecked && f.Failure.Outcome == trial.Mismatch && shard.learnt.Compared() == ""
+		variedLater := f.Unchecked && f.Failure.Outcome == trial.Mismatch && shard.learnt.Compared() == ""
 		if c.Verdict == varies || variedLater {
 			continue
 		}

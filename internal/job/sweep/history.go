@@ -101,33 +101,19 @@ func (h *history) add(e entry) error {
 	case e.Problem != "":
 		h.problem = e.Problem
 	case e.Baseline != nil:
-		return h.addBaseline(upgraded(*e.Baseline))
+		return h.addBaseline(*e.Baseline)
 	case e.Census != nil:
 		h.census = e.Census
 		return h.methods.add(*e.Census, false)
 	case e.Round != nil:
-		return h.addRound(upgraded(*e.Round))
+		return h.addRound(*e.Round)
 	}
 	return nil
 }
 
-// upgraded gives a run of release 1 its list of failures.
-func upgraded(run finished) finished {
-	if run.Failure.Outcome != "" {
-		run.Failures = []failed{{Failure: run.Failure, Repro: run.Repro, Detail: run.Detail, unchecked: true}}
-	}
-	return run
-}
-
 func (h *history) addBaseline(run finished) error {
-	switch {
-	case run.Stdout == nil && h.learnt == nil:
+	if h.learnt == nil {
 		return errors.New("a baseline entry has no output")
-	case run.Stdout == nil:
-	case h.learnt == nil:
-		h.learnt = &trial.Baseline{Stdout: *run.Stdout}
-	case run.Outcome == trial.Pass && run.Stdout.Digest != h.learnt.Stdout.Digest:
-		h.learnt = &trial.Baseline{Stdout: h.learnt.Stdout, Varies: true}
 	}
 	h.baselines = append(h.baselines, run)
 	return h.methods.add(run, true)
@@ -150,7 +136,7 @@ func (h *history) addRound(run finished) error {
 // wantsRepro reports whether another round that fails so is worth checking.
 func (h *history) wantsRepro(signature string) bool {
 	rounds := h.withRepro[signature]
-	if len(rounds) > 0 && h.checked[occurrence{rounds[0], signature}].unchecked {
+	if len(rounds) > 0 && h.checked[occurrence{rounds[0], signature}].Unchecked {
 		return false
 	}
 	return !h.confirmed[signature] && len(rounds) < mostChecked
@@ -163,7 +149,7 @@ func (h *history) nextToCheck() (open []check) {
 		for _, round := range rounds {
 			at := occurrence{round, signature}
 			c := h.checks[at]
-			if !h.confirmed[signature] && c.Verdict == lab.Open && !h.checked[at].unchecked {
+			if !h.confirmed[signature] && c.Verdict == lab.Open && !h.checked[at].Unchecked {
 				open = append(open, check{Round: round, Signature: signature, Control: c.Control})
 			}
 		}

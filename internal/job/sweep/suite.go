@@ -12,13 +12,11 @@ import (
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/harness/subject"
+	"github.com/jitstress/jitstress/internal/store/format"
 	"github.com/jitstress/jitstress/internal/text/shell"
 	"github.com/jitstress/jitstress/internal/text/textfile"
 	"github.com/jitstress/jitstress/internal/text/tomlfile"
 )
-
-// Version 2 adds globs.
-const suiteVersion = 2
 
 // suiteTest is one [[test]] of a suite file. What it leaves out comes from the flags.
 type suiteTest struct {
@@ -129,9 +127,9 @@ func parseSuite(path string, text []byte) ([]suiteTest, error) {
 		Version int         `toml:"version"`
 		Tests   []suiteTest `toml:"test"`
 	}
-	suite, err := tomlfile.Decode[file](path, "suite", suiteVersion, text)
+	suite, err := tomlfile.Decode[file](path, format.TestSuite, text)
 	switch {
-	case errors.Is(err, tomlfile.ErrNewer):
+	case errors.Is(err, format.ErrNewer):
 		return nil, err
 	case err != nil:
 		return nil, fmt.Errorf("%w; a suite is TOML, with a [[test]] table for each command", err)

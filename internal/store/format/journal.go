@@ -13,12 +13,19 @@ func encode[T any](value T) json.RawMessage {
 	return encoded
 }
 
-// FirstSweep brings the entries of a sweep that release 1 began up to date, in their order.
-// It holds what the first baseline run of each test printed.
-type FirstSweep map[int]json.RawMessage
+// Entries returns a function that gives a journal's entries today's form. It must be shown each, in their order.
+func Entries(kind string, begunByRelease1 bool) func(line []byte) []byte {
+	if kind == "sweep" && begunByRelease1 {
+		return firstSweep{}.upgrade
+	}
+	return func(line []byte) []byte { return line }
+}
 
-// Upgrade returns an entry in today's form. One that a later release added, or that is damaged, is left as it is.
-func (firstOutputs FirstSweep) Upgrade(line []byte) []byte {
+// firstSweep holds what the first baseline run of each test printed.
+type firstSweep map[int]json.RawMessage
+
+// upgrade leaves alone an entry that a later release added, or that is damaged.
+func (firstOutputs firstSweep) upgrade(line []byte) []byte {
 	var entry struct {
 		Test     int    `json:"test"`
 		Baseline object `json:"baseline,omitempty"`
