@@ -19,6 +19,13 @@ type Case struct {
 	Seconds float64
 
 	label string
+	shows func(trial.Observation) bool
+}
+
+// KnownBy has the oracle tell this case's failure by all that a run shows, where its signature is not enough.
+func (c Case) KnownBy(shows func(trial.Observation) bool) Case {
+	c.shows = shows
+	return c
 }
 
 // Labelled has the oracle count this case's runs in its log of experiments.

@@ -11,6 +11,10 @@ import (
 
 // Fails runs a case once, and reports whether it failed in its own way.
 func (o *Oracle) Fails(ctx context.Context, c Case) (bool, error) {
+	if c.shows != nil {
+		seen, err := o.Observe(ctx, Experiment{Case: c})
+		return err == nil && c.shows(seen), err
+	}
 	result, err := o.Try(ctx, Experiment{Case: c})
 	return result.FailedAs(c.Failure), err
 }

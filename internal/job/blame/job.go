@@ -69,7 +69,7 @@ func (job Job) Run(ctx context.Context) (Finding, error) {
 	}
 	runs := lab.New(job.Subject, job.Lab, journal)
 	t := &target{job: job, runs: runs, failed: map[string]trial.Observation{}}
-	s := &search{fails: t.fails, oracle: runs, Answer: Answer{Settings: job.Settings}}
+	s := &search{caseOf: t.failing, oracle: runs, Answer: Answer{Settings: job.Settings}}
 	var found Finding
 	err = t.findFailure(ctx)
 	if err == nil {
@@ -183,17 +183,15 @@ func (t *target) assertedHashes() []uint32 {
 	return []uint32{methodOf(t.assert).Hash}
 }
 
-// fails goes by an assert's condition where there is one, since every assert ends a run alike.
-func (t *target) fails(ctx context.Context, settings ryujit.Settings) (bool, error) {
-	seen, err := t.runs.Observe(ctx, lab.Experiment{Case: t.caseOf(settings)})
-	if err != nil || seen.Outcome == trial.Pass {
-		return false, err
-	}
-	same := assertOf(seen).Condition == t.assert.Condition && (t.assert.Condition != "" || seen.FailedAs(t.first.Failure()))
-	if same {
-		t.failed[t.key(settings)] = seen
-	}
-	return same, nil
+// failing goes by an assert's condition where there is one, since every assert ends a run alike.
+func (t *target) failing(settings ryujit.Settings) lab.Case {
+	return t.caseOf(settings).KnownBy(func(seen trial.Observation) bool {
+		same := seen.Outcome != trial.Pass && assertOf(seen).Condition == t.assert.Condition && (t.assert.Condition != "" || seen.FailedAs(t.first.Failure()))
+		if same {
+			t.failed[t.key(settings)] = seen
+		}
+		return same
+	})
 }
 
 func (t *target) finding(answer Answer, modes []catalog.Mode) Finding {

@@ -36,7 +36,7 @@ var (
 
 // search narrows the settings of a run that has been seen to fail.
 type search struct {
-	fails  func(ctx context.Context, settings ryujit.Settings) (bool, error)
+	caseOf func(ryujit.Settings) lab.Case
 	oracle *lab.Oracle
 	Answer
 }
@@ -66,21 +66,14 @@ func (s *search) run(ctx context.Context, asserted []uint32, modes []string) err
 
 // recurs tries settings a few times.
 func (s *search) recurs(ctx context.Context, settings ryujit.Settings) (bool, error) {
-	for range s.oracle.Tries(lab.Case{Tally: s.Tally.Plus(minimize.Tally{Failures: 1, Trials: 1})}) {
-		failed, err := s.fails(ctx, settings)
-		if failed || err != nil {
-			return failed, err
-		}
-	}
-	return false, nil
+	c := s.caseOf(settings)
+	c.Tally = s.Tally.Plus(minimize.Tally{Failures: 1, Trials: 1})
+	return s.oracle.Recurs(ctx, c)
 }
 
 // narrow minimises items, and adopts the settings that the best of them give.
 func narrow[T any](ctx context.Context, s *search, items []T, apply func([]T) ryujit.Settings) ([]T, error) {
-	options := minimize.Options{Deterministic: s.oracle.Deterministic, Expect: s.Tally}
-	result, err := minimize.Minimize(ctx, items, func(ctx context.Context, subset []T) (bool, error) {
-		return s.fails(ctx, apply(subset))
-	}, options)
+	result, err := lab.Least(ctx, s.oracle, lab.Case{Tally: s.Tally}, items, func(subset []T) lab.Case { return s.caseOf(apply(subset)) }, 0)
 	if errors.Is(err, minimize.ErrNeedsNothing) || errors.Is(err, minimize.ErrNeverFails) || result.Failures == 0 && err != nil {
 		return nil, err
 	}

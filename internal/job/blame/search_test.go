@@ -8,9 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jitstress/jitstress/internal/harness"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/ryujit"
+	"github.com/jitstress/jitstress/internal/trial"
 )
 
 // standIn is a JIT with a bug that needs some modes on in each of some methods.
@@ -24,6 +26,11 @@ type standIn struct {
 
 var everyMode = []string{"STRESS_FOLD", "STRESS_MIN_OPTS", "STRESS_PHYSICAL_PROMOTION_COST", "STRESS_PHYSICAL_PROMOTION", "STRESS_EMITTER"}
 
+// Run starts nothing, since each case knows from its settings whether it fails.
+func (standIn) Run(context.Context, trial.Command, harness.Request) (trial.Observation, error) {
+	return trial.Observation{}, nil
+}
+
 func (j standIn) reduce(t *testing.T, env string, asserted ...uint32) (answer Answer, runs int, err error) {
 	t.Helper()
 	var modes []catalog.Mode
@@ -31,15 +38,15 @@ func (j standIn) reduce(t *testing.T, env string, asserted ...uint32) (answer An
 		modes = append(modes, catalog.Mode{Name: name, Weight: 100})
 	}
 	luck := rand.New(rand.NewPCG(1, 2))
-	s := search{oracle: &lab.Oracle{Options: lab.Options{Deterministic: j.passRate == 0}}, Answer: Answer{Settings: SettingsOf(strings.Split(env, ";"))}}
-	s.fails = func(_ context.Context, settings ryujit.Settings) (bool, error) {
+	s := search{oracle: lab.New(nil, lab.Options{Deterministic: j.passRate == 0, Runner: j}, lab.Journal{}), Answer: Answer{Settings: SettingsOf(strings.Split(env, ";"))}}
+	fails := func(settings ryujit.Settings) bool {
 		runs++
 		if j.noAllow {
 			settings = settings.Override(ryujit.Setting{Name: "JitStressModeNamesAllow"})
 		}
 		if text := settings.Value(ryujit.StressRange); j.decimal && text != "" {
 			if strings.ContainsAny(text, "abcdef") {
-				return false, nil
+				return false
 			}
 			settings = settings.Within(settings.Ranges(true), false)
 		}
@@ -47,11 +54,14 @@ func (j standIn) reduce(t *testing.T, env string, asserted ...uint32) (answer An
 		for _, hash := range j.methods {
 			for i := range modes {
 				if !table.Decide(ryujit.Method{Hash: hash}, i).Enabled {
-					return false, nil
+					return false
 				}
 			}
 		}
-		return luck.Float64() >= j.passRate, nil
+		return luck.Float64() >= j.passRate
+	}
+	s.caseOf = func(settings ryujit.Settings) lab.Case {
+		return lab.Case{}.KnownBy(func(trial.Observation) bool { return fails(settings) })
 	}
 	err = s.run(t.Context(), asserted, everyMode)
 	return s.Answer, runs, err
