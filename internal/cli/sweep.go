@@ -143,15 +143,15 @@ func (a *app) runSweep(ctx context.Context, job sweep.Job, files *sweepFiles) er
 		return err
 	}
 	a.noteRuns(job.Store, summary.Runs)
-	doubt := summary.Doubt()
+	gap := summary.Gap()
 	if err := a.printSweep(summary, files); err != nil {
 		return err
 	}
 	switch {
 	case summary.New() > 0:
 		return errFinding
-	case doubt != nil || summary.RoundsRun > 0:
-		return doubt
+	case gap != nil || summary.RoundsRun > 0:
+		return gap
 	case job.Budget > 0 && (job.Rounds == 0 || uint64(job.Shard.Index) < job.Rounds):
 		return errors.New("the budget ended before any round ran; raise --budget")
 	}

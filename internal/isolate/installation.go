@@ -68,8 +68,8 @@ func (in Installation) Move(command trial.Command) trial.Command {
 	return command
 }
 
-// Elsewhere opens a command on another installation. Its harness has the command as it is there.
-func (s *Search) Elsewhere(ctx context.Context, command trial.Command, in Installation) (*harness.Harness, error) {
+// HarnessOn opens a command on another installation. Its harness has the command as it is there.
+func (s *Search) HarnessOn(ctx context.Context, command trial.Command, in Installation) (*harness.Harness, error) {
 	h, err := s.Harness(ctx, in.Move(command))
 	if err == nil && !in.isLauncher(command.Args[0]) && h.Runtime.Info().Version == s.Subject.Harness.Runtime.Info().Version {
 		return nil, errors.New("the command still seems to start the first runtime; it may name that itself")

@@ -36,7 +36,7 @@ func addSweepVerdict(d *doc.Doc, s sweep.Summary) {
 	verdict := sweepVerdict(s)
 	if s.New() > 0 {
 		verdict = doc.Bad(verdict)
-	} else if len(s.Missing) == 0 && s.Doubt() == nil {
+	} else if len(s.Missing) == 0 && s.Gap() == nil {
 		verdict = doc.Good(verdict)
 	}
 	d.Verdict(verdict)
@@ -104,8 +104,8 @@ func sweepVerdict(s sweep.Summary) string {
 		return fmt.Sprintf("%s %s The sweep stopped there, as asked.", Count(len(s.Failures), "distinct failure"), rounds)
 	case len(s.Failures) > 0:
 		return Count(len(s.Failures), "distinct failure") + " " + rounds
-	case s.Doubt() != nil:
-		return fmt.Sprintf("No verdict %s It is no pass: %s", rounds, firstLine(s.Doubt().Error()))
+	case s.Gap() != nil:
+		return fmt.Sprintf("No verdict %s It is no pass: %s", rounds, firstLine(s.Gap().Error()))
 	}
 	return "No failure " + rounds
 }

@@ -74,8 +74,8 @@ func (s *session) sought(c lab.Case) bool {
 }
 
 func (s *session) judgeNothingFound(start *isolate.Start, summary sweep.Summary) verdict.Judgement {
-	if doubt := summary.Doubt(); doubt != nil {
-		return verdict.Judgement{Verdict: verdict.Unknown, Reason: "No run failed, but that proves nothing: " + doubt.Error() + "."}
+	if gap := summary.Gap(); gap != nil {
+		return verdict.Judgement{Verdict: verdict.Unknown, Reason: "No run failed, but that proves nothing: " + gap.Error() + "."}
 	}
 	reason := fmt.Sprintf("The program passed %d runs as it is, and %d rounds of a sweep.", start.Tally.Trials, summary.RoundsRun)
 	if compared := start.Baseline.Compared(); compared != "" {

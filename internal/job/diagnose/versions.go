@@ -63,7 +63,7 @@ func (s *session) checkVersions(ctx context.Context, others []isolate.Installati
 
 func (s *session) checkVersion(ctx context.Context, other isolate.Installation, v *Version) error {
 	c := s.chosen.failing
-	h, err := s.search.Elsewhere(ctx, c.Command, other)
+	h, err := s.search.HarnessOn(ctx, c.Command, other)
 	if err != nil {
 		v.Note = err.Error()
 		return ctx.Err()

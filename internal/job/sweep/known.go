@@ -148,7 +148,7 @@ func (t *testRun) openOther(ctx context.Context) error {
 	if a := t.session.job.Accepted; a != nil && a.Against != "" {
 		other, err := isolate.FindInstallation(t.subject.Harness, a.Against)
 		if err == nil {
-			_, err = t.search.Elsewhere(ctx, t.subject.Harness.Command, other)
+			_, err = t.search.HarnessOn(ctx, t.subject.Harness.Command, other)
 		}
 		if t.other = &other; err != nil {
 			return fmt.Errorf("--against: %w", err)
@@ -172,7 +172,7 @@ func (t *testRun) failsOnOther(ctx context.Context, f Failure) (shared bool, why
 	if f.Control != nil {
 		c.Tally = minimize.Tally{Failures: max(1, f.Control.StressedFailures), Trials: f.Control.Runs}
 	}
-	h, err := t.search.Elsewhere(ctx, c.Command, *t.other)
+	h, err := t.search.HarnessOn(ctx, c.Command, *t.other)
 	if err != nil {
 		return false, "", err
 	}

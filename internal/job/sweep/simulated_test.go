@@ -77,8 +77,8 @@ func TestSimulatedSweepsFindEachBugOnce(t *testing.T) {
 	} {
 		jit := &sim.JIT{Bugs: c.bugs}
 		summary := swept(t, jit, 0)
-		if got := findings(summary); got != c.want || jit.Runs() > c.mostRuns || summary.Doubt() != nil {
-			t.Errorf("%s: got %q in %d runs, want %q in %d; %v", name, got, jit.Runs(), c.want, c.mostRuns, summary.Doubt())
+		if got := findings(summary); got != c.want || jit.Runs() > c.mostRuns || summary.Gap() != nil {
+			t.Errorf("%s: got %q in %d runs, want %q in %d; %v", name, got, jit.Runs(), c.want, c.mostRuns, summary.Gap())
 		}
 	}
 }

@@ -124,7 +124,7 @@ func Summarize(dirs []string) (Summary, error) {
 	if len(merged.Differences) > 0 {
 		s.Tests[0].addNotes("the shards' hosts differ in " + strings.Join(merged.Differences, ", "))
 	}
-	s.addDoubts(planned.Tests, byTest, len(merged.Missing) == 0)
+	s.addGaps(planned.Tests, byTest, len(merged.Missing) == 0)
 	for _, shard := range merged.Missing {
 		s.Missing = append(s.Missing, Missing{Shard: shard.Index, Reason: shard.String() + " is missing"})
 	}

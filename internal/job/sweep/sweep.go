@@ -70,7 +70,7 @@ func (e fatalError) Unwrap() error { return e.error }
 
 // Run runs what the journal lacks, and sums up this shard. In a suite, a test
 // that cannot be swept is recorded as such and the others go on. A summary with
-// no failure is a pass only if it also has no [Summary.Doubt].
+// no failure is a pass only if it also has no [Summary.Gap].
 func (job Job) Run(ctx context.Context) (Summary, error) {
 	job.Shard.Count = max(job.Shard.Count, 1)
 	job.Store.Evidence = []string{failuresFolder}
@@ -99,7 +99,7 @@ func (job Job) runPlan(ctx context.Context, planned plan) (_ Summary, err error)
 	// The other shards are not this one's to miss.
 	summary.Missing = slices.DeleteFunc(summary.Missing, func(m Missing) bool { return m.Shard != job.Shard.Index })
 	summary.Runs = &s.runs
-	if err == nil && s.runs.Made == 0 && !job.Store.Restart && !s.knowsPrograms() && len(summary.Failures) == 0 && len(summary.Missing) == 0 && summary.Doubt() == nil {
+	if err == nil && s.runs.Made == 0 && !job.Store.Restart && !s.knowsPrograms() && len(summary.Failures) == 0 && len(summary.Missing) == 0 && summary.Gap() == nil {
 		job.Options.Note("the stored sweep passed, but not all the files of its program are known, so it is set aside and run again")
 		job.Store.Restart = true
 		return job.runPlan(ctx, planned)

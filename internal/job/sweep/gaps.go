@@ -12,8 +12,8 @@ import (
 // met the optimiser by itself.
 const fairShare = 10
 
-// Doubt says why the rounds that ran are no pass even if none failed, or is nil.
-func (s Summary) Doubt() error {
+// Gap says why the rounds that ran are no pass even if none failed, or is nil.
+func (s Summary) Gap() error {
 	for _, missing := range s.Missing {
 		if missing.Unchecked {
 			return errors.New(missing.String())
@@ -22,28 +22,28 @@ func (s Summary) Doubt() error {
 	return nil
 }
 
-func (s *Summary) addDoubt(shard int, test, reason string) {
+func (s *Summary) addGap(shard int, test, reason string) {
 	s.Missing = append(s.Missing, Missing{Shard: shard, Test: test, Reason: reason, Unchecked: true})
 }
 
-// addDoubts lists what ran and proves nothing. The shards of each test are
+// addGaps lists what ran and proves nothing. The shards of each test are
 // judged together, and each as its own sweep was, so that a sound one hides no other.
-func (s *Summary) addDoubts(tests []Test, byTest [][]shardHistory, whole bool) {
+func (s *Summary) addGaps(tests []Test, byTest [][]shardHistory, whole bool) {
 	first := byTest[0][0].shard.Index
 	for _, t := range s.Tests {
 		if t.Problem != "" {
-			s.addDoubt(first, "", fmt.Sprintf("%s could not be swept: %s", t.Name, t.Problem))
+			s.addGap(first, "", fmt.Sprintf("%s could not be swept: %s", t.Name, t.Problem))
 		}
 	}
 	for _, f := range s.Unconfirmed {
 		if f.verdict == lab.Open {
-			s.addDoubt(int(f.Rounds[0]%uint64(s.Shards)), f.Test,
+			s.addGap(int(f.Rounds[0]%uint64(s.Shards)), f.Test,
 				fmt.Sprintf("round %d failed (%s), and the sweep ended before that was checked; repeat the command to go on", f.Rounds[0], f.Signature))
 		}
 	}
 	for _, f := range s.Failures {
 		if round, untold := f.untold(); untold && f.Known {
-			s.addDoubt(int(round%uint64(s.Shards)), f.Test,
+			s.addGap(int(round%uint64(s.Shards)), f.Test,
 				fmt.Sprintf("round %d failed (%s), and was not shown to have the known bug %s; repeat the command to go on", round, f.Signature, f.ID))
 		}
 	}
@@ -51,8 +51,8 @@ func (s *Summary) addDoubts(tests []Test, byTest [][]shardHistory, whole bool) {
 		return
 	}
 	for i, t := range s.Tests {
-		if doubt := t.doubt(); doubt != "" && (whole || len(t.Rounds) >= fairShare) {
-			s.addDoubt(first, t.Name, doubt)
+		if gap := t.gap(); gap != "" && (whole || len(t.Rounds) >= fairShare) {
+			s.addGap(first, t.Name, gap)
 			continue
 		}
 		for _, shard := range byTest[i] {
@@ -61,14 +61,14 @@ func (s *Summary) addDoubts(tests []Test, byTest [][]shardHistory, whole bool) {
 			}
 			alone := Summary{Shards: s.Shards}
 			alone.addTest(tests[i], []shardHistory{shard})
-			if doubt := alone.Tests[0].doubt(); doubt != "" {
-				s.addDoubt(shard.shard.Index, t.Name, fmt.Sprintf("in %v, %s", shard.shard, doubt))
+			if gap := alone.Tests[0].gap(); gap != "" {
+				s.addGap(shard.shard.Index, t.Name, fmt.Sprintf("in %v, %s", shard.shard, gap))
 			}
 		}
 	}
 }
 
-func (t TestSummary) doubt() string {
+func (t TestSummary) gap() string {
 	own := t.Coverage.Own
 	switch {
 	case len(t.Rounds) == 0:
