@@ -67,7 +67,7 @@ func (s *search) run(ctx context.Context, asserted []uint32, modes []string) err
 // recurs tries settings a few times.
 func (s *search) recurs(ctx context.Context, settings ryujit.Settings) (bool, error) {
 	c := s.caseOf(settings)
-	c.Tally = s.Tally.Plus(minimize.Tally{Failures: 1, Trials: 1})
+	c.Tally = s.Plus(minimize.Tally{Failures: 1, Trials: 1})
 	return s.oracle.Recurs(ctx, c)
 }
 
