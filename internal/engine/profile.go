@@ -130,7 +130,7 @@ func (p Profile) NamedModes() []string {
 
 // ParseProfile reads a profile. Its errors start with the source.
 func ParseProfile(source string, text []byte) (Profile, error) {
-	p, err := tomlfile.Decode[Profile](source, format.Profile, text)
+	p, err := tomlfile.Decode[Profile](source, format.Profile.Name, format.Profile.Version, text)
 	if err != nil {
 		return p, err
 	}

@@ -46,7 +46,7 @@ func ReadSuite(path string) (Suite, error) {
 }
 
 func parseSuite(path string, text []byte) (Suite, error) {
-	suite, err := tomlfile.Decode[Suite](path, format.BenchmarkSuite, text)
+	suite, err := tomlfile.Decode[Suite](path, format.BenchmarkSuite.Name, format.BenchmarkSuite.Version, text)
 	switch {
 	case err != nil:
 		return Suite{}, err

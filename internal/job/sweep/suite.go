@@ -127,7 +127,7 @@ func parseSuite(path string, text []byte) ([]suiteTest, error) {
 		Version int         `toml:"version"`
 		Tests   []suiteTest `toml:"test"`
 	}
-	suite, err := tomlfile.Decode[file](path, format.TestSuite, text)
+	suite, err := tomlfile.Decode[file](path, format.TestSuite.Name, format.TestSuite.Version, text)
 	switch {
 	case errors.Is(err, format.ErrNewer):
 		return nil, err

@@ -31,7 +31,7 @@ type tomlMode struct {
 
 // Parse reads the text of a TOML catalog.
 func Parse(source string, text []byte) (*Catalog, error) {
-	file, err := tomlfile.Decode[tomlFile](source, format.Catalog, text)
+	file, err := tomlfile.Decode[tomlFile](source, format.Catalog.Name, format.Catalog.Version, text)
 	if err != nil {
 		return nil, err
 	}

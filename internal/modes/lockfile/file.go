@@ -52,7 +52,7 @@ func Read(path string, forUpdate bool) (*Lock, error) {
 }
 
 func parse(path string, text []byte) (*Lock, error) {
-	l, err := tomlfile.Decode[Lock](path, format.Lock, text)
+	l, err := tomlfile.Decode[Lock](path, format.Lock.Name, format.Lock.Version, text)
 	if errors.Is(err, format.ErrNewer) {
 		return nil, err
 	}

@@ -18,11 +18,11 @@ const MaxSize = 16 << 20
 
 // Decode reads a document of a format. An unknown key is an error, so that a misspelt
 // one is not ignored. Errors start with the source and, where known, the line.
-func Decode[Document any](source string, kind format.Format, text []byte) (Document, error) {
+func Decode[Document any](source, kind string, newest int, text []byte) (Document, error) {
 	var document Document
 	var stamp struct{ Version int }
 	_ = toml.Unmarshal(text, &stamp)
-	if err := kind.Check(stamp.Version); err != nil {
+	if err := (format.Format{Name: kind, Version: newest}).Check(stamp.Version); err != nil {
 		return document, fmt.Errorf("%s: %w", source, err)
 	}
 	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&document); err != nil {

@@ -3,8 +3,6 @@ package tomlfile
 import (
 	"strings"
 	"testing"
-
-	"github.com/jitstress/jitstress/internal/store/format"
 )
 
 func TestDecode(t *testing.T) {
@@ -12,7 +10,7 @@ func TestDecode(t *testing.T) {
 		Version int
 		Name    string
 	}
-	if got, err := Decode[document]("f", format.Format{Name: "list", Version: 1}, []byte("version = 1\nname = 'x'")); err != nil || got != (document{1, "x"}) {
+	if got, err := Decode[document]("f", "list", 1, []byte("version = 1\nname = 'x'")); err != nil || got != (document{1, "x"}) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for text, want := range map[string]string{
@@ -24,7 +22,7 @@ func TestDecode(t *testing.T) {
 		"version = '1'":         "f:1: in `version = '1'`, the value is a TOML string; write a whole number",
 		"name = 3\nversion = 2": "f: list version 2 needs a newer jitstress",
 	} {
-		if _, err := Decode[document]("f", format.Format{Name: "list", Version: 1}, []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := Decode[document]("f", "list", 1, []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
