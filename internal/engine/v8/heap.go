@@ -22,7 +22,7 @@ process.on("exit", () => save(String(memoryUsage().heapUsed)));
 // weighsHeap reports whether a run may load heapScript. It must not show among the
 // methods, and a node with restricted permissions would refuse it.
 func (n *node) weighsHeap(run engine.Run) bool {
-	return run.Detailed && !run.ListMethods && !run.Placed && n.own["permission"]+n.own["experimental-permission"] == ""
+	return run.Detailed && !run.ListMethods && !run.Placed && !n.restricted()
 }
 
 // heapAtExit is unknown if any node ended without saying.

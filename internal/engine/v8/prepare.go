@@ -26,11 +26,15 @@ func (n *node) Prepare(run engine.Run) (engine.Launch, error) {
 	if run.Untraced && !run.Stress.Active() {
 		return engine.Launch{Args: n.command.Args}, nil
 	}
+	// A script that is timed loads nothing of ours.
+	if run.Untraced && !n.wrapped && n.own["test"] == "" {
+		return n.launchWith(process, run.Dir)
+	}
 	if run.ListMethods && n.ownLog() == "" {
 		process.Args = append(process.Args, codeLogFlags(run.Dir)...)
 	}
 	if n.tracesItself() || run.Untraced {
-		return n.launchWith(process, run.Dir)
+		return n.follow(process, run.Dir)
 	}
 	tracing := traceFlags(run.Dir, n.tracesCompilers(run, process.Args))
 	if n.weighsHeap(run) {
@@ -41,23 +45,7 @@ func (n *node) Prepare(run engine.Run) (engine.Launch, error) {
 		tracing = append(tracing, "--require="+script)
 	}
 	process.Args = append(process.Args, tracing...)
-	// Only the variable reaches a node that is spawned and not forked. A worker thread
-	// that is given a variable of its own may refuse these flags, so a sweep does without.
-	if run.Detailed {
-		process.Env = append(process.Env, n.withNodeOptions(process.Env, tracing))
-	}
-	return n.launchWith(process, run.Dir)
-}
-
-// withNodeOptions adds flags to the NODE_OPTIONS that a mode's variables or the user give.
-func (n *node) withNodeOptions(env, flags []string) string {
-	command := n.command
-	command.Env = slices.Concat(command.Env, env)
-	options := []string{engine.Getenv(command, "NODE_OPTIONS")}
-	for _, flag := range flags {
-		options = append(options, `"`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(flag)+`"`)
-	}
-	return "NODE_OPTIONS=" + strings.TrimSpace(strings.Join(options, " "))
+	return n.follow(process, run.Dir)
 }
 
 func (n *node) process(stress trial.Stress) (trial.Process, error) {

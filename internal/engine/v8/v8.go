@@ -124,7 +124,7 @@ func (n *node) Info() engine.Info {
 	const steady = "--predictable --predictable-gc-schedule"
 	info := engine.Info{
 		Version:          n.version,
-		Libraries:        libraries,
+		Libraries:        n.libraries(),
 		Program:          n.program,
 		Confinable:       n.ownFilter() == "",
 		ConfinesByPrefix: true,
