@@ -67,6 +67,11 @@ func (j *jvm) Collect(run engine.Run, seen *trial.Observation) error {
 		addCompilations(logs, seen)
 		seen.Costs = costsOf(logs)
 	}
+	if len(files["classes"]) > 0 && j.dependencies.Load() == nil {
+		if err := j.learnDependencies(run.Dir); err != nil {
+			return err
+		}
+	}
 	return j.addMetrics(files, seen)
 }
 

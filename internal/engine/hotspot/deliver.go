@@ -23,7 +23,7 @@ func (j *jvm) deliver(options, commands []string, run engine.Run) (engine.Launch
 	case !j.direct && !run.Placed:
 		return j.deliverInherited(options, commands, path)
 	case len(commands) == 0:
-	case j.direct && j.user.sets("CompileCommandFile"):
+	case run.Placed || j.user.sets("CompileCommandFile"):
 		// The launcher's own file has room for a long option, and any number of them may be given.
 		options, text = append(options, "@"+path), `"-XX:CompileCommand=`+strings.ReplaceAll(lines, "\n", `\n`)+`"`
 	default:

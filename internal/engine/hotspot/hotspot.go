@@ -59,11 +59,13 @@ type jvm struct {
 	program []string
 	// spawns is set once a run of java itself has been seen to start other processes.
 	spawns atomic.Bool
+	// dependencies has patterns for their classes, once a run has shown them.
+	dependencies atomic.Pointer[[]string]
 }
 
 var (
 	versionLine = regexp.MustCompile(`VM .*\((?:\w+ )?build ((\d+)[^,)]*)`)
-	flagLine    = regexp.MustCompile(`(?m)^\s*\w+ (\w+) +:?= .*?\{[\w ]*?(diagnostic|experimental)?\}`)
+	flagLine    = regexp.MustCompile(`(?m)^\s*\w+ (\w+) +:?= .*?\{(?:[\w ]*?(diagnostic|experimental))?[\w ]*\}`)
 	optionLine  = regexp.MustCompile(`(?m)^ +(\w+) \(\w+\)\s*$`)
 )
 
@@ -138,7 +140,7 @@ func (j *jvm) Info() engine.Info {
 	const steadyCounts = "-Xbatch -XX:+UseSerialGC, with -Xms equal to -Xmx"
 	info := engine.Info{
 		Version: j.version, NeedsMethods: true, CostsNeedListing: true, Confinable: !j.graal && !j.user.sets("CompilerDirectivesFile"),
-		Libraries: librariesOf(j.command), Program: j.program,
+		Libraries: j.libraries(), Program: j.program,
 		Unoptimized: "run more rounds, or name the methods that you mean with --only PATTERN",
 		Settings:    engine.Inherited("JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=", "CLASSPATH="),
 		Steadying: map[string]string{

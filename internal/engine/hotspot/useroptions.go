@@ -1,6 +1,7 @@
 package hotspot
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,6 +31,10 @@ var (
 
 func readUserOptions(command trial.Command) userOptions {
 	words := slices.Clone(command.Args[1:])
+	// After -J, jtreg takes options for its own JVM, which runs no test.
+	if strings.HasPrefix(filepath.Base(command.Args[0]), "jtreg") {
+		words = slices.DeleteFunc(words, func(word string) bool { return strings.HasPrefix(word, "-J") })
+	}
 	for _, name := range optionVariables {
 		split, _ := shellquote.Split(engine.Getenv(command, name))
 		words = append(words, split...)
