@@ -24,7 +24,9 @@ type Harness struct {
 	Runtime engine.Runtime
 	// Confined may be set between runs.
 	Confined Confined
-	Profile  engine.Profile
+	// MustReachAll makes it an error if a watched run shows a process that the stress would miss.
+	MustReachAll bool
+	Profile      engine.Profile
 
 	info       engine.Info
 	runner     runner.Runner

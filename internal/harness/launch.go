@@ -79,6 +79,10 @@ func (r *oneRun) execute(ctx context.Context, launch engine.Launch, stdout, stde
 		r.files.root = result.View.Root
 		err = h.Confined.review(confinement, result.Files.Writes)
 	}
+	// A confined run's processes know themselves by other ids.
+	if err == nil && confinement == nil {
+		err = r.checkReach(result.Files.Processes)
+	}
 	if err == nil && watcher != nil {
 		err = r.showFiles(*watcher, result.Files)
 	}

@@ -57,7 +57,9 @@ func (r *oneRun) collectTests() error {
 		}
 	}
 	r.restoreExitCode()
-	if !r.isReference() || r.seen.Fatal != nil {
+	// With no baseline, nothing else would miss the tests that the user selected.
+	selected := len(r.h.Command.Tests) > 0 && r.request.Baseline == nil && r.seen.Outcome == "" && r.seen.ExitCode == r.h.Command.ExpectExit
+	if !r.isReference() && !selected || r.seen.Fatal != nil {
 		return nil
 	}
 	if len(r.cases) > 0 && !slices.ContainsFunc(r.cases, func(c runner.Case) bool { return c.Outcome != trial.Skipped }) {

@@ -6,11 +6,19 @@ type Files struct {
 	Read, Run map[string]bool
 	// Writes holds each attempt, and whether its path existed before the first.
 	Writes map[Write]bool
+	// Processes holds, by its id, each that executed a program.
+	Processes map[int]*Process
 	// Partial says that some of the work was out of sight: the system does not
 	// show it, or the tree called a server that it had not started.
 	Partial bool
 	// Hindered says that being watched kept a program from its setuid rights.
 	Hindered bool
+}
+
+// Process is the last program that a process tried to execute, and what it then tried to read.
+type Process struct {
+	Program string
+	Read    map[string]bool
 }
 
 // Wrote reports whether the tree tried to make, change or remove a path.

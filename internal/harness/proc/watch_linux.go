@@ -62,7 +62,7 @@ type observer struct {
 }
 
 func observe(listener int, confinement *Confinement) *observer {
-	o := &observer{confinement: confinement, files: Files{Read: map[string]bool{}, Run: map[string]bool{}, Writes: map[Write]bool{}}}
+	o := &observer{confinement: confinement, files: Files{Read: map[string]bool{}, Run: map[string]bool{}, Writes: map[Write]bool{}, Processes: map[int]*Process{}}}
 	go o.serve(listener)
 	return o
 }
@@ -128,9 +128,13 @@ func (o *observer) note(c *call, operand operand) bool {
 	case !filepath.IsAbs(path) || notAFile.MatchString(path) || opening && flags&unix.O_TMPFILE == unix.O_TMPFILE:
 	case operand.effect == executes:
 		o.files.Run[path] = true
+		o.files.Processes[c.process()] = &Process{path, map[string]bool{}}
 		o.files.Hindered = o.files.Hindered || os.Geteuid() != 0 && isPrivileged(path)
 	case opening && flags&writeFlags == 0:
 		o.files.Read[path] = true
+		if process := o.files.Processes[c.process()]; process != nil {
+			process.Read[path] = true
+		}
 	default:
 		o.noteWrite(path, operand.effect)
 	}
@@ -192,6 +196,14 @@ func isPrivileged(path string) bool {
 	info, err := os.Stat(path)
 	_, noCapabilities := unix.Getxattr(path, "security.capability", nil)
 	return err == nil && (info.Mode()&(fs.ModeSetuid|fs.ModeSetgid) != 0 || noCapabilities == nil)
+}
+
+// process is the id of the calling thread's process, or 0 if it is gone.
+func (c *call) process() (id int) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.pid))
+	_, rest, _ := bytes.Cut(status, []byte("\nTgid:"))
+	_, _ = fmt.Sscan(string(rest), &id)
+	return id
 }
 
 // memory reads what an argument points to, as far as that is mapped.

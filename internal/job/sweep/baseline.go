@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -85,6 +86,7 @@ func (t *testRun) begin(ctx context.Context) (rounds uint64, err error) {
 		started.Rounds = usual
 	}
 	identity := t.subject.Identity()
+	t.subject.Harness.MustReachAll = true
 	if err := cmp.Or(t.verify(identity, started), t.subject.Follow(t.session.journal, t.pinName(), len(t.history.baselines) > 0)); err != nil {
 		return 0, fatalError{err}
 	}
@@ -92,6 +94,11 @@ func (t *testRun) begin(ctx context.Context) (rounds uint64, err error) {
 	commit := sync.OnceValue(func() error {
 		if err := t.session.journal.Pin(t.pinName(), identity); err != nil {
 			return fatalError{err}
+		}
+		// A run shows which classes come from dependencies, and a resumed sweep may make none.
+		if started.Libraries != nil {
+			libraries := slices.Concat(t.subject.Harness.Runtime.Info().Libraries, t.history.start.Libraries)
+			started.Libraries = slices.Compact(slices.Sorted(slices.Values(libraries)))
 		}
 		return t.record(entry{Start: &started})
 	})
