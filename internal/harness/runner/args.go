@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,3 +75,11 @@ func splitName(name string) (class, method, suffix string) {
 }
 
 func distinct(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
+
+// existing returns the path of a file in a folder, if it is there.
+func existing(dir, name string) []string {
+	if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
+		return nil
+	}
+	return []string{filepath.Join(dir, name)}
+}

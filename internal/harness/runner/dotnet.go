@@ -24,10 +24,21 @@ func isDotnetTest(args []string) bool {
 
 func openDotnet(_ context.Context, command trial.Command) Runner {
 	// The newer platform takes other options, and refuses these.
-	if p := (project{command: command}); strings.Contains(p.read([]string{"global.json", "dotnet.config"}), "Microsoft.Testing.Platform") {
-		return passive{}
+	if p := (project{command: command}); testingPlatform.MatchString(p.read(dotnetSettings(p))) {
+		return passive{Info{Builds: true}}
 	}
 	return dotnet{}
+}
+
+var testingPlatform = regexp.MustCompile(`(?i)(runner"\s*:|name\s*=)\s*"Microsoft\.Testing\.Platform"|<TestingPlatformDotnetTestSupport[^>]*>\s*true`)
+
+// dotnetSettings returns the files that may choose the platform: projects, and what they inherit from folders above.
+func dotnetSettings(p project) []string {
+	files := p.find("*.??proj", "Directory.Build.props")
+	for dir, below := p.command.Resolve("."), ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		files = append(files, prefixed(dir+string(filepath.Separator), []string{"global.json", "dotnet.config", "Directory.Build.props"})...)
+	}
+	return files
 }
 
 // The results are the runner's own, but the build's obj and bin folders are not.

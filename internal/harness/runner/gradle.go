@@ -6,26 +6,26 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-var (
-	testingTask   = regexp.MustCompile(`^(\S*:)?(test\w*|\w+Test|check|build)$`)
-	gradleChatter = regexp.MustCompile(`^(> Task )?:\S+( [A-Z-]+)?\s*$|^\d+ actionable task|^Download|^\s*$`)
-)
+var gradleChatter = regexp.MustCompile(`^(> Task )?:\S+( [A-Z-]+)?\s*$|^\d+ actionable task|^Download|^\s*$`)
 
-// initScript makes each test task run again, with the options before its own.
+// initScript makes each task that forks a JVM run again, whatever its name, with the options before its own.
 const initScript = `gradle.projectsEvaluated { build ->
   build.allprojects {
+    for (type in [Test, JavaExec]) {
+      tasks.withType(type) { task ->
+        task.outputs.upToDateWhen { false }
+        task.outputs.cacheIf { false }
+        task.jvmArgs = %s + (task.jvmArgs ?: [])
+      }
+    }
     tasks.withType(Test) { task ->
-      task.outputs.upToDateWhen { false }
-      task.outputs.cacheIf { false }
       task.ignoreFailures = true
-      task.jvmArgs = %s + (task.jvmArgs ?: [])
       for (name in %s) {
         task.filter.includeTestsMatching(name)
         task.filter.failOnNoMatchingTests = false
@@ -35,26 +35,26 @@ const initScript = `gradle.projectsEvaluated { build ->
 }
 `
 
-type gradle struct{ info Info }
+type gradle struct {
+	info    Info
+	project project
+}
 
 func openGradle(_ context.Context, command trial.Command) Runner {
-	if !slices.ContainsFunc(withoutOptions(command.Args[1:], "-x", "--exclude-task"), testingTask.MatchString) {
-		return passive{}
-	}
 	p := project{command, optionValue(command.Args, "-p", "--project-dir")}
 	scripts := p.find("build.gradle", "build.gradle.kts")
 	return gradle{Info{
 		Places: true, Narrows: true, Reports: []string{p.glob("**/test-results/**/TEST-*.xml")},
 		Chatter:  []*regexp.Regexp{gradleChatter},
 		ProbeEnv: p.showFlags(p.read(scripts)), Program: append(scripts, p.find("src")...),
-	}}
+	}, p}
 }
 
 func (g gradle) Info() Info { return g.info }
 
-func (gradle) Prepare(run Run, launch engine.Launch) (engine.Launch, error) {
+func (g gradle) Prepare(run Run, launch engine.Launch) (engine.Launch, error) {
 	var filters []string
-	for _, test := range run.Tests {
+	for _, test := range g.project.inCode(run.Tests) {
 		class, method, _ := splitName(test)
 		filters = append(filters, strings.TrimSuffix(class+"."+method, "."))
 	}

@@ -53,7 +53,18 @@ func openJtreg(_ context.Context, command trial.Command) Runner {
 }
 
 func withoutFolders(args []string) []string {
-	return withoutOptions(args, "-w", "-workDir", "-r", "-reportDir")
+	return withoutOptions(args, spelt(args, "-w", "-workDir", "-r", "-reportDir")...)
+}
+
+// spelt returns the names of options as a command has them, since jtreg ignores their case.
+func spelt(args []string, names ...string) (found []string) {
+	for _, arg := range args {
+		name := arg[:strings.IndexAny(arg+":", "=:")]
+		if slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) }) {
+			found = append(found, name)
+		}
+	}
+	return found
 }
 
 func (j jtreg) Info() Info { return j.info }
@@ -96,7 +107,16 @@ func jtregLaunch(run Run, launch engine.Launch) (engine.Launch, error) {
 		variables = append(variables, name)
 	}
 	// Unlike -vmoption, -javaoption does not reach the compiler.
-	added := append(prefixed("-javaoption:", launch.Options), "-w:"+run.Kept, "-nr", "-e:"+strings.Join(variables, ","))
+	added := append(prefixed("-javaoption:", launch.Options), "-w:"+run.Kept, "-e:"+strings.Join(variables, ","))
+	if spelt(launch.Args, "-nr", "-noreport", "-report") == nil {
+		added = append(added, "-nr")
+	} else if spelt(launch.Args, "-report") != nil {
+		added = append(added, "-r:"+filepath.Join(run.Dir, "report"))
+	}
+	// A slow mode is no failure, and the run's own limit finds a hang.
+	if spelt(launch.Args, "-timeout", "-timeoutFactor") == nil {
+		added = append(added, "-timeoutFactor:100")
+	}
 	launch.Args = inserted(withoutFolders(launch.Args), 1, added...)
 	if len(run.Tests) == 0 {
 		return launch, nil

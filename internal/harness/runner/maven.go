@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"regexp"
@@ -12,13 +13,17 @@ import (
 )
 
 var (
-	testingGoal  = regexp.MustCompile(`^(test|package|integration-test|verify|install|deploy|\S*(surefire|failsafe)\S*:\S+)$`)
-	mavenChatter = regexp.MustCompile(`^(\S*(INFO|WARNING)\S* )?(Download(ing|ed)|Progress|Changes detected|Recompiling|Compiling \d|Nothing to compile|Deleting |File encoding|\S+\.java:)`)
-	neverForks   = regexp.MustCompile(`forkCount[>=]\s*0\b[^.]|forkMode[>=]\s*(never|none)`)
+	testingGoal   = regexp.MustCompile(`^(test|package|integration-test|verify|install|deploy|\S*(surefire|failsafe)\S*:\S+)$`)
+	mavenChatter  = regexp.MustCompile(`^(\S*(INFO|WARNING)\S* )?(Download(ing|ed)|Progress|Changes detected|Recompiling|Compiling \d|Nothing to compile|Deleting |File encoding|\S+\.java:)`)
+	failsafeClass = regexp.MustCompile(`(^|\.)IT[^.]*$|IT(Case)?(\$|$)`)
+	neverForks    = regexp.MustCompile(`forkCount[>=]\s*0\b[^.]|forkMode[>=]\s*(never|none)`)
 )
 
 // maven runs tests with Surefire and Failsafe.
-type maven struct{ info Info }
+type maven struct {
+	info    Info
+	project project
+}
 
 func openMaven(_ context.Context, command trial.Command) Runner {
 	if !slices.ContainsFunc(command.Args[1:], testingGoal.MatchString) {
@@ -36,7 +41,7 @@ func openMaven(_ context.Context, command trial.Command) Runner {
 		ProbeEnv: p.showFlags(build), Program: append(poms, p.find("src")...),
 		Chatter:     []*regexp.Regexp{mavenChatter},
 		BuildFailed: []string{"The forked VM terminated without", "There was a timeout", "There was an error in the forked process"},
-	}}
+	}, p}
 }
 
 func (m maven) Info() Info { return m.info }
@@ -54,14 +59,37 @@ func (m maven) Prepare(run Run, launch engine.Launch) (engine.Launch, error) {
 	return launch, nil
 }
 
-func (maven) Export(launch engine.Launch, tests []string) engine.Launch {
+func (m maven) Export(launch engine.Launch, tests []string) engine.Launch {
 	if len(tests) == 0 {
 		return launch
 	}
-	// Surefire runs whatever -Dtest names, an integration test too. Other modules have no such test.
-	selection := []string{"-Dtest=" + surefireSelection(tests), "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false", "-DskipITs"}
+	var unit, integration []string
+	for _, test := range m.project.inCode(tests) {
+		if class, _, _ := splitName(test); m.isIntegration(class) {
+			integration = append(integration, test)
+		} else {
+			unit = append(unit, test)
+		}
+	}
+	// Each plugin runs whatever it is given, even the other's tests. Other modules have no such test.
+	selection := []string{"-Dtest=" + cmp.Or(surefireSelection(unit), "NoUnitTest"), "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false"}
+	if integration == nil {
+		selection = append(selection, "-DskipITs")
+	} else {
+		selection = append(selection, "-Dit.test="+surefireSelection(integration), "-Dfailsafe.failIfNoSpecifiedTests=false", "-Dit.failIfNoSpecifiedTests=false")
+	}
 	launch.Args = inserted(withoutOptions(launch.Args, "-Dtest", "-Dit.test"), 1, selection...)
 	return launch
+}
+
+// isIntegration goes by the plugin that last reported a class, and else by Failsafe's default names.
+func (m maven) isIntegration(class string) bool {
+	reported := func(plugin string) bool {
+		return slices.ContainsFunc(m.project.find("target"), func(target string) bool {
+			return existing(inFolder(m.project.command, target), plugin+"-reports/TEST-"+class+".xml") != nil
+		})
+	}
+	return reported("failsafe") || !reported("surefire") && failsafeClass.MatchString(class)
 }
 
 func quoteEach(options []string) string {

@@ -11,7 +11,7 @@ import (
 	"github.com/jitstress/jitstress/internal/trial"
 )
 
-// node is "node --test", which passes its own flags on to the process of each test file.
+// node is "node --test", which starts a process for each test file.
 type node struct{}
 
 func isNodeTest(args []string) bool {
@@ -22,13 +22,13 @@ var script = regexp.MustCompile(`^[^-].*\.[cm]?[jt]s$`)
 
 func openNode(context.Context, trial.Command) Runner { return node{} }
 
-func (node) Info() Info { return Info{Narrows: true, OwnReports: []string{"junit.xml"}} }
+func (node) Info() Info { return Info{Narrows: true} }
 
 func (node) Prepare(run Run, launch engine.Launch) (engine.Launch, error) {
 	// Reporters and destinations pair by position, so with ours each needs one.
 	_, reporters := cutOptions(launch.Args, "--test-reporter")
 	_, destinations := cutOptions(launch.Args, "--test-reporter-destination")
-	added := []string{"--test-reporter=junit", "--test-reporter-destination=" + filepath.Join(run.Dir, "junit.xml")}
+	added := []string{"--test-reporter=junit", "--test-reporter-destination=" + filepath.Join(run.Dir, junitReport)}
 	if len(reporters) == 0 {
 		added = append(added, "--test-reporter=spec")
 	}
@@ -40,10 +40,25 @@ func (node) Prepare(run Run, launch engine.Launch) (engine.Launch, error) {
 	}
 	for _, test := range run.Tests {
 		// A subtest runs only if the test around it does, and then so do its siblings.
-		for name := range strings.SplitSeq(strings.Replace(test, "#", nestedSeparator, 1), nestedSeparator) {
+		// A # may follow a suite's name, or be a part of a name.
+		names := strings.Split(test, nestedSeparator)
+		for at, letter := range test {
+			if letter == '#' {
+				names = append(names, strings.Split(test[:at]+nestedSeparator+test[at+1:], nestedSeparator)...)
+			}
+		}
+		for _, name := range distinct(names) {
 			added = append(added, "--test-name-pattern=^"+regexp.QuoteMeta(name)+"$")
 		}
 	}
 	launch.Args = inserted(launch.Args, 1, added...)
 	return launch, nil
+}
+
+// Collect leaves out a file in which nothing was selected, which Node reports as a test that passed.
+func (node) Collect(run Run) (Results, error) {
+	cases, err := ReadReports(existing(run.Dir, junitReport))
+	return Results{Cases: slices.DeleteFunc(cases, func(c Case) bool {
+		return len(run.Tests) > 0 && c.Outcome == trial.Pass && script.MatchString(c.Name) && !slices.Contains(run.Tests, c.Name)
+	})}, err
 }

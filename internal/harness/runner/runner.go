@@ -2,7 +2,8 @@
 // run tests, where the results go, and how to run only some tests.
 //
 // A runner works on what an adapter has prepared, and knows nothing of modes.
-// To add one, write a file like gradle.go and add a line to the table below.
+// To add one, write a file like gradle.go and add a line to the table below, or a
+// row to the table in javascript.go.
 //
 // A runner may run a little more than it is asked to, such as every case of a
 // parameterised method. Modes that clash with a flag in a build file are skipped.
@@ -32,6 +33,7 @@ var registered = []struct {
 	{"hotspot", isJUnit5, openJUnit5},
 	{"coreclr", isDotnetTest, openDotnet},
 	{"v8", isNodeTest, openNode},
+	{"v8", isJSTool, openJSTool},
 }
 
 // Runner drives the tests of one command. It is safe for concurrent runs.
@@ -52,7 +54,7 @@ type Info struct {
 	Reports, OwnReports []string
 	// Builds is set where runs share a build folder although they share no reports.
 	Builds bool
-	// Silent is set where tests' output goes to reports, and never to standard output.
+	// Silent is set where the reports alone are judged, and not what a run prints.
 	Silent bool
 	// Chatter matches lines that are no test's answer, such as those about the build.
 	Chatter []*regexp.Regexp

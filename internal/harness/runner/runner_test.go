@@ -30,7 +30,8 @@ func openIn(t *testing.T, line string, files map[string]string) Runner {
 
 func TestEachRunnerIsGivenStressAndTestsInItsOwnWay(t *testing.T) {
 	for _, c := range []struct{ line, test, want string }{
-		{"jtreg -w old -r:old -v1 tests", "T.java", "jtreg -match:DIR/selected.txt -javaoption:-Xbatch -w:DIR/jtreg -nr -e:JITSTRESS_TREE,A -v1 tests"},
+		{"jtreg -w old -r:old -v1 tests", "T.java", "jtreg -match:DIR/selected.txt -javaoption:-Xbatch -w:DIR/jtreg -e:JITSTRESS_TREE,A -nr -timeoutFactor:100 -v1 tests"},
+		{"jtreg -nr -WORKDIR:old -timeout:2 tests", "T.java", "jtreg -match:DIR/selected.txt -javaoption:-Xbatch -w:DIR/jtreg -e:JITSTRESS_TREE,A -nr -timeout:2 tests"},
 		{"./mvnw -Dtest=All test", "p.A#m[1]", "./mvnw -Dmaven.test.failure.ignore=true -Dmaven.surefire.debug=-Xbatch -Dmaven.failsafe.debug=-Xbatch " +
 			"-Dtest=p.A#m+m[*] -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false -DskipITs test"},
 		{"gradle.bat :a:test --tests All", "p.A#m", "gradle.bat --no-daemon --init-script DIR/init.gradle :a:test"},
@@ -40,7 +41,6 @@ func TestEachRunnerIsGivenStressAndTestsInItsOwnWay(t *testing.T) {
 		{"node --test --test-reporter tap", "a+b", `node --test-reporter=junit --test-reporter-destination=DIR/junit.xml --test-reporter-destination=stdout --test-name-pattern=^a\+b$ --test --test-reporter tap`},
 		// These run no tests, so all their processes inherit the stress.
 		{"mvn exec:java", "", "mvn exec:java"},
-		{"gradle run -x test", "", "gradle run -x test"},
 		{"node app.js --test", "", "node app.js --test"},
 	} {
 		run := Run{Dir: t.TempDir(), Tests: []string{c.test}}
@@ -65,6 +65,20 @@ func TestABuildsOwnFlagsAndSourcesAreFound(t *testing.T) {
 	}
 	if openIn(t, "mvn test", map[string]string{"pom.xml": "<forkCount>0</forkCount>"}).Info().Places {
 		t.Error("the tests run in Maven's own JVM, which must then be stressed")
+	}
+}
+
+func TestTheTestingPlatformIsNotTakenForVSTest(t *testing.T) {
+	for name, text := range map[string]string{
+		"global.json":        `{"test": {"runner": "Microsoft.Testing.Platform"}}`,
+		"inner/a/A.csproj":   "<TestingPlatformDotnetTestSupport>true</TestingPlatformDotnetTestSupport>",
+		"inner/a/Old.csproj": "<TestingPlatformDotnetTestSupport>false</TestingPlatformDotnetTestSupport>",
+	} {
+		root := openIn(t, "jtreg", map[string]string{name: text, "inner/empty": ""}).(jtreg).command.Dir
+		command := trial.Command{Args: []string{"dotnet", "test"}, Runtime: "coreclr", Dir: filepath.Join(root, "inner")}
+		if _, vstest := Open(t.Context(), command).(dotnet); vstest != strings.Contains(text, "false") {
+			t.Errorf("%s: VSTest is %v", name, vstest)
+		}
 	}
 }
 
