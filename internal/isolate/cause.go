@@ -123,6 +123,13 @@ func (s *Search) FindCures(ctx context.Context, c lab.Case, p *Cause) (err error
 		}
 	}
 	p.Cures = cures
+	if i := slices.IndexFunc(cures, func(cure Cure) bool { return cure.mode.Group == "collector" }); i >= 0 {
+		p.Notes = append(p.Notes, cures[i].Mode+" changes only the collector and cures it, which points to a GC hole and not to a wrong computation: "+
+			"the collector is not told of a reference that the code holds. The other cures may only move the hole")
+	}
+	if err == nil {
+		err = s.dropCarriers(ctx, c, p)
+	}
 	if err == nil && len(cures) == 0 && p.Confined != nil {
 		// The method must be inlined into another that fails too.
 		var wider Cause
@@ -145,6 +152,38 @@ func (s *Search) FindCures(ctx context.Context, c lab.Case, p *Cause) (err error
 	err = s.findInlined(ctx, &l, l.library)
 	p.Inlined, p.Notes = l.Inlined, l.Notes
 	return err
+}
+
+// dropCarriers leaves out the methods that must be compiled only to lead to the faulty one.
+// To exclude any of them cures, so it takes a gentler per-method cure to tell them apart.
+func (s *Search) dropCarriers(ctx context.Context, c lab.Case, p *Cause) error {
+	i := slices.IndexFunc(p.Cures, func(cure Cure) bool { return cure.Method != "" && cure.Mode != s.StrongestCure().String() })
+	if len(p.Methods) < 2 || i < 0 {
+		return nil
+	}
+	cured, err := lab.Each(ctx, s.Oracle, p.Methods, func(method string) (bool, error) { return s.KeepsPassing(ctx, c.With(p.Cures[i].mode, method)) })
+	faulty := lab.Where(p.Methods, cured)
+	if len(faulty) == 0 || len(faulty) == len(p.Methods) || err != nil {
+		return err
+	}
+	var narrowed []Cure
+	for _, cure := range p.Cures {
+		if cure.Method != "" {
+			cure.Method, cure.methods = faulty[0], faulty
+			narrowed = append(narrowed, cure)
+		}
+	}
+	if narrowed, err = s.verify(ctx, c, narrowed); len(narrowed) == 0 || err != nil {
+		return err
+	}
+	for i, cure := range p.Cures {
+		if j := slices.IndexFunc(narrowed, func(other Cure) bool { return other.Mode == cure.Mode }); j >= 0 {
+			p.Cures[i] = narrowed[j]
+		}
+	}
+	carriers := slices.DeleteFunc(slices.Clone(p.Methods), func(method string) bool { return slices.Contains(faulty, method) })
+	p.Methods, p.Notes = faulty, append(p.Notes, strings.Join(carriers, " and ")+" must be compiled too, but "+p.Cures[i].Mode+" there cures nothing")
+	return nil
 }
 
 func (s *Search) hasProcessWideCures() bool {

@@ -13,10 +13,16 @@ import (
 // byPrefix is for a runtime that can confine its compilers only to one name or one prefix.
 func (s *Search) byPrefix(ctx context.Context, c lab.Case, allTiers bool, compiled []string, seen trial.Observation) ([]string, error) {
 	found, err := s.longestPrefix(ctx, c, allTiers, compiled)
-	if errors.Is(err, ErrNotConfined) && c.Failure.Outcome == trial.Crash {
-		// A compilation that crashed is not listed.
-		own := bySuspicion(seen.Methods, trial.Observation{}, s.Subject.Harness.Ownership()).own
-		return s.longestPrefix(ctx, c, allTiers, slices.DeleteFunc(own, func(method string) bool { return slices.Contains(compiled, method) }))
+	prefix, vague := strings.CutSuffix(strings.Join(found, ""), "*")
+	if c.Failure.Outcome != trial.Crash || !vague && !errors.Is(err, ErrNotConfined) {
+		return found, err
+	}
+	// A compilation that crashed is not listed, but its function ran.
+	others := slices.DeleteFunc(bySuspicion(seen.Methods, trial.Observation{}, s.Subject.Harness.Ownership()).all(), func(method string) bool {
+		return slices.Contains(compiled, method) || !strings.HasPrefix(method, prefix)
+	})
+	if narrower, err := s.longestPrefix(ctx, c, allTiers, others); !errors.Is(err, ErrNotConfined) {
+		return narrower, err
 	}
 	return found, err
 }

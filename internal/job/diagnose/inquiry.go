@@ -228,7 +228,7 @@ func (q *inquiry) findCures(ctx context.Context) (enough bool, err error) {
 	if err := q.search.FindCures(ctx, q.failing, &q.cause); err != nil {
 		return false, err
 	}
-	q.curesTried = q.evidence.HasCures
+	q.curesTried, q.evidence.Methods = q.evidence.HasCures, q.cause.Methods
 	specific := isolate.Specific(q.cause.Cures)
 	if len(specific) == 0 {
 		if q.evidence.AlwaysCompiles && q.failing.Failure.Outcome == trial.Mismatch && !q.cause.EveryTier {

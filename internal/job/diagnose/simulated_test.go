@@ -112,7 +112,7 @@ func TestSimulatedProgramsGetTheirAnswersInFewRuns(t *testing.T) {
 				}
 				runs += jit.Runs()
 			}
-if runs > seeds*want.mostRuns {
+			if runs > seeds*want.mostRuns {
 				t.Errorf("it took %d runs on average, not at most %d", runs/seeds, want.mostRuns)
 			}
 		})
