@@ -80,28 +80,32 @@ func TestReleasedJournalsResume(t *testing.T) {
 					empty, _ := unpack(t, program)
 					needed = runJob(t, empty, job)
 				}
-				stored, saved := countRuns(filepath.Join(work, "runs.log")), 0
-				made := runJob(t, work, job)
-				for settings, count := range needed {
-					saved += count - made[settings]
-				}
-				if saved <= 0 {
-					t.Errorf("%s: the journal saved no run", state)
-				}
-				for settings, count := range made {
-					allowed := max(0, needed[settings]-stored[settings])
-					switch name := filepath.Base(stem); {
-					case name == "compare" && state == "half":
-						allowed++ // to warm up
-					case name == "shrink" && needed[settings] > 1:
-						continue // it checks its best program, and gives that program's lines a last try
-					}
-					if stored[settings] > 0 && count > allowed {
-						t.Errorf("%s: %q ran %d times, though %d runs were stored and %d are needed", state, settings, count, stored[settings], needed[settings])
-					}
-				}
+				checkResumed(t, filepath.Base(stem), state, countRuns(filepath.Join(work, "runs.log")), runJob(t, work, job), needed)
 			}
 		})
+	}
+}
+
+func checkResumed(t *testing.T, name, state string, stored, made, needed map[string]int) {
+	t.Helper()
+	saved := 0
+	for settings, count := range needed {
+		saved += count - made[settings]
+	}
+	if saved <= 0 {
+		t.Errorf("%s: the journal saved no run", state)
+	}
+	for settings, count := range made {
+		allowed := max(0, needed[settings]-stored[settings])
+		switch {
+		case name == "compare" && state == "half":
+			allowed++ // to warm up
+		case name == "shrink" && needed[settings] > 1:
+			continue // it checks its best program, and gives that program's lines a last try
+		}
+		if stored[settings] > 0 && count > allowed {
+			t.Errorf("%s: %q ran %d times, though %d runs were stored and %d are needed", state, settings, count, stored[settings], needed[settings])
+		}
 	}
 }
 
