@@ -29,7 +29,7 @@ type coverageFlags struct {
 func (f *coverageFlags) register(cmd *cobra.Command) {
 	f.selectionFlags.register(cmd)
 	f.schemeFlags.register(cmd)
-	cmd.Flags().StringVar(&f.corpus, "corpus", "", "`file` of methods, -, csc or javac (default: the catalog's)")
+	cmd.Flags().StringVar(&f.corpus, "corpus", "", "`file` of methods (- for standard input), or the built-in csc or javac")
 }
 
 // draw reads the catalog and the draw that the flags describe.

@@ -49,7 +49,7 @@ type searchFlags struct {
 }
 
 func (f *searchFlags) registerSearch(cmd *cobra.Command) {
-	cmd.Flags().UintVar(&f.maxRuns, "max-runs", 0, "stop after `N` runs")
+	cmd.Flags().UintVar(&f.maxRuns, "max-runs", 0, "stop after `N` runs, with the result so far")
 	cmd.Flags().Var(&f.budget, "budget", "stop after this long")
 	f.jobs.register(cmd)
 }
