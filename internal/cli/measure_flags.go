@@ -39,7 +39,7 @@ func (f *measureFlags) register(cmd *cobra.Command, warmup int) {
 	flags := cmd.Flags()
 	flags.IntVar(&f.warmup, "warmup", warmup, "`number` of unmeasured runs first")
 	f.registerStore(cmd, "`folder` for a journal to resume from")
-	flags.StringVar(&f.judge, "judge", "", "`metric` or GC phase to judge (default: the time, or a file's primary metric)")
+	flags.StringVar(&f.judge, "judge", "", "`metric` to judge, or in compare and trend a GC phase (default: the time, or a file's primary metric)")
 	flags.StringVar(&f.exportGo, "export-go", "", "write samples to a `file` for benchstat")
 	flags.StringVar(&f.exportCSV, "export-csv", "", "write samples to a CSV `file`")
 }

@@ -23,10 +23,8 @@ func (a *app) replayCommand() *cobra.Command {
 		Use:         "replay [flags] REPRO [-- CMD...]",
 		Annotations: map[string]string{firstOperand: aFile},
 		Short:       "Rerun a stored failure",
-		Long: `Apply exactly the stress and the standard input that a repro file holds, and judge the run
-against its baseline, once a reference run on this machine has confirmed or replaced that.
-Give another command to check a fix on a new build. Exits 1 if the run fails, in the stored
-way or in another, and 2 if the program does not work even in the reference run.`,
+		Long: `Run a repro's command with its stress and input. Give another command to check a fix.
+Exits 1 if the run fails in any way, and 2 if it fails on the reference too.`,
 		Example: `  jitstress replay found/failures/round-3/repro.json
   jitstress replay found/failures/round-3/repro.json -- build/jdk/bin/java -cp classes App`,
 		RunE: func(cmd *cobra.Command, args []string) error {

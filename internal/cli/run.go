@@ -66,7 +66,7 @@ func (a *app) run(cmd *cobra.Command, flags *targetFlags, logs *logFolder, args 
 type logFolder struct{ named string }
 
 func (f *logFolder) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.named, "logs", "", "keep a failing run's logs in this `folder` (default: a temporary one, after a crash or a failed test)")
+	cmd.Flags().StringVar(&f.named, "logs", "", "keep a failing run's logs in this `folder` (default: a temporary one, after a crash or failed test)")
 }
 
 // choose keeps unasked only what the user has not just seen.

@@ -35,10 +35,8 @@ func (a *app) sweepCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sweep --out DIR [flags] (-- CMD... | --suite FILE)",
 		Short: "Look for failures under a schedule of stress",
-		Long: `Run a target unstressed for a baseline, and then once for each round, in parallel. A round fails
-if it crashes, exits or prints differently, or hangs. It is then rerun beside unstressed runs, to
-see whether the failure follows its stress. Each distinct failure gets a repro file and its logs.
-Repeat the command to resume it.`,
+		Long: `Run a target once for each round of stress, and compare each run with the baseline.
+Each distinct failure gets a repro and its logs.`,
 		Example: `  jitstress sweep --out found -- java -cp classes App
   jitstress sweep --out found --against ~/baseline/jdk --known known.txt -- java -cp classes App
   jitstress sweep --out found --budget 1h --suite tests.toml

@@ -31,7 +31,7 @@ lasts to the last file, or a run failed in it.`,
 		RunE:    func(cmd *cobra.Command, paths []string) error { return a.trend(cmd, &flags, paths) },
 	}
 	set := cmd.Flags()
-	set.StringVar(&flags.Metric, "judge", "", "`metric` or GC phase to judge (default: the time, or a file's primary metric)")
+	set.StringVar(&flags.Metric, "judge", "", "`metric` to judge, or in compare and trend a GC phase (default: the time, or a file's primary metric)")
 	set.Var((*percent)(&flags.BandPercent), "band", "steps up to this size are not reported")
 	set.BoolVar(&flags.HigherIsBetter, "higher-is-better", false, "the judged metric is a score")
 	set.StringVar(&flags.filter, "filter", "", "keep benchmarks that match this `regexp`")
