@@ -158,7 +158,12 @@ func (t *testRun) establishBaseline(ctx context.Context, commit func() error) er
 	}
 	var plain []trial.Observation
 	for len(t.history.baselines) < firstBaselines {
-		seen, err := t.run(ctx, harness.Request{Timeout: t.subject.Request.Timeout, ListMethods: true})
+		request := harness.Request{Timeout: t.subject.Request.Timeout, ListMethods: true}
+		seen, err := t.run(ctx, request)
+		if err == nil && seen.MaybeMeasuring {
+			request.Unmeasured = true
+			seen, err = t.run(ctx, request)
+		}
 		if err != nil {
 			return err
 		}
