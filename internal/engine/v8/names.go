@@ -23,7 +23,7 @@ var libraries = []string{
 
 var (
 	// location is a script's path or URL, which may hold spaces, or else a name without any.
-	location = regexp.MustCompile(`(?s)^(.*?) ((?:/|[a-zA-Z]:\\|[a-z-]+:).*|\S*):(\d+):\d+$`)
+	location = regexp.MustCompile(`(?s)^(.*?) ((?:/|[a-zA-Z]:\\|[a-z-]+:).*|\S*):(\d+):-?\d+$`)
 	// packageFolder skips pnpm's store, which is node_modules/.pnpm.
 	packageFolder = regexp.MustCompile(`/node_modules/((?:@[^/]+/)?[^./][^/]*)/`)
 )
