@@ -3,6 +3,7 @@ package isolate
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jitstress/jitstress/internal/engine"
@@ -47,23 +48,33 @@ func (s *Search) ExplainHazards(ctx context.Context, c lab.Case, hazards []engin
 func (s *Search) explainBy(ctx context.Context, c lab.Case, failures []trial.Failure, wanted func(engine.Variation) bool) (Explanation, error) {
 	e := Explanation{map[string]engine.Variation{}, c.Baseline}
 	s.Stage = "what the language leaves open"
-	for _, variation := range s.Profile.Variations {
-		failures = slices.DeleteFunc(slices.Clone(failures), func(f trial.Failure) bool {
+	failures = slices.DeleteFunc(slices.Clone(failures), func(f trial.Failure) bool { return f.InRuntime() || f.Outcome == trial.Timeout })
+	if len(failures) == 0 || len(s.References()) == 0 {
+		return e, nil
+	}
+	c.Failure = failures[0]
+	// What a reading does to the output has been learnt as noise.
+	variations, err := s.screenVariations(ctx, s.Trusted(c), slices.DeleteFunc(slices.Clone(s.Profile.Variations), func(v engine.Variation) bool {
+		return !wanted(v) || v.Noise && c.Failure.Outcome == trial.Mismatch
+	}))
+	if err != nil {
+		return e, err
+	}
+	for _, variation := range variations {
+		failures = slices.DeleteFunc(failures, func(f trial.Failure) bool {
 			_, explained := e.Variations[f.Signature()]
-			return explained || f.InRuntime() || f.Outcome == trial.Timeout
+			return explained
 		})
-		if len(failures) == 0 || len(s.References()) == 0 {
+		if len(failures) == 0 {
 			break
 		}
 		var explained []trial.Failure
-		var err error
 		switch c.Failure = failures[0]; {
-		case !wanted(variation):
 		case variation.Unsupported != "":
 			explained, err = s.lackInstructions(ctx, c, variation, failures)
 		case c.Failure.Outcome != trial.Mismatch:
 			explained, err = s.broughtAbout(ctx, c, variation, failures)
-		case !variation.Noise:
+		default:
 			var moves bool
 			moves, err = s.movesOutput(ctx, c, variation, &e)
 			explained = lab.Where(failures[:1], []bool{moves})
@@ -76,6 +87,39 @@ func (s *Search) explainBy(ctx context.Context, c lab.Case, failures []trial.Fai
 		}
 	}
 	return e, nil
+}
+
+// screenVariations drops the variations that change nothing in a trusted case, which is nearly always
+// all of them. It tries the first mode of each in one run, the second of each in another, and so on.
+func (s *Search) screenVariations(ctx context.Context, trusted lab.Case, variations []engine.Variation) ([]engine.Variation, error) {
+	var together []lab.Case
+	var names [][]string
+	for _, variation := range variations {
+		for i, mode := range slices.DeleteFunc(slices.Clone(variation.Modes), func(mode catalog.Mode) bool { return !s.applies(mode) }) {
+			if i == len(together) {
+				together, names = append(together, trusted), append(names, nil)
+			}
+			names[i] = append(names[i], mode.Name)
+			together[i] = together[i].With(mode).Labelled("with the optimiser off and " + strings.Join(names[i], ", "))
+			if len(together[i].Stress.Pairs) < len(trusted.Stress.Pairs)+len(names[i]) {
+				return variations, nil // one mode has displaced another
+			}
+		}
+	}
+	if len(slices.Concat(names...)) == len(together) {
+		return variations, nil
+	}
+	passed, err := lab.Each(ctx, s.Oracle, together, func(c lab.Case) (bool, error) {
+		if c.Failure.Outcome == "" {
+			c = c.Labelled("") // no failure is being followed yet
+		}
+		result, err := s.Try(ctx, lab.Experiment{Case: c})
+		return result.Outcome == trial.Pass, lab.UnlessRefused(err)
+	})
+	if slices.Contains(passed, false) {
+		return variations, err
+	}
+	return slices.DeleteFunc(variations, func(v engine.Variation) bool { return len(v.Modes) > 0 }), err
 }
 
 // triedWith labels a run with the optimiser off and one more mode.

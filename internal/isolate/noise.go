@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/jitstress/jitstress/internal/engine"
 	"github.com/jitstress/jitstress/internal/harness/clock"
 	"github.com/jitstress/jitstress/internal/lab"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
@@ -22,17 +23,21 @@ var fastClocks = []catalog.Mode{
 // LearnNoise returns a trusted case's baseline once it allows for what varies in that case's runs: with
 // asIs by themselves, and then with a faster clock and the profile's other readings changed.
 func (s *Search) LearnNoise(ctx context.Context, trusted lab.Case, asIs bool) (_ *trial.Baseline, err error) {
-	baseline := trusted.Baseline
+	given, baseline := trusted.Baseline, trusted.Baseline
 	if asIs {
 		if baseline, err = s.learnFrom(ctx, trusted, baseline); err != nil {
 			return baseline, err
 		}
 	}
-	modes := slices.Clone(fastClocks)
-	for _, variation := range s.Profile.Variations {
-		if variation.Noise {
-			modes = append(modes, variation.Modes...)
-		}
+	readings := slices.DeleteFunc(slices.Clone(s.Profile.Variations), func(v engine.Variation) bool { return !v.Noise })
+	trusted.Baseline = baseline
+	suspects, err := s.screenVariations(ctx, trusted, append(readings, engine.Variation{Modes: fastClocks}))
+	if err != nil {
+		return baseline, err
+	}
+	var modes []catalog.Mode
+	for _, variation := range suspects {
+		modes = append(modes, variation.Modes...)
 	}
 	for _, lesson := range s.varied(trusted, modes) {
 		lesson.Baseline = baseline
@@ -44,7 +49,7 @@ func (s *Search) LearnNoise(ctx context.Context, trusted lab.Case, asIs bool) (_
 		baseline = learnt.WithTestsOf(baseline)
 	}
 	// Output that varies at all may do so in more ways.
-	if asIs && baseline != trusted.Baseline {
+	if asIs && baseline != given {
 		return s.learnFrom(ctx, trusted, baseline)
 	}
 	return baseline, nil

@@ -30,7 +30,7 @@ var programs = map[string]struct {
 	mostRuns            int
 }{
 	"correct":       {verdict: verdict.NoFailure, mostRuns: 84},
-	"prints its id": {bugs: []sim.Bug{{When: always, Does: sim.PrintsID}}, verdict: verdict.NoFailure, mostRuns: 88},
+	"prints its id": {bugs: []sim.Bug{{When: always, Does: sim.PrintsID}}, verdict: verdict.NoFailure, mostRuns: 91},
 	"prints a coarse time": {
 		bugs: []sim.Bug{{When: always, Does: func(p *sim.Process) {
 			if sim.Any(sim.On("FastClock"), sim.On("MovingGC"))(p) {
@@ -39,55 +39,55 @@ var programs = map[string]struct {
 				sim.Prints("pid 1")(p)
 			}
 		}}},
-		verdict: verdict.NoFailure, mostRuns: 87,
+		verdict: verdict.NoFailure, mostRuns: 89,
 	},
-	"a bug under stress": {bugs: []sim.Bug{{When: vectorBug, Does: sim.Miscomputes(1)}}, verdict: verdict.JITBug, methods: m7, cure: "NoVectors", mostRuns: 113},
+	"a bug under stress": {bugs: []sim.Bug{{When: vectorBug, Does: sim.Miscomputes(1)}}, verdict: verdict.JITBug, methods: m7, cure: "NoVectors", mostRuns: 114},
 	"a bug beside noise": {
 		bugs:    []sim.Bug{{When: always, Does: sim.PrintsID}, {When: vectorBug, Does: sim.Miscomputes(1)}},
-		verdict: verdict.JITBug, methods: m7, cure: "NoVectors", mostRuns: 115,
+		verdict: verdict.JITBug, methods: m7, cure: "NoVectors", mostRuns: 117,
 	},
 	"a flaky crash": {
 		bugs:    []sim.Bug{{When: sim.All(vectorBug, sim.Sometimes(0.7)), Does: sim.Crashes(m7)}},
-		verdict: verdict.JITBug, methods: m7, cure: "NoVectors", mostRuns: 252,
+		verdict: verdict.JITBug, methods: m7, cure: "NoVectors", mostRuns: 201,
 	},
 	"a bug that another mode masks": {
 		bugs:    []sim.Bug{{When: sim.All(vectorBug, sim.Not(sim.On("Unroll", m7))), Does: sim.Miscomputes(1)}},
-		verdict: verdict.JITBug, methods: m7, cure: "NoVectors", mostRuns: 113,
+		verdict: verdict.JITBug, methods: m7, cure: "NoVectors", mostRuns: 114,
 	},
-	"wrong in every plain run": {bugs: []sim.Bug{{When: foldBug, Does: sim.Garbles}}, verdict: verdict.JITBug, methods: m9, cure: "NoFolding", mostRuns: 61},
+	"wrong in every plain run": {bugs: []sim.Bug{{When: foldBug, Does: sim.Garbles}}, verdict: verdict.JITBug, methods: m9, cure: "NoFolding", mostRuns: 63},
 	"a race with the compiler": {
 		bugs:    []sim.Bug{{When: sim.All(foldBug, sim.Any(sim.On("Eager"), sim.Sometimes(0.4))), Does: sim.Crashes(m9)}},
-		verdict: verdict.JITBug, methods: m9, cure: "NoFolding", mostRuns: 61,
+		verdict: verdict.JITBug, methods: m9, cure: "NoFolding", mostRuns: 62,
 	},
 	"two methods": {
 		bugs:    []sim.Bug{{When: sim.All(foldBug, sim.Optimized(m7)), Does: sim.Miscomputes(1)}},
-		verdict: verdict.JITBug, methods: m7 + " " + m9, cure: "NoFolding", mostRuns: 72,
+		verdict: verdict.JITBug, methods: m7 + " " + m9, cure: "NoFolding", mostRuns: 74,
 	},
-	"a bug that overflows the stack": {bugs: []sim.Bug{{When: foldBug, Does: overflow}}, verdict: verdict.JITBug, methods: m9, cure: "NoFolding", mostRuns: 59},
+	"a bug that overflows the stack": {bugs: []sim.Bug{{When: foldBug, Does: overflow}}, verdict: verdict.JITBug, methods: m9, cure: "NoFolding", mostRuns: 58},
 	"a deep recursion": {
 		bugs:    []sim.Bug{{When: sim.Any(sim.Optimized(m7), sim.On("SmallStack")), Does: overflow}},
-		verdict: verdict.NotTheJIT, says: "stack", mostRuns: 12,
+		verdict: verdict.NotTheJIT, says: "stack", mostRuns: 13,
 	},
 	"the order of a hash set": {
 		bugs:    []sim.Bug{{When: sim.Any(sim.Optimized(m7), sim.On("OtherHashes")), Does: sim.Garbles}},
-		verdict: verdict.NotTheJIT, says: "hashes", mostRuns: 18,
+		verdict: verdict.NotTheJIT, says: "hashes", mostRuns: 21,
 	},
 	"the order of a hash set, under stress": {
 		bugs:    []sim.Bug{{When: sim.Any(sim.On("MovingGC"), sim.On("OtherHashes")), Does: sim.Throws("AssertionError")}},
-		verdict: verdict.NoFailure, says: "hashes", mostRuns: 110,
+		verdict: verdict.NoFailure, says: "hashes", mostRuns: 119,
 	},
 	"needs a collector that stands still": {
 		bugs:    []sim.Bug{{When: sim.On("MovingGC"), Does: sim.Throws("AssertionError")}},
-		verdict: verdict.NotTheJIT, says: "It needs MovingGC", mostRuns: 67,
+		verdict: verdict.NotTheJIT, says: "It needs MovingGC", mostRuns: 64,
 	},
-	"broken": {bugs: []sim.Bug{{When: always, Does: sim.Throws("AssertionError")}}, verdict: verdict.NotTheJIT, says: "every compiler off", mostRuns: 22},
+	"broken": {bugs: []sim.Bug{{When: always, Does: sim.Throws("AssertionError")}}, verdict: verdict.NotTheJIT, says: "every compiler off", mostRuns: 23},
 	"a missing volatile": {
 		bugs: []sim.Bug{{When: sim.Optimized(m7), Does: sim.Throws("AssertionError")}}, hazardous: m7,
-		verdict: verdict.Unknown, says: "race", methods: m7, cure: "Exclude", mostRuns: 47,
+		verdict: verdict.Unknown, says: "race", methods: m7, cure: "Exclude", mostRuns: 46,
 	},
 	"a hazard in another method": {
 		bugs: []sim.Bug{{When: foldBug, Does: sim.Miscomputes(1)}}, hazardous: m7,
-		verdict: verdict.JITBug, methods: m9, cure: "NoFolding", mostRuns: 61,
+		verdict: verdict.JITBug, methods: m9, cure: "NoFolding", mostRuns: 63,
 	},
 }
 

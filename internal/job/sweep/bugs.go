@@ -159,7 +159,13 @@ func (t *testRun) without(b bug, c lab.Case) lab.Case {
 // reduce finds the compilations that a failure needs or, where those cannot name it, its trigger.
 func (t *testRun) reduce(ctx context.Context, c lab.Case) (bug, error) {
 	b := bug{Round: c.Stress.Round, Signature: c.Failure.Signature()}
-	var err error
+	c, err := t.search.Sample(ctx, c, max(0, lab.SteadyRuns-c.Tally.Trials))
+	if err != nil {
+		return b, lab.UnlessRefused(err)
+	}
+	// The answer is still verified against a control, but a steady failure's halving trusts each pass.
+	t.search.Deterministic = c.Steady()
+	defer func() { t.search.Deterministic = false }()
 	if t.search.Confinable() {
 		var l isolate.Location
 		if l, err = t.search.Locate(ctx, c); err == nil {

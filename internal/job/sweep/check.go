@@ -57,6 +57,7 @@ func (t *testRun) checkRound(ctx context.Context, checks []check) error {
 	if err := t.contrast(ctx, c, checks, false); err != nil {
 		return err
 	}
+	c.Tally = minimize.Tally{Failures: checks[0].StressedFailures, Trials: checks[0].Runs}
 	if e, err = t.askTrusted(ctx, c, checks); err == nil && e.Learnt == nil {
 		e, err = t.explain(ctx, c, checks)
 	}
@@ -73,6 +74,8 @@ func (t *testRun) failure(c check) trial.Failure {
 // caseOf is a check's repro, or if that has been deleted the round itself.
 func (t *testRun) caseOf(checked check) lab.Case {
 	c := t.roundCase(checked.Round, t.failure(checked))
+	counted := t.history.checks[occurrence{checked.Round, checked.Signature}]
+	c.Tally = minimize.Tally{Failures: counted.StressedFailures, Trials: counted.Runs}
 	if repro, err := trial.ReadRepro(t.reproOf(checked)); err == nil {
 		c.Stress = repro.Stress
 	}

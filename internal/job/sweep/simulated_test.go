@@ -58,21 +58,21 @@ func TestSimulatedSweepsFindEachBugOnce(t *testing.T) {
 		mostRuns int
 	}{
 		"correct":                    {nil, "", 18},
-		"noise":                      {[]sim.Bug{{When: sim.All(), Does: sim.PrintsID}}, "", 22},
-		"a line that comes and goes": {[]sim.Bug{{When: sim.Sometimes(0.3), Does: sim.Prints("retrying")}}, "", 37},
-		"identity hashes":            {[]sim.Bug{{When: sim.Any(sim.On("MovingGC"), sim.On("OtherHashes")), Does: sim.Garbles}}, "", 34},
-		"a deep recursion":           {[]sim.Bug{{When: sim.Any(sim.On("Eager"), sim.On("SmallStack")), Does: sim.Throws("StackOverflowError")}}, "", 46},
-		"one bug":                    {[]sim.Bug{{When: vectors, Does: sim.Miscomputes(1)}}, "mismatch follows=true", 31},
-		"one bug, many answers":      {[]sim.Bug{{When: vectors, Does: sim.Garbles}}, "mismatch follows=true " + m7, 80},
-		"wrong in every plain run":   {[]sim.Bug{{When: sim.Optimized(m7), Does: sim.Garbles}}, "mismatch follows=false " + m7, 96},
-		"seen once":                  {[]sim.Bug{{When: sim.All(vectors, first()), Does: sim.Garbles}}, "mismatch unresolved", 46},
+		"noise":                      {[]sim.Bug{{When: sim.All(), Does: sim.PrintsID}}, "", 24},
+		"a line that comes and goes": {[]sim.Bug{{When: sim.Sometimes(0.3), Does: sim.Prints("retrying")}}, "", 23},
+		"identity hashes":            {[]sim.Bug{{When: sim.Any(sim.On("MovingGC"), sim.On("OtherHashes")), Does: sim.Garbles}}, "", 37},
+		"a deep recursion":           {[]sim.Bug{{When: sim.Any(sim.On("Eager"), sim.On("SmallStack")), Does: sim.Throws("StackOverflowError")}}, "", 52},
+		"one bug":                    {[]sim.Bug{{When: vectors, Does: sim.Miscomputes(1)}}, "mismatch follows=true", 32},
+		"one bug, many answers":      {[]sim.Bug{{When: vectors, Does: sim.Garbles}}, "mismatch follows=true " + m7, 51},
+		"wrong in every plain run":   {[]sim.Bug{{When: sim.Optimized(m7), Does: sim.Garbles}}, "mismatch follows=false " + m7, 69},
+		"seen once":                  {[]sim.Bug{{When: sim.All(vectors, first()), Does: sim.Garbles}}, "mismatch unresolved", 47},
 		"two bugs, one signature": {
 			[]sim.Bug{{When: vectors, Does: sim.Miscomputes(1)}, {When: unrolling, Does: sim.Miscomputes(2)}},
-			"mismatch follows=true " + m9 + "; mismatch follows=true " + m7, 130,
+			"mismatch follows=true " + m9 + "; mismatch follows=true " + m7, 74,
 		},
 		"one bug, two signatures": {
 			[]sim.Bug{{When: vectors, Does: sim.Miscomputes(1)}, {When: sim.All(vectors, sim.On("Shuffle")), Does: sim.Crashes(m7)}},
-			"crash follows=true " + m7, 86,
+			"crash follows=true " + m7, 56,
 		},
 	} {
 		jit := &sim.JIT{Bugs: c.bugs}
