@@ -68,7 +68,7 @@ var csharp = Dialect{
 	},
 	clone: "($T) $0.Clone()", fills: "Array.Fill($0, $1);", copies: "Array.Copy($0, $1, $2, $3, $4);",
 	length: "$0.Length", lock: "lock", anyException: "Exception",
-	header:  "using System;\nusing System.Runtime.CompilerServices;\nusing System.Runtime.Intrinsics;\n",
+	header:  "using System; using System.Runtime.CompilerServices; using System.Runtime.Intrinsics;\n",
 	kernel:  "[MethodImpl(MethodImplOptions.NoInlining)] public static",
 	inlined: "[MethodImpl(MethodImplOptions.AggressiveInlining)] static",
 	opaque:  "[MethodImpl(MethodImplOptions.NoInlining)] static",

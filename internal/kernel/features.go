@@ -44,6 +44,13 @@ func (k *Kernel) Gist() []string {
 		telling = features
 	}
 	if len(telling) > 0 && slices.ContainsFunc(operators, func(op *operator) bool { return !op.folds && cmp.Or(op.family, op.name) == telling[0] }) {
+		// To fold a call is another matter than to compile one.
+		if k.body.has(func(n *node) bool {
+			name, _ := n.feature()
+			return name == telling[0] && !n.has(func(part *node) bool { return part.kind == variable })
+		}) {
+			return []string{telling[0], "folded"}
+		}
 		return telling[:1]
 	}
 	return telling[:min(len(telling), 2)]

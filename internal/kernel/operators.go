@@ -193,6 +193,8 @@ func unary(name string, java, csharp spelling, integer func(t Type, a int64) int
 	return &operator{name: name, arity: 1, java: java, csharp: csharp, integer: func(t Type, a, _ int64) int64 { return int64(integer(t, a)) }}
 }
 
+func bitScan(op *operator) *operator { op.family = "bitScan"; return op }
+
 func rounding(name, java, csharp string, real func(float64) float64) *operator {
 	return &operator{name: name, arity: 1, java: floats("($T) Math." + java + "($0)"), csharp: floats("$T." + csharp + "($0)"),
 		real: func(a, _, _ float64) float64 { return real(a) }}
@@ -257,9 +259,9 @@ var operators = []*operator{
 	{name: "rotateRight", family: "rotate", arity: 2, counts: true, java: integers("$B.rotateRight($0, $1)"), csharp: integers("$T.RotateRight($0, $1)"),
 		integer: func(t Type, a, b int64) int64 { return rotate(t, a, -b) }},
 	unary("bitCount", integers("($T) $B.bitCount($0)"), integers("$T.PopCount($0)"), func(t Type, a int64) int { return bits.OnesCount64(pattern(t, a)) }),
-	unary("leadingZeros", integers("($T) $B.numberOfLeadingZeros($0)"), integers("$T.LeadingZeroCount($0)"), func(t Type, a int64) int { return t.bits() - bits.Len64(pattern(t, a)) }),
-	unary("trailingZeros", integers("($T) $B.numberOfTrailingZeros($0)"), integers("$T.TrailingZeroCount($0)"), func(t Type, a int64) int { return min(t.bits(), bits.TrailingZeros64(uint64(a))) }),
-	unary("log2", spelling{}, spelling{unsigned: "$T.Log2($0)"}, func(_ Type, a int64) int { return bits.Len64(uint64(a)|1) - 1 }),
+	bitScan(unary("leadingZeros", integers("($T) $B.numberOfLeadingZeros($0)"), integers("$T.LeadingZeroCount($0)"), func(t Type, a int64) int { return t.bits() - bits.Len64(pattern(t, a)) })),
+	bitScan(unary("trailingZeros", integers("($T) $B.numberOfTrailingZeros($0)"), integers("$T.TrailingZeroCount($0)"), func(t Type, a int64) int { return min(t.bits(), bits.TrailingZeros64(uint64(a))) })),
+	bitScan(unary("log2", spelling{}, spelling{unsigned: "$T.Log2($0)"}, func(_ Type, a int64) int { return bits.Len64(uint64(a)|1) - 1 })),
 	{name: "reverse", arity: 1, java: integers("$B.reverse($0)"), integer: func(t Type, a, _ int64) int64 { return int64(bits.Reverse64(uint64(a)) >> (64 - t.bits())) }},
 	{name: "swapBytes", arity: 1, java: integers("$B.reverseBytes($0)"), csharp: integers(reverseEndianness), integer: swapBytes},
 	{name: "swapShort", family: "swapBytes", arity: 1, operand: i16, java: integers("Short.reverseBytes($0)"), csharp: integers(reverseEndianness), integer: swapBytes},

@@ -8,13 +8,16 @@ import (
 	"strings"
 )
 
-// Class prints kernels as the class Kernels, whose methods are kernel0, kernel1 and so on.
+// Class prints kernels as the class Kernels, whose methods are kernel0, kernel1 and so on. A nil one is left out.
 // A method that must not be inlined has a name that starts with opaque.
 func (d *Dialect) Class(kernels ...*Kernel) string {
 	p := printer{Dialect: d}
 	p.out.WriteString(d.header + "class Kernels {\n")
 	var records, shapes bool
 	for i, k := range kernels {
+		if k == nil {
+			continue
+		}
 		p.line(1, "%s %s kernel%d(%s) {", d.kernel, d.typeName(k.result()), i, d.declared(k.parameters))
 		p.statements(2, k.body, true)
 		p.line(1, "}")
@@ -294,7 +297,7 @@ func (k *Kernel) Program(warmUps int) string {
 	}
 	digest := ""
 	if digests.Len() > 0 {
-		digest = "        long digest = 0;" + digests.String() + "\n        actual += \" with arrays \" + digest;\n"
+		digest = "        long digest = 0;" + digests.String() + " actual += \" with arrays \" + digest;\n"
 	}
 	for i, c := range k.Cases {
 		if i == first && rounds > 0 {

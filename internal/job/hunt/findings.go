@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -141,7 +142,7 @@ func (h *hunter) name(q *inquiry) (id string, features []string) {
 	case q.failure.Threw && q.kernel.Cases[q.failure.Case].Thrown != "":
 		features, facts = slices.DeleteFunc(features, func(feature string) bool { return !kernel.IsStructure(feature) }), []string{"order"}
 	// A loop can hold anything, so the pass that is at fault says more.
-	case structural && len(q.cures) > 0:
+	case structural && len(q.cures) > 0 && !slices.Contains(h.host.Profile.Cures.Broad, q.cures[0].Name):
 		features, facts = features[:1], []string{q.cures[0].Name}
 	}
 	return known.ID(slices.Concat([]string{q.setup.Stage.Compiler}, features, facts)...), features
@@ -210,7 +211,9 @@ func (h *hunter) finding(v verdict) Finding {
 func (h *hunter) tally() Result {
 	r := Result{Runtime: h.Command.Runtime, RuntimeVersion: h.host.Version, Seed: h.Seed, Tracker: h.host.Profile.Tracker, Findings: []Finding{}, Doubts: []Doubt{}}
 	kernels, failing := map[string]int{}, map[string]int{}
-	for _, round := range h.rounds {
+	for _, number := range slices.Sorted(maps.Keys(h.rounds)) {
+		round := h.rounds[number]
+		r.Doubts = append(r.Doubts, round.Rejected...)
 		r.Kernels, r.Failing = r.Kernels+round.size(), r.Failing+len(round.Suspects)
 		for template, count := range round.Kernels {
 			kernels[template] += count

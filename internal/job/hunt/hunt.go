@@ -1,6 +1,6 @@
 // Package hunt looks for miscompiles in generated kernels.
 //
-// It takes turns at two things. Searching runs batches of kernels, one for each round, and
+// Each core takes turns at two things. Searching runs batches of kernels, one for each round, and
 // keeps those that fail as suspects. Triage reduces suspects, names the bug that each shows,
 // and makes a finding of the first with each name. A finding is a standalone program
 // that was seen to fail by its plain command, and to pass with the optimiser off.
@@ -29,10 +29,10 @@ import (
 const (
 	// Kind is the job's name in its journal.
 	Kind = "hunt"
-	// longestTurn is how long searching goes on before its suspects are looked at.
-	longestTurn = 30 * time.Second
-	// shortestTurn is not worth starting.
-	shortestTurn = 2 * time.Second
+	// lastSuspects is the end of a budget, in which no batch is started.
+	lastSuspects = 10 * time.Second
+	// longestWait is how many rounds a suspect waits for others.
+	longestWait = 5
 )
 
 // A Job is a hunt on one runtime. It ends with its budget or its kernels, whichever are set.
@@ -92,7 +92,7 @@ type hunter struct {
 
 // Run hunts, or goes on with the hunt that the folder has.
 func (job Job) Run(ctx context.Context) (Result, error) {
-	end := time.Now().Add(job.Budget)
+	start := time.Now()
 	h := &hunter{Job: job, places: mix(job.Templates), rounds: map[uint64]round{}}
 	var err error
 	if h.host, err = host.Open(ctx, job.Command, job.Jobs); err != nil {
@@ -113,7 +113,7 @@ func (job Job) Run(ctx context.Context) (Result, error) {
 	for _, stored := range h.journal.Stored {
 		h.take(stored)
 	}
-	err = errors.Join(h.hunt(ctx, end), h.journal.Close())
+	err = errors.Join(h.hunt(ctx, start), h.journal.Close())
 	if err != nil {
 		return Result{}, err
 	}
@@ -134,50 +134,49 @@ func (h *hunter) identity() store.Identity {
 	return id
 }
 
-func (h *hunter) hunt(whole context.Context, end time.Time) error {
-	ctx, left := whole, func() time.Duration { return 2 * longestTurn }
+// hunt keeps every core at work until the budget or the kernels are spent.
+func (h *hunter) hunt(whole context.Context, start time.Time) error {
+	ctx, searching := whole, func() bool { return true }
 	if h.Budget > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(whole, end)
+		ctx, cancel = context.WithDeadline(whole, start.Add(h.Budget))
 		defer cancel()
-		left = func() time.Duration { return time.Until(end) }
+		searching = func() bool { return time.Since(start) < h.Budget-min(h.Budget/4, lastSuspects) }
 	}
-	for first := true; first || left() > shortestTurn; first = false {
-		turn := min(longestTurn, left()/2)
-		exhausted, err := h.inParallel(ctx, turn, h.searchOne)
-		if err == nil {
-			_, err = h.inParallel(ctx, turn, h.triageSome)
-		}
-		switch {
-		case ctx.Err() != nil:
-			return whole.Err()
-		case err != nil || exhausted && len(h.waiting) == 0:
-			return err
-		}
+	group, working := errgroup.WithContext(ctx)
+	for range h.Jobs {
+		group.Go(func() error { return h.work(working, searching) })
 	}
-	return nil
+	if err := group.Wait(); ctx.Err() == nil {
+		return err
+	}
+	return whole.Err()
 }
 
-// inParallel repeats a step on every core for some time, or until it has no more to do, and reports which.
-func (h *hunter) inParallel(ctx context.Context, turn time.Duration, step func(context.Context) (more bool, err error)) (exhausted bool, err error) {
-	group, ctx := errgroup.WithContext(ctx)
-	var once sync.Once
-	end := time.Now().Add(turn)
-	for range h.Jobs {
-		group.Go(func() error {
-			for {
-				more, err := step(ctx)
-				if !more {
-					once.Do(func() { exhausted = true })
-				}
-				if err != nil || !more || time.Now().After(end) {
-					return err
-				}
-			}
-		})
+// work gives triage at most half of its time, for as long as there is searching to do.
+func (h *hunter) work(ctx context.Context, searching func() bool) (err error) {
+	var credit time.Duration
+	for more := true; more && err == nil && searching(); {
+		began := time.Now()
+		more, err = h.searchOne(ctx)
+		credit += time.Since(began)
+		for err == nil && credit > 0 && h.triageIsDue() {
+			began = time.Now()
+			_, err = h.triageSome(ctx)
+			credit -= time.Since(began)
+		}
 	}
-	err = group.Wait()
-	return exhausted, err
+	for more := true; more && err == nil; {
+		more, err = h.triageSome(ctx)
+	}
+	return err
+}
+
+// triageIsDue lets a few suspects gather, since they share their processes.
+func (h *hunter) triageIsDue() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.waiting) >= sideBySide/2 || len(h.waiting) > 0 && h.waiting[0].Round+longestWait*uint64(h.Shard.Count) < h.next
 }
 
 // record stores an entry, and takes it in.

@@ -16,6 +16,7 @@ type round struct {
 	// Kernels counts them by template.
 	Kernels  map[string]int `json:"kernels"`
 	Suspects []suspect      `json:"suspects,omitempty"`
+	Rejected []Doubt        `json:"rejected,omitempty"`
 }
 
 func (r round) size() (kernels int) {
@@ -99,6 +100,9 @@ func (h *hunter) searchOne(ctx context.Context) (more bool, err error) {
 		return false, err
 	}
 	defer batch.Close()
+	for _, i := range slices.Sorted(maps.Keys(batch.Rejected)) {
+		r.Rejected = append(r.Rejected, Doubt{Kernel: names[i], Reason: "the source compiler rejects it: " + batch.Rejected[i].Error()})
+	}
 	passing := batch.All()
 	for _, setup := range h.host.Setups(h.Seed, number) {
 		failures, err := batch.Run(ctx, setup, passing)
@@ -127,13 +131,11 @@ func (h *hunter) measureReach(ctx context.Context, batch *host.Batch, names []ke
 		if len(switches) == 0 || len(sample) == 0 {
 			continue
 		}
-		on, err := batch.CodeSizes(ctx, plain, sample)
-		if err != nil {
-			return err
-		}
-		off, err := batch.CodeSizes(ctx, plain.With(switches...), sample)
-		if err != nil {
-			return err
+		// A runtime that cannot list its code leaves reach unmeasured, and the hunt goes on.
+		on, _ := batch.CodeSizes(ctx, plain, sample)
+		off, _ := batch.CodeSizes(ctx, plain.With(switches...), sample)
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
 		reach := Reach{Template: t.Name}
 		for _, i := range sample {

@@ -37,9 +37,8 @@ func (h *hunter) claimSuspects() (claimed []suspect) {
 		}
 	}
 	slices.SortStableFunc(h.waiting, func(a, b suspect) int { return cmp.Or(likeness[a.Kernel]-likeness[b.Kernel], a.Size-b.Size) })
-	most := min(sideBySide, (len(h.waiting)+h.Jobs-1)/h.Jobs)
 	h.waiting = slices.DeleteFunc(h.waiting, func(s suspect) bool {
-		takes := len(claimed) == 0 || len(claimed) < most && s.Stage == claimed[0].Stage
+		takes := len(claimed) == 0 || len(claimed) < sideBySide && s.Stage == claimed[0].Stage
 		if takes {
 			claimed = append(claimed, s)
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/jitstress/jitstress/internal/kernel"
 	"github.com/jitstress/jitstress/internal/modes/catalog"
 	"github.com/jitstress/jitstress/internal/modes/selection"
+	"github.com/jitstress/jitstress/internal/program/compiler"
 	"github.com/jitstress/jitstress/internal/program/source"
 	"github.com/jitstress/jitstress/internal/trial"
 )
@@ -32,6 +33,8 @@ const (
 type Batch struct {
 	// Groups, if set, numbers each kernel's group. Once one ends its process, the rest of its group are left out.
 	Groups []int
+	// Rejected has the source compiler's errors for the kernels that are left out.
+	Rejected map[int]error
 
 	host    *Host
 	bench   *bench
@@ -51,24 +54,52 @@ type Failure struct {
 
 // Compile waits until the host has room for a batch.
 func (h *Host) Compile(ctx context.Context, kernels []*kernel.Kernel) (*Batch, error) {
-	b := &Batch{host: h, bench: <-h.idle, kernels: kernels}
-	text, _ := hosts.ReadFile("hosts/" + mainClass + h.Dialect.Ending) // embedded
-	program := source.Program{{Path: mainClass + h.Dialect.Ending, Text: string(text)}, {Path: "Kernels" + h.Dialect.Ending, Text: h.Dialect.Class(kernels...)}}
-	if _, err := h.compiler.Compile(ctx, program, b.bench.dir); err != nil {
+	b := &Batch{Rejected: map[int]error{}, host: h, bench: <-h.idle, kernels: slices.Clone(kernels)}
+	err := b.compileRange(ctx, 0, len(kernels))
+	if err == nil && len(b.Rejected) > 0 {
+		err = b.compile(ctx, b.kernels)
+	}
+	if err != nil {
 		b.Close()
 		return nil, fmt.Errorf("compiling kernels: %w", err)
 	}
 	return b, nil
 }
 
+// compileRange drops, by halving, any kernel that the source compiler rejects. To find many is an error.
+func (b *Batch) compileRange(ctx context.Context, from, to int) error {
+	const mostRejected = 8
+	err := b.compile(ctx, b.kernels[from:to])
+	if _, rejected := errors.AsType[*compiler.RejectedError](err); !rejected || len(b.Rejected) == mostRejected {
+		return err
+	}
+	if to-from == 1 {
+		b.kernels[from], b.Rejected[from] = nil, err
+		return nil
+	}
+	if err := b.compileRange(ctx, from, (from+to)/2); err != nil {
+		return err
+	}
+	return b.compileRange(ctx, (from+to)/2, to)
+}
+
+func (b *Batch) compile(ctx context.Context, kernels []*kernel.Kernel) error {
+	d := b.host.Dialect
+	text, _ := hosts.ReadFile("hosts/" + mainClass + d.Ending) // embedded
+	program := source.Program{{Path: mainClass + d.Ending, Text: string(text)}, {Path: "Kernels" + d.Ending, Text: d.Class(kernels...)}}
+	_, err := b.host.compiler.Compile(ctx, program, b.bench.dir)
+	return err
+}
+
 // Close makes room for another batch.
 func (b *Batch) Close() { b.host.idle <- b.bench }
 
-// All numbers every kernel.
-func (b *Batch) All() []int {
-	all := make([]int, len(b.kernels))
-	for i := range all {
-		all[i] = i
+// All numbers every kernel that was compiled.
+func (b *Batch) All() (all []int) {
+	for i, k := range b.kernels {
+		if k != nil {
+			all = append(all, i)
+		}
 	}
 	return all
 }

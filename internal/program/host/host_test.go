@@ -42,6 +42,9 @@ func run(t *testing.T, h *Host, kernels []*kernel.Kernel) map[int]Failure {
 		t.Fatal(err)
 	}
 	defer batch.Close()
+	for i, err := range batch.Rejected {
+		t.Errorf("%v in:\n%s", err, h.Dialect.Class(kernels[i]))
+	}
 	failures, err := batch.Run(t.Context(), Setup{Stage: h.Reference}, batch.All())
 	if err != nil {
 		t.Fatal(err)
@@ -84,7 +87,7 @@ func TestTheEvaluatorAgreesWithBothLanguages(t *testing.T) {
 	}
 }
 
-func TestACrashCostsOneKernel(t *testing.T) {
+func TestACrashOrARejectionCostsOneKernel(t *testing.T) {
 	h := open(t, testenv.Pinned(t, "jdk17", "bin/java"), "-XX:+UnlockDiagnosticVMOptions", "-XX:AbortVMOnException=java.lang.IllegalStateException")
 	var kernels []*kernel.Kernel
 	for _, body := range []string{"return x;", "throw; return x;", "return x;", "return x;"} {
@@ -94,5 +97,20 @@ func TestACrashCostsOneKernel(t *testing.T) {
 	failures := run(t, h, kernels)
 	if !slices.Equal(slices.Sorted(maps.Keys(failures)), []int{1, 3}) || failures[1].Outcome != trial.Crash || failures[3].Outcome != trial.Mismatch {
 		t.Errorf("got %+v, want a crash of kernel 1 and a mismatch of kernel 3", failures)
+	}
+
+	var err error
+	tooNew := &kernel.Template{Name: "new", Rules: map[string][]string{"kernel": {"return compress(x, y);"}}}
+	if kernels[1], err = tooNew.Generate(kernel.Java(25), 1, 0); err != nil {
+		t.Fatal(err)
+	}
+	h.Dialect = kernel.Java(25)
+	batch, err := h.Compile(t.Context(), kernels)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer batch.Close()
+	if failures, err = batch.Run(t.Context(), Setup{Stage: h.Reference}, batch.All()); err != nil || batch.Rejected[1] == nil || len(failures) != 1 {
+		t.Errorf("got %+v, %v and the rejections %v, want only kernel 1 rejected and kernel 3 failing", failures, err, batch.Rejected)
 	}
 }
