@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -55,16 +56,10 @@ func main() {
 		for seed := range strings.SplitSeq(*seeds, ",") {
 			var cpuSeconds float64
 			r, cpuSeconds = run(runtime, seed, filepath.Join(*out, fmt.Sprintf("%d-%s", i, seed)))
-			structural, wrong := 0, 0
 			for _, f := range r.Findings {
-				if passes(f.Command) || !passes(f.ReferenceCommand) {
-					wrong++
-				}
-				if strings.Contains(f.ID, "-loop-") || strings.Contains(f.ID, "-new-") {
-					structural++
-				}
 				findings = append(findings, row(r.RuntimeVersion, seed, f.ID, f.Kernels, f.Source))
 			}
+			structural, wrong := judge(r.Findings)
 			totals = append(totals, row(r.RuntimeVersion, seed, r.Kernels, int(float64(r.Kernels)/cpuSeconds), r.Failing, r.Unreduced, len(r.Findings), structural, wrong, len(r.Doubts)))
 			for _, t := range r.Templates {
 				if t.Reach != nil {
@@ -98,6 +93,19 @@ func run(runtime, seed, dir string) (r hunt.Result, cpuSeconds float64) {
 	}
 	check(json.Unmarshal(output, &r))
 	return r, (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
+}
+
+// judge counts the findings that are in loops, vectors or objects, and those that are false.
+func judge(findings []hunt.Finding) (structural, wrong int) {
+	for _, f := range findings {
+		if slices.ContainsFunc(strings.Split(f.ID, "-"), func(word string) bool { return word == "loop" || word == "vector" || word == "new" }) {
+			structural++
+		}
+		if passes(f.Command) || !passes(f.ReferenceCommand) {
+			wrong++
+		}
+	}
+	return structural, wrong
 }
 
 func passes(line string) bool {

@@ -19,8 +19,8 @@ type operator struct {
 	// folds says that the source compiler evaluates it on constants.
 	folds bool
 
-	integer func(t Type, a, b int64) int64
-	real    func(a, b, c float64) float64
+	integer  func(t Type, a, b int64) int64
+	floating func(a, b, c float64) float64
 	// mixed is for operators whose operands or result are floats, but not both.
 	mixed func(a, b int64) int64
 
@@ -61,9 +61,9 @@ func pattern(t Type, a int64) uint64 { return uint64(a) << (64 - t.bits()) >> (6
 
 func distance(t Type, count int64) int { return int(count) & (t.bits() - 1) }
 
-func infix(name, family string, kinds func(string) spelling, integer func(Type, int64, int64) int64, real func(a, b, c float64) float64) *operator {
+func infix(name, family string, kinds func(string) spelling, integer func(Type, int64, int64) int64, floating func(a, b, c float64) float64) *operator {
 	text := kinds("$0 " + name + " $1")
-	return &operator{name: name, family: family, arity: 2, folds: true, integer: integer, real: real, java: text, csharp: text}
+	return &operator{name: name, family: family, arity: 2, folds: true, integer: integer, floating: floating, java: text, csharp: text}
 }
 
 func comparison(name string, holds func(order int) bool) *operator {
@@ -88,7 +88,7 @@ func shift(name, javaUnsigned string, integer func(Type, int64, int64) int64) *o
 }
 
 // division is Java's, or else that of C#, which may or may not throw for the least number over -1.
-func division(name, javaUnsigned string, real func(a, b, c float64) float64, inJava bool) *operator {
+func division(name, javaUnsigned string, floating func(a, b, c float64) float64, inJava bool) *operator {
 	op := infix(name, "divide", numbers, func(t Type, a, b int64) int64 {
 		raise(divideByZero, b == 0)
 		raise(undefined, !inJava && !t.unsigned() && a == t.least() && b == -1)
@@ -100,7 +100,7 @@ func division(name, javaUnsigned string, real func(a, b, c float64) float64, inJ
 			return a - quotient*b
 		}
 		return quotient
-	}, real)
+	}, floating)
 	if inJava {
 		op.java.unsigned, op.csharp = "$B."+javaUnsigned+"($0, $1)", spelling{}
 	} else {
@@ -195,9 +195,9 @@ func unary(name string, java, csharp spelling, integer func(t Type, a int64) int
 
 func bitScan(op *operator) *operator { op.family = "bitScan"; return op }
 
-func rounding(name, java, csharp string, real func(float64) float64) *operator {
+func rounding(name, java, csharp string, floating func(float64) float64) *operator {
 	return &operator{name: name, arity: 1, java: floats("($T) Math." + java + "($0)"), csharp: floats("$T." + csharp + "($0)"),
-		real: func(a, _, _ float64) float64 { return real(a) }}
+		floating: func(a, _, _ float64) float64 { return floating(a) }}
 }
 
 func class(name, java, csharp string, holds func(float64) bool) *operator {
@@ -214,7 +214,7 @@ var operators = []*operator{
 	infix("+", "add", numbers, func(_ Type, a, b int64) int64 { return a + b }, func(a, b, _ float64) float64 { return a + b }),
 	infix("-", "add", numbers, func(_ Type, a, b int64) int64 { return a - b }, func(a, b, _ float64) float64 { return a - b }),
 	{name: "negate", family: "add", arity: 1, folds: true, java: numbers("-$0"), csharp: numbers("-$0").orUnsigned(""),
-		integer: func(_ Type, a, _ int64) int64 { return -a }, real: func(a, _, _ float64) float64 { return -a }},
+		integer: func(_ Type, a, _ int64) int64 { return -a }, floating: func(a, _, _ float64) float64 { return -a }},
 	comparison("==", func(order int) bool { return order == 0 }),
 	comparison("!=", func(order int) bool { return order != 0 }),
 	comparison("<", func(order int) bool { return order < 0 }),
@@ -243,14 +243,14 @@ var operators = []*operator{
 		integer: func(t Type, a, _ int64) int64 { return subtractExactly(t, 0, a) }},
 
 	{name: "min", family: "minmax", arity: 2, java: numbers("Math.min($0, $1)").orUnsigned(""), csharp: numbers("Math.Min($0, $1)"),
-		integer: func(t Type, a, b int64) int64 { return b + (a-b)*truth(compare(t, a, b) < 0) }, real: func(a, b, _ float64) float64 { return min(a, b) }},
+		integer: func(t Type, a, b int64) int64 { return b + (a-b)*truth(compare(t, a, b) < 0) }, floating: func(a, b, _ float64) float64 { return min(a, b) }},
 	{name: "max", family: "minmax", arity: 2, java: numbers("Math.max($0, $1)").orUnsigned(""), csharp: numbers("Math.Max($0, $1)"),
-		integer: func(t Type, a, b int64) int64 { return b + (a-b)*truth(compare(t, a, b) > 0) }, real: func(a, b, _ float64) float64 { return max(a, b) }},
-	{name: "abs", arity: 1, java: numbers("Math.abs($0)").orUnsigned(""), integer: func(_ Type, a, _ int64) int64 { return max(a, -a) }, real: absolute},
-	{name: "abs", arity: 1, csharp: numbers("Math.Abs($0)").orUnsigned(""), real: absolute,
+		integer: func(t Type, a, b int64) int64 { return b + (a-b)*truth(compare(t, a, b) > 0) }, floating: func(a, b, _ float64) float64 { return max(a, b) }},
+	{name: "abs", arity: 1, java: numbers("Math.abs($0)").orUnsigned(""), integer: func(_ Type, a, _ int64) int64 { return max(a, -a) }, floating: absolute},
+	{name: "abs", arity: 1, csharp: numbers("Math.Abs($0)").orUnsigned(""), floating: absolute,
 		integer: func(t Type, a, _ int64) int64 { return max(a, subtractExactly(t, 0, a)) }},
 	unary("sign", signedOnly("($T) $B.signum($0)"), signedOnly("($T) Math.Sign($0)"), func(t Type, a int64) int { return compare(t, a, 0) }),
-	{name: "sign", arity: 1, java: floats("Math.signum($0)"), real: func(a, _, _ float64) float64 { return math.Copysign(min(math.Ceil(math.Abs(a)), 1), a) }},
+	{name: "sign", arity: 1, java: floats("Math.signum($0)"), floating: func(a, _, _ float64) float64 { return math.Copysign(min(math.Ceil(math.Abs(a)), 1), a) }},
 	{name: "order", arity: 2, result: i32, java: signedOnly("$B.compare($0, $1)").orUnsigned("$B.compareUnsigned($0, $1)"), csharp: integers("($0).CompareTo($1)"),
 		integer: func(t Type, a, b int64) int64 { return int64(compare(t, a, b)) }},
 	{name: "floorDiv", family: "divide", arity: 2, java: signedOnly("Math.floorDiv($0, $1)"), integer: floorDivide},
@@ -277,9 +277,9 @@ var operators = []*operator{
 	class("isNaN", "isNaN", "IsNaN", math.IsNaN),
 	class("isInfinite", "isInfinite", "IsInfinity", func(a float64) bool { return math.IsInf(a, 0) }),
 	class("isFinite", "isFinite", "IsFinite", func(a float64) bool { return math.Abs(a) <= math.MaxFloat64 }),
-	{name: "copySign", arity: 2, java: floats("Math.copySign($0, $1)"), csharp: floats("$T.CopySign($0, $1)"), real: func(a, b, _ float64) float64 { return math.Copysign(a, definite(b)) }},
-	{name: "fma", arity: 3, operand: f64, java: floats("Math.fma($0, $1, $2)"), csharp: floats("Math.FusedMultiplyAdd($0, $1, $2)"), real: math.FMA},
-	{name: "half", arity: 1, operand: f32, java: floats("Float.float16ToFloat(Float.floatToFloat16($0))").from(20), csharp: floats("(float) (Half) $0"), real: toHalf},
+	{name: "copySign", arity: 2, java: floats("Math.copySign($0, $1)"), csharp: floats("$T.CopySign($0, $1)"), floating: func(a, b, _ float64) float64 { return math.Copysign(a, definite(b)) }},
+	{name: "fma", arity: 3, operand: f64, java: floats("Math.fma($0, $1, $2)"), csharp: floats("Math.FusedMultiplyAdd($0, $1, $2)"), floating: math.FMA},
+	{name: "half", arity: 1, operand: f32, java: floats("Float.float16ToFloat(Float.floatToFloat16($0))").from(20), csharp: floats("(float) (Half) $0"), floating: toHalf},
 	{name: "doubleBits", family: "bits", arity: 1, operand: f64, result: i64, java: floats("Double.doubleToRawLongBits($0)"), csharp: floats("BitConverter.DoubleToInt64Bits($0)"),
 		mixed: func(a, _ int64) int64 { return f64.round(definite(float(a))) }},
 	{name: "floatBits", family: "bits", arity: 1, operand: f32, result: i32, java: floats("Float.floatToRawIntBits($0)"), csharp: floats("BitConverter.SingleToInt32Bits($0)"),
@@ -290,7 +290,7 @@ var operators = []*operator{
 		mixed: func(a, _ int64) int64 { return f32.round(definite(float64(math.Float32frombits(uint32(a))))) }},
 
 	{name: "boxed", arity: 1, java: numbers("($T) $B.valueOf($0)"), csharp: numbers("($T) (object) $0"),
-		integer: func(_ Type, a, _ int64) int64 { return a }, real: func(a, _, _ float64) float64 { return a }},
+		integer: func(_ Type, a, _ int64) int64 { return a }, floating: func(a, _, _ float64) float64 { return a }},
 	// The first operand picks one of three classes, whose method is called on the second.
 	{name: "virtual", arity: 2, operand: i64, java: integers("Shape.of($0).apply($1)"), csharp: integers("Shape.Of($0).Apply($1)"),
 		integer: func(_ Type, a, b int64) int64 { return [...]int64{b + 1, b + 1, -b, b >> 1}[a&3] }},
@@ -312,7 +312,7 @@ func (op *operator) apply(t Type, a, b, c int64) int64 {
 	case op.mixed != nil && (t.isFloat() || op.integer == nil):
 		return op.mixed(a, b)
 	case t.isFloat():
-		return t.round(op.real(float(a), float(b), float(c)))
+		return t.round(op.floating(float(a), float(b), float(c)))
 	}
 	return cmp.Or(op.result, t).wrap(op.integer(t, a, b))
 }

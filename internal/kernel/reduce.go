@@ -111,12 +111,12 @@ func (r *Reduction) Advance(wrong []int) {
 func (k *Kernel) Size() (size int) {
 	for n := range k.body.all() {
 		size += 8 + len(n.labels)
-		switch {
-		case n.kind == operation:
+		switch n.kind {
+		case operation:
 			size += int(truth(n.op != operators[0]) + truth(n.op.family != "add") + truth(!n.op.folds) + 2*truth(n.op.family == "shift"))
-		case n.kind == constant:
+		case constant:
 			size += int(truth(n.value != 0) + truth(n.value != 0 && n.value != 1))
-		case n.kind == checkedCast || n.kind == doLoop:
+		case checkedCast, doLoop:
 			size++
 		}
 	}
@@ -179,9 +179,10 @@ func (d *Dialect) simpler(n *node) (others []*node) {
 	if n.isStatement() || n.kind == assignment {
 		others = append(others, newNode(block, void))
 		for _, kid := range n.kids {
-			if kid.kind == arm {
+			switch kid.kind {
+			case arm:
 				others = append(others, kid.kids[0], n.with(slices.DeleteFunc(slices.Clone(n.kids), func(other *node) bool { return other == kid })...))
-			} else if kid.kind == block {
+			case block:
 				others = append(others, kid)
 			}
 			for _, part := range append([]*node{kid}, kid.kids...) {

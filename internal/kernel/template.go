@@ -81,11 +81,11 @@ func Builtins() (names []string) {
 
 // Edition changes with the text of any built-in template.
 func Edition() string {
-	texts := builtins()[commonRules].Text
-	for _, name := range Builtins() {
-		texts += builtins()[name].Text
+	var texts strings.Builder
+	for _, name := range append(Builtins(), commonRules) {
+		texts.WriteString(builtins()[name].Text)
 	}
-	return strconv.FormatUint(hash.MethodKey(texts), 16)
+	return strconv.FormatUint(hash.MethodKey(texts.String()), 16)
 }
 
 // Load returns a built-in template, or reads a file.

@@ -110,7 +110,7 @@ func (h *hunter) dropStress(ctx context.Context, inquiries []*inquiry) (groups [
 			}
 			continue
 		}
-		for at := len(q.setup.Modes) - 1; at >= 0; at-- {
+		for at := range slices.Backward(q.setup.Modes) {
 			try(slices.Delete(slices.Clone(q.setup.Modes), at, at+1))
 		}
 		groups = append(groups, []*inquiry{q})
