@@ -299,6 +299,7 @@ func convert(from, to Type, v int64, allDefined bool) int64 {
 	double, single := float64(v), float32(v)
 	if from == u64 {
 		double, single = float64(uint64(v)), float32(uint64(v))
+		raise(undefined, v < 0 && v&0x7ff != 0 && !allDefined) // .NET 8 rounds these twice
 	}
 	if to == f64 {
 		return to.round(double)

@@ -23,6 +23,7 @@ type Reduction struct {
 	candidates           []*Kernel
 	edits                []edit // of the candidates, if each has one
 	kept                 []edit // to try together
+	allCases             []Case // of the last tree
 	fine, onInputs, done bool
 }
 
@@ -48,6 +49,9 @@ func (r *Reduction) Candidates() []*Kernel {
 	switch {
 	case r.done:
 	case r.onInputs:
+		if r.allCases == nil {
+			r.allCases = r.Kernel.Cases
+		}
 		r.candidates = r.Kernel.fewerInputs(r.wrong)
 	case r.kept != nil:
 		for count := len(r.kept); count > 0; count -= 1 + count/8 {
@@ -105,6 +109,20 @@ func (r *Reduction) Advance(wrong []int) {
 	default:
 		r.fine, r.onInputs = true, r.fine
 	}
+}
+
+// Varied is the result with a few more cases, whose outcomes differ. Code that reads
+// a stale register or flag is wrong on other inputs when it has another caller.
+func (r *Reduction) Varied() *Kernel {
+	const mostAdded = 3
+	k := *r.Kernel
+	k.Cases = slices.Clone(k.Cases)
+	for _, c := range r.allCases {
+		if len(k.Cases) < len(r.Kernel.Cases)+mostAdded && !slices.ContainsFunc(k.Cases, func(other Case) bool { return other.Outcome == c.Outcome }) {
+			k.Cases = append(k.Cases, c)
+		}
+	}
+	return &k
 }
 
 // Size is what a reduction lowers. A plainer operator or constant counts for less.

@@ -154,6 +154,10 @@ func (h *hunter) confirm(ctx context.Context, q *inquiry, v *verdict) error {
 	if err != nil {
 		return err
 	}
+	if wrong[1] == "" && q.kernel != q.varied {
+		q.kernel = q.varied
+		return h.confirm(ctx, q, v)
+	}
 	e, dir := evidence{Program: program, Setup: q.setup, Symptom: wrong[1], Cures: modeNames(q.cures), EveryTier: wrong[0] != ""}, filepath.Join(h.Store.Dir, findingsFolder, v.ID)
 	var separated source.File
 	if e.EveryTier {

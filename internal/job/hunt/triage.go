@@ -17,7 +17,9 @@ const sideBySide = 6
 // An inquiry is a suspect that is being looked at.
 type inquiry struct {
 	suspect
-	kernel  *kernel.Kernel
+	kernel *kernel.Kernel
+	// varied is the reduced kernel with more inputs.
+	varied  *kernel.Kernel
 	setup   host.Setup
 	failure host.Failure
 	// cures each make it pass, the most specific first.
@@ -135,6 +137,9 @@ func (h *hunter) reduce(ctx context.Context, inquiries []*inquiry) error {
 			}
 		}
 		if candidates == nil {
+			for i, r := range reductions {
+				inquiries[i].varied = r.Varied()
+			}
 			return nil
 		}
 		batch, err := h.host.Compile(ctx, candidates)

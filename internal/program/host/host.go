@@ -48,8 +48,8 @@ type platform struct {
 	reference Stage
 	// stress names the catalog's modes that bear on small methods.
 	stress []string
-	// switches turn off optimisations that the catalog cannot for a whole process.
-	switches []catalog.Mode
+	// switches turn off optimisations that the catalog cannot for a whole process, by the first version that has them.
+	switches map[int]catalog.Mode
 	// unlock comes before the arguments of any mode, and hostArgs are for a batch only.
 	unlock, hostArgs []string
 	// files lie beside every program, and start is the arguments that run the one in a folder.
@@ -154,7 +154,11 @@ func (h *Host) loadModes(runtime engine.Runtime) error {
 	if err != nil {
 		return err
 	}
-	h.Modes = slices.Clone(h.platform.switches)
+	for since, mode := range h.platform.switches {
+		if since <= compiler.MajorVersion(h.Version) {
+			h.Modes = append(h.Modes, mode)
+		}
+	}
 	for _, mode := range slices.Concat(listed.Modes, h.Profile.Cures.Switches) {
 		if runtime.Lacks(mode) != "" {
 			continue

@@ -57,7 +57,7 @@ var coreclr = platform{
 	},
 	reference: dotnetStage("MinOpts", 0, map[string]string{"DOTNET_JITMinOpts": "1", "DOTNET_TieredCompilation": "0"}),
 	stress:    []string{"NoWayAssert", "RepeatOpts", "GreedyCSE", "ConstantCSE", "AlwaysCloneLoops", "FewTrackedLocals", "NoAVX512", "NoAVX2", "NoAVX"},
-	switches:  []catalog.Mode{{Name: "NoInlining", Env: map[string]string{"DOTNET_JitNoInline": "1"}}},
+	switches:  map[int]catalog.Mode{9: {Name: "NoInlining", Env: map[string]string{"DOTNET_JitNoInline": "1"}}},
 	files: source.Program{{Path: mainClass + ".runtimeconfig.json", Text: `{"runtimeOptions": {"rollForward": "LatestMajor",
   "framework": {"name": "Microsoft.NETCore.App", "version": "8.0.0"}, "configProperties": {"System.Globalization.Invariant": true}}}
 `}},
