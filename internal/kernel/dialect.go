@@ -26,7 +26,7 @@ type Dialect struct {
 	clone, fills, copies            string
 	header, kernel, inlined, opaque string
 	nan, infinity                   string
-	records, shapes                 string
+	members, shapes                 string
 	bits, program                   string
 }
 
@@ -52,7 +52,7 @@ var java = Dialect{
 	length: "$0.length", lock: "synchronized", anyException: "RuntimeException",
 	kernel: "static", inlined: "static", opaque: "static",
 	nan: "$B.NaN", infinity: "$B.POSITIVE_INFINITY",
-	records: "class Box { byte b; short s; int i; long l; double d; Integer n = 0; }\n",
+	members: "byte b; short s; int i; long l; double d; Integer n = 0;",
 	shapes: `class Shape { long apply(long x) { return x + 1; } static Shape of(long k) { return (k & 2) == 0 ? new Shape() : (k & 1) == 0 ? new Minus() : new Halve(); } }
 class Minus extends Shape { long apply(long x) { return -x; } }
 class Halve extends Shape { long apply(long x) { return x >> 1; } }
@@ -73,9 +73,7 @@ var csharp = Dialect{
 	inlined: "[MethodImpl(MethodImplOptions.AggressiveInlining)] static",
 	opaque:  "[MethodImpl(MethodImplOptions.NoInlining)] static",
 	nan:     "$T.NaN", infinity: "$T.PositiveInfinity",
-	records: `class Box { public sbyte b; public short s; public int i; public long l; public double d; public int n; }
-struct Val { public sbyte b; public short s; public int i; public long l; public double d; public int n; }
-`,
+	members: "public sbyte b; public short s; public int i; public long l; public double d; public int n;",
 	shapes: `class Shape { public virtual long Apply(long x) => x + 1; public static Shape Of(long k) => (k & 2) == 0 ? new Shape() : (k & 1) == 0 ? new Minus() : new Halve(); }
 class Minus : Shape { public override long Apply(long x) => -x; }
 class Halve : Shape { public override long Apply(long x) => x >> 1; }

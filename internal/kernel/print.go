@@ -13,7 +13,7 @@ import (
 func (d *Dialect) Class(kernels ...*Kernel) string {
 	p := printer{Dialect: d}
 	p.out.WriteString(d.header + "class Kernels {\n")
-	var records, shapes bool
+	var boxes, vals, shapes bool
 	for i, k := range kernels {
 		if k == nil {
 			continue
@@ -21,7 +21,8 @@ func (d *Dialect) Class(kernels ...*Kernel) string {
 		p.line(1, "%s %s kernel%d(%s) {", d.kernel, d.typeName(k.result()), i, d.declared(k.parameters))
 		p.statements(2, k.body, true)
 		p.line(1, "}")
-		records = records || k.body.has(func(n *node) bool { return n.typ == object || n.typ == structure })
+		boxes = boxes || k.body.has(func(n *node) bool { return n.typ == object })
+		vals = vals || k.body.has(func(n *node) bool { return n.typ == structure })
 		shapes = shapes || k.body.has(func(n *node) bool { return n.op != nil && n.op.name == "virtual" })
 	}
 	for _, helper := range p.helpers {
@@ -37,8 +38,11 @@ func (d *Dialect) Class(kernels ...*Kernel) string {
 		p.line(1, "static Object[] loadedFirst = {%s};", strings.Join(loaded, ", "))
 	}
 	p.line(0, "}")
-	if records {
-		p.out.WriteString(d.records)
+	if boxes {
+		p.line(0, "class Box { %s }", d.members)
+	}
+	if vals {
+		p.line(0, "struct Val { %s }", d.members)
 	}
 	if shapes {
 		p.out.WriteString(d.shapes)
@@ -250,8 +254,7 @@ const javaProgram = `public class Hunt {
         System.out.println("passed");
     }
     static boolean wrong({parameters}) {
-        String actual;
-        try { actual = "" + {call}; } catch (RuntimeException thrown) { actual = thrown.getClass().getSimpleName(); }
+        String actual; try { actual = "" + {call}; } catch (RuntimeException thrown) { actual = thrown.getClass().getSimpleName(); }
 {digests}        if (!actual.equals(expected)) System.out.println("expected " + expected + ", got " + actual);
         return !actual.equals(expected);
     }
@@ -265,8 +268,7 @@ const csharpProgram = `public class Hunt {
         Console.WriteLine("passed");
     }
     static bool wrong({parameters}) {
-        string actual;
-        try { actual = "" + {call}; } catch (Exception thrown) { actual = thrown.GetType().Name; }
+        string actual; try { actual = "" + {call}; } catch (Exception thrown) { actual = thrown.GetType().Name; }
 {digests}        if (actual != expected) Console.WriteLine("expected " + expected + ", got " + actual);
         return actual != expected;
     }
