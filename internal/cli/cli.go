@@ -101,12 +101,13 @@ func interruptions() []os.Signal {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "jitstress",
-		Short: "Find JIT bugs under reproducible stress, and pin them to a method and an optimisation",
+		Short: "Find JIT bugs under reproducible stress, and trace them to a method and an optimisation",
 		Long: `jitstress decides which stress modes each method gets from a hash of their names,
-runs real runtimes under those decisions, and pins a failure to one method and one mode.
+runs real runtimes under those decisions, and narrows a failure to one method and one mode.
 
 Exit codes: 0 nothing found, 1 a finding, 2 the job could not be done, 130 interrupted.`,
 		Example: `  jitstress diagnose --out why -- java -cp classes App
+  jitstress hunt --out hunted -- java
   jitstress coverage
   jitstress sweep --out found -- java -cp classes App
   jitstress compare 'java -cp old App' 'java -cp new App'`,

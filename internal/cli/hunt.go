@@ -36,8 +36,7 @@ func (a *app) huntCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hunt --out DIR [flags] -- RUNTIME [FLAGS...]",
 		Short: "Look for miscompiles in generated code",
-		Long: `Generate small functions whose results are known, and run them through a JIT. Each bug gets an id,
-a standalone program, a regression test and a report. Repeat the command to go on with the hunt.`,
+		Long: `Run generated functions with known results through a JIT, and reduce and report each miscompile.`,
 		Example: `  jitstress hunt --out found --budget 5m -- java
   jitstress hunt --out found --kernels 50000 --known known.txt -- dotnet`,
 		RunE: func(cmd *cobra.Command, args []string) error {
