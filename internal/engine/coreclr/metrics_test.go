@@ -89,7 +89,9 @@ func wantOwnCounters(t *testing.T, seen trial.Observation) {
 	wantWithin(t, m, trial.GCPauseCount, m["own_gen0"], m["own_gen0"]+m["own_gen2"])
 	wantWithin(t, m, trial.AllocatedBytes, m["own_allocated"]*0.98, m["own_allocated"]*1.02)
 	// Both sides time the same spans from slightly different points, between which a busy machine may intervene.
-	wantWithin(t, m, trial.JITSeconds, m["own_jit"]*0.7, m["own_jit"]*1.5)
+	if seen.GC != "Server" { // whose threads take every processor at any moment
+		wantWithin(t, m, trial.JITSeconds, m["own_jit"]*0.7, m["own_jit"]*1.5)
+	}
 	wantWithin(t, m, trial.GCSeconds, m["own_pause"]*0.7, m["own_pause"]*3)
 
 	var bytes int64

@@ -64,6 +64,9 @@ func TestEveryMethodMeetsEveryModeAndSomeRoundsHaveNone(t *testing.T) {
 				continue
 			}
 			rounds := slices.DeleteFunc(s.RoundsOf(mode.Name), func(round uint64) bool { return s.Round(round).Everywhere(mode) })
+			if len(rounds) == 0 && len(s.RoundsOf(mode.Name)) > 0 {
+				continue // it is only a part of a way of tiering, which gives it to every method
+			}
 			if len(rounds) == 0 || rounds[0] < s.Length()/3 {
 				t.Fatalf("%s is on in rounds %v", mode.Name, rounds)
 			}
@@ -83,11 +86,12 @@ func TestEveryMethodMeetsEveryModeAndSomeRoundsHaveNone(t *testing.T) {
 func TestModesThatNarrowTheWaysShareOneCycleOfEachLap(t *testing.T) {
 	c, _ := catalog.Load("hotspot")
 	s := New(c, 1)
-	narrows := func(mode catalog.Mode) bool { return mode.Scope == catalog.PerMethod && len(mode.Needs) > 0 }
 	for lap := range uint64(20) {
 		narrowed := 0
 		for round := range s.Length() {
-			if slices.ContainsFunc(modesIn(c, s.Round(lap*s.Length()+round)), narrows) {
+			planned := s.Round(lap*s.Length() + round)
+			narrows := func(mode catalog.Mode) bool { return !planned.Everywhere(mode) && len(mode.Needs) > 0 }
+			if slices.ContainsFunc(modesIn(c, planned), narrows) {
 				narrowed++
 			}
 		}
