@@ -36,7 +36,7 @@ func (a *app) huntCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hunt --out DIR [flags] -- RUNTIME [FLAGS...]",
 		Short: "Look for miscompiles in generated code",
-		Long: `Run generated functions with known results through a JIT, and reduce and report each miscompile.`,
+		Long:  `Run generated functions with known results through a JIT, and reduce and report each miscompile.`,
 		Example: `  jitstress hunt --out found --budget 5m -- java
   jitstress hunt --out found --kernels 50000 --known known.txt -- dotnet`,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -15,7 +15,7 @@ func (a *app) methodsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "methods [flags] -- CMD...",
 		Short: "List the methods that a target compiles",
-		Long: `Run a target once, and print its methods as a corpus. Forcing a mode such as Xbatch may show more.`,
+		Long:  `Run a target once, and print its methods as a corpus. Forcing a mode such as Xbatch may show more.`,
 		Example: `  jitstress methods -- java -cp classes App > methods.txt
   jitstress methods --force Xbatch --runtime hotspot -- mvn -q test`,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -65,7 +65,7 @@ func (a *app) shrinkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "shrink [flags] REPRO --source PATH... --out DIR",
 		Short: "Cut a failing program's sources down to a small reproducer",
-		Long: `Cut a copy of a program's sources down while the same bug remains, and write a regression test.`,
+		Long:  `Cut a copy of a program's sources down while the same bug remains, and write a regression test.`,
 		Example: `  jitstress shrink found/failures/round-3 --source src --out small
   jitstress shrink repro.json --source src --build 'make' --out small --budget 10m`,
 		RunE: func(cmd *cobra.Command, args []string) error { return withShrinkRemedy(a.shrink(cmd, &flags, args)) },

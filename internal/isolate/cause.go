@@ -92,8 +92,8 @@ func (s *Search) confine(ctx context.Context, c lab.Case, p *Cause) error {
 	if l.Stress.Confined {
 		p.Methods, p.Tiers, p.Inlined, p.Confined = l.Methods(), l.Tiers, l.Inlined, &l.Case
 		p.Minimal, p.Control, p.Notes, p.location = l.Minimal, l.Control, l.Notes, l
-		s.Note("with the compiler kept to "+strings.Join(p.Methods, " and "), l.Control.With)
-		s.Note("with the compiler kept from every method", l.Control.Without)
+		s.Note("when the compiler was given only "+strings.Join(p.Methods, " and "), l.Control.With)
+		s.Note("when the compiler was given no method", l.Control.Without)
 	}
 	return err
 }

@@ -46,6 +46,10 @@ func takeTree(asked order) (*tree, error) {
 		Path: "/proc/self/exe", Args: []string{keeperName}, Env: []string{"GOMAXPROCS=2"},
 		Stdin: theirs, SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
 	}
+	// Under the race detector, this keeps it from sleeping for a second as it exits.
+	if options, set := os.LookupEnv("GORACE"); set {
+		keeper.Env = append(keeper.Env, "GORACE="+options)
+	}
 	if asked.Confinement != nil {
 		isolate(keeper.SysProcAttr)
 	}

@@ -229,6 +229,11 @@ func (s *Subject) noteSkipped() {
 		names[mode.Reason] = append(names[mode.Reason], mode.Name)
 	}
 	for _, reason := range reasons {
-		s.Options.note("skipping %s: %s", strings.Join(names[reason], ", "), reason)
+		const mostNamed = 5
+		if count := len(names[reason]); count > mostNamed {
+			s.Options.note("skipping %d modes, such as %s: %s", count, names[reason][0], reason)
+		} else {
+			s.Options.note("skipping %s: %s", strings.Join(names[reason], ", "), reason)
+		}
 	}
 }

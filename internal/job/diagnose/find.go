@@ -85,8 +85,8 @@ func (s *session) judgeNothingFound(start *isolate.Start, summary sweep.Summary)
 	}
 	for _, v := range s.search.Profile.Variations {
 		if slices.ContainsFunc(summary.Unconfirmed, func(f sweep.Failure) bool { return strings.HasPrefix(f.Allowed, v.Reason) }) {
-			reason += " Some rounds gave another result, which also comes with the optimiser off. " + v.Reason
-			return verdict.Judgement{Verdict: verdict.NoFailure, Reason: reason, Remedy: v.Remedy, Cause: v.Cause}
+			const differed = " Some rounds gave another result, which also comes with the optimiser off. "
+			return verdict.Judgement{Verdict: verdict.NoFailure, Reason: reason + differed + v.Reason, Remedy: v.Remedy, Cause: v.Cause}
 		}
 	}
 	return verdict.Judgement{Verdict: verdict.NoFailure, Reason: reason, Remedy: "To look for longer, use jitstress sweep with a --budget."}

@@ -10,10 +10,10 @@ func (q *inquiry) methodBasis() string {
 	case !q.cause.Minimal:
 		return "The search was not finished, so these methods are unverified, and some may be innocent."
 	case q.cause.Confined != nil:
-		return fmt.Sprintf("With the compiler kept to this, %d of %d runs failed. With it kept from every method, %d of %d runs in between did. %s",
+		return fmt.Sprintf("When the compiler was given only this code, %d of %d runs failed. When it was given none, %d of %d did. %s",
 			with.Failures, with.Trials, without.Failures, without.Trials, byLuck)
 	}
-	return fmt.Sprintf("With this de-optimised, %d of %d runs failed, and otherwise %d of %d runs in between did. %s It may be a callee of the faulty compilation.",
+	return fmt.Sprintf("When this code was not optimised, %d of %d runs failed. When it was, %d of %d did. %s It may be a callee of the faulty compilation.",
 		without.Failures, without.Trials, with.Failures, with.Trials, byLuck)
 }
 

@@ -25,8 +25,8 @@ type Summary struct {
 	Seed      uint64    `json:"seed,string"`
 	Shards    int       `json:"shards"`
 	Failures  []Failure `json:"failures"`
-	// Unconfirmed outputs differed, or tests failed, without that being seen to
-	// follow the stress, or did so in a way that is allowed. They are no finding.
+	// Unconfirmed outputs differed, or tests failed, in a way that trusted runs do too,
+	// or the sweep ended before they were checked. They are no finding.
 	Unconfirmed []Failure `json:"unconfirmed"`
 	// StoppedEarly says that the sweep was to end at its first failure, and did.
 	StoppedEarly bool            `json:"stopped_early,omitempty"`
