@@ -40,6 +40,9 @@ type Harness struct {
 
 	watcher atomic.Pointer[func(proc.Files) error]
 
+	// readsBack says that a run read a file that it wrote, which a copy beside it could change in between.
+	readsBack atomic.Bool
+
 	turn sync.Mutex // held for a whole run, where runs are exclusive
 
 	mu   sync.Mutex
@@ -115,7 +118,7 @@ func (h *Harness) Close() {
 // Exclusive reports whether runs share files, and so cannot overlap. Run makes
 // them take turns, so more than one job gains nothing.
 func (h *Harness) Exclusive() bool {
-	return len(h.Command.CompareFiles)+len(h.sharedReports()) > 0 || h.runner.Info().Builds
+	return len(h.Command.CompareFiles)+len(h.sharedReports()) > 0 || h.runner.Info().Builds || h.readsBack.Load()
 }
 
 // Ownership tells the command's own methods from the rest.

@@ -11,7 +11,7 @@ import (
 )
 
 // noteUncompared names the files that a watched run left in its folder, and that no baseline will see.
-// A build's are not results, and tests check their own.
+// A build's are not results, and tests check their own. If the run read one back, later runs take turns.
 func (r *oneRun) noteUncompared(files proc.Files) {
 	const mostNamed = 3
 	dir, err := filepath.EvalSymlinks(r.h.Command.Resolve("."))
@@ -29,7 +29,13 @@ func (r *oneRun) noteUncompared(files proc.Files) {
 	for write := range files.Writes {
 		name, _ := filepath.Rel(dir, write.Path)
 		info, err := os.Stat(write.Path)
-		if err == nil && info.Mode().IsRegular() && info.Size() > 0 && filepath.IsLocal(name) && !compared[name] && !within(r.h.supervisor.Dir, write.Path) {
+		if !filepath.IsLocal(name) || within(r.h.supervisor.Dir, write.Path) {
+			continue
+		}
+		if files.Read[write.Path] {
+			r.h.readsBack.Store(true)
+		}
+		if err == nil && info.Mode().IsRegular() && info.Size() > 0 && !compared[name] {
 			names = append(names, name)
 		}
 	}
