@@ -100,7 +100,7 @@ func (b bench) reduceRow(title string, args ...string) error {
 		pairs = append(pairs, selection.Pair{Method: fmt.Sprint("App.m", i), Mode: planted.Mode})
 	}
 	repro := trial.Repro{
-		Failure: trial.Failure{Outcome: trial.Fail, Cause: "exit code 1"}, Command: trial.Command{Args: args, Runtime: "generic"},
+		Failure: trial.Failure{Outcome: trial.Fail, Cause: "exit code 1"}, Command: trial.Command{Args: args, Dir: b.dir, Runtime: "generic"},
 		Stress: trial.Stress{Modes: modes.Modes}.Only(pairs),
 	}
 	if slices.Contains(args, "output") {
