@@ -128,3 +128,24 @@ func TestReductionKeepsOnlyWhatFails(t *testing.T) {
 		t.Errorf("features %v in:\n%s", got, r.Kernel.Program(1))
 	}
 }
+
+func TestAReductionKeepsASwitchWhole(t *testing.T) {
+	wrongCase := func(k *Kernel) int {
+		if k.body.has(func(n *node) bool { return n.kind == arm }) {
+			return 0
+		}
+		return Passes
+	}
+	k := kernelOf(t, Java(17), `switch (x) { case 1: { r++; } case 2, 3: { r += y; } default: { r--; } } return r;`)
+	r := Reduce(k, 0)
+	for candidates := r.Candidates(); candidates != nil; candidates = r.Candidates() {
+		var wrong []int
+		for _, candidate := range candidates {
+			wrong = append(wrong, wrongCase(candidate))
+		}
+		r.Advance(wrong)
+	}
+	if got := r.Kernel.Program(1); strings.Count(got, "case ") == 0 || r.Kernel.Size() >= k.Size() {
+		t.Errorf("it was reduced to:\n%s", got)
+	}
+}

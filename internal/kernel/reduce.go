@@ -156,7 +156,8 @@ func (k *Kernel) edits(wrong int, coarse bool) (edits []edit) {
 	}
 	d, slots, visited := k.dialect, k.slots, map[*node]bool{k.body: true}
 	for n := range k.body.all() {
-		if visited[n] || coarse && !slices.Contains(k.body.kids, n) {
+		// An arm is no statement of its own, and goes only by an edit of its switch.
+		if visited[n] || n.kind == arm || coarse && !slices.Contains(k.body.kids, n) {
 			continue
 		}
 		if coarse {
